@@ -8,6 +8,7 @@ WORKDIR /build
 # Needs an explicit --target, or it would apply to procedural macros too.
 ENV RUSTFLAGS="-C target-feature=+crt-static"
 COPY Cargo.toml Cargo.lock ./
+COPY tests/support/Cargo.toml tests/support/
 # Cargo refuses a manifest that declares a target whose file is missing, so the
 # benches, examples and tests are taken out of it.
 RUN awk '/^\[/ { skip = /^\[\[(bench|example|test)\]\]/ } !skip' Cargo.toml > trimmed.toml \

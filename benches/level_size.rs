@@ -2,10 +2,6 @@
 //!
 //! `cargo bench --bench level_size`
 
-#[path = "../tests/service/support/mod.rs"]
-#[allow(dead_code, reason = "the tests use the rest")]
-mod support;
-
 use std::time::Instant;
 
 use glam::DVec3;

@@ -2,10 +2,6 @@
 //!
 //! `cargo bench --bench walker_hit_rate -- LEVEL.obj TRACKS.csv.gz`
 
-#[path = "../tests/service/support/mod.rs"]
-#[allow(dead_code, reason = "the tests use the rest")]
-mod support;
-
 use glam::DVec3;
 use serde_json::{Value, json};
 use support::mesh::{Mesh, segment_distance, to_segment};

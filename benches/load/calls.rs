@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 
 use crate::h2load::Load;
 use crate::shot;
-use crate::support::proto::{InterceptBatchRequest, InterceptRequest, InterceptVolleyRequest, Outcome};
-use crate::support::server::{Server, block_on, unpack};
-use crate::support::{merged, message, vector};
+use support::proto::{InterceptBatchRequest, InterceptRequest, InterceptVolleyRequest, Outcome};
+use support::server::{Server, block_on, unpack};
+use support::{merged, message, vector};
 
 pub const BATCH: usize = 1000;
 pub const VOLLEY: usize = 10_000;

@@ -8,10 +8,10 @@ use tonic_health::pb::{HealthCheckRequest, HealthCheckResponse};
 
 use crate::calls::{self, BATCH, VOLLEY, shots};
 use crate::h2load::{Load, race};
-use crate::support::proto::InterceptRequest;
-use crate::support::server::Server;
-use crate::support::vector;
 use crate::{dragged, falling, pin, pinned_server, shot};
+use support::proto::InterceptRequest;
+use support::server::Server;
+use support::vector;
 
 fn variable(name: &str) -> String {
     std::env::var(name).unwrap_or_else(|_| panic!("{name} is not set: run scripts/benchmark.sh"))

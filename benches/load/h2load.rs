@@ -2,8 +2,8 @@
 
 use std::process::Command;
 
-use crate::support::raw::framed;
-use crate::support::server::Server;
+use support::raw::framed;
+use support::server::Server;
 
 /// One call, made over and over.
 pub struct Load {

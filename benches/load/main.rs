@@ -11,9 +11,6 @@ mod memory;
 mod overload;
 mod prediction;
 mod soak;
-#[path = "../../tests/service/support/mod.rs"]
-#[allow(dead_code, reason = "the tests use the rest")]
-mod support;
 mod throughput;
 
 use std::process::Command;

@@ -4,10 +4,10 @@ use prost::Message;
 use serde_json::json;
 use tonic::Code;
 
-use crate::support::message;
-use crate::support::proto::InterceptBatchRequest;
-use crate::support::raw::{self, Raw};
 use crate::{pinned_server, shot};
+use support::message;
+use support::proto::InterceptBatchRequest;
+use support::raw::{self, Raw};
 
 pub fn run() {
     println!("\n| 4 MB of empty elements in | Refused by | Peak memory |\n|---|---|---|");

@@ -9,11 +9,11 @@ use tonic::{Code, Status};
 use tonic_health::pb::HealthCheckRequest;
 use tonic_health::pb::health_client::HealthClient;
 
-use crate::support::proto::{InterceptBatchRequest, InterceptRequest};
-use crate::support::raw::Raw;
-use crate::support::server::block_on;
-use crate::support::{merged, message};
 use crate::{dragged, pinned_server, shot};
+use support::proto::{InterceptBatchRequest, InterceptRequest};
+use support::raw::Raw;
+use support::server::block_on;
+use support::{merged, message};
 
 const SECONDS: u32 = 20;
 const TARGET_P99: Duration = Duration::from_millis(20);

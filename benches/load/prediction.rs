@@ -7,9 +7,9 @@ use serde_json::json;
 use crate::calls::{self, BATCH, shots};
 use crate::h2load::race;
 use crate::pinned_server;
-use crate::support::players::{self, Samples};
-use crate::support::server::leadshot;
-use crate::support::{message, xyz};
+use support::players::{self, Samples};
+use support::server::leadshot;
+use support::{message, xyz};
 
 const HISTORIES: usize = 200;
 const SHARES: [usize; 3] = [16, 4, 1];

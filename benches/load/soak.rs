@@ -7,14 +7,14 @@ use prost::Message;
 use serde_json::json;
 use tonic::Code;
 
-use crate::support::mesh::Mesh;
-use crate::support::proto::{InterceptBatchRequest, SelectTargetRequest};
-use crate::support::random::Random;
-use crate::support::raw::{self, Raw};
-use crate::support::server::{Server, block_on, eventually};
-use crate::support::ticks::Ticks;
-use crate::support::{costly, merged, message, planting, valid, xyz};
 use crate::{dragged, shot};
+use support::mesh::Mesh;
+use support::proto::{InterceptBatchRequest, SelectTargetRequest};
+use support::random::Random;
+use support::raw::{self, Raw};
+use support::server::{Server, block_on, eventually};
+use support::ticks::Ticks;
+use support::{costly, merged, message, planting, valid, xyz};
 
 const MINUTES: u32 = 10;
 const CALLERS: u64 = 4;

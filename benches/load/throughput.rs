@@ -4,9 +4,9 @@ use serde_json::json;
 
 use crate::calls::{self, BATCH, VOLLEY, shots};
 use crate::h2load::{Load, race};
-use crate::support::merged;
-use crate::support::server::Server;
 use crate::{dragged, falling, pinned_server};
+use support::merged;
+use support::server::Server;
 
 pub fn run() {
     // This one first, before this process keeps to one core. Its load shares both with it.

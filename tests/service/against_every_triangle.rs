@@ -5,10 +5,10 @@
 use glam::DVec3;
 use serde_json::json;
 
-use crate::support::mesh::{Mesh, point_distance, segment_distance};
-use crate::support::proto::{InterceptRequest, Outcome};
-use crate::support::random::{Random, case_count};
-use crate::support::{message, simulator, vector, xyz};
+use support::mesh::{Mesh, point_distance, segment_distance};
+use support::proto::{InterceptRequest, Outcome};
+use support::random::{Random, case_count};
+use support::{message, simulator, vector, xyz};
 
 /// Nearer to touching than this, either answer is right.
 const MARGIN: f64 = 1e-3;

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::process::Stdio;
 
-use crate::support::server::{Server, leadshot};
+use support::server::{Server, leadshot};
 
 const REQUEST: &str = r#"{
   "target": {"position": {"x": 100}, "velocity": {"z": 30}},

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::support::proto::{InterceptResponse, Outcome, Strategy};
-use crate::support::server::Server;
-use crate::support::{assert_at, assert_near, merged, message, simulator, vector};
+use support::proto::{InterceptResponse, Outcome, Strategy};
+use support::server::Server;
+use support::{assert_at, assert_near, merged, message, simulator, vector};
 
 const STRATEGIES: [Strategy; 4] =
     [Strategy::ClosedForm, Strategy::ForwardIntegration, Strategy::StepHalving, Strategy::Bracketing];

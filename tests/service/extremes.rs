@@ -4,10 +4,10 @@ use prost::Message;
 use prost_reflect::{DynamicMessage, Value as Field};
 use serde_json::json;
 
-use crate::support::proto::{InterceptRequest, Limits};
-use crate::support::random::{Random, case_count};
-use crate::support::server::{Server, block_on};
-use crate::support::{cuboid, descriptor_of, half_space, message, planting, players, raw, simulator};
+use support::proto::{InterceptRequest, Limits};
+use support::random::{Random, case_count};
+use support::server::{Server, block_on};
+use support::{cuboid, descriptor_of, half_space, message, planting, players, raw, simulator};
 use tonic::Code;
 
 const EXTREMES: [f64; 12] = [0.0, -0.0, 5e-324, 1e-300, 1e-160, 1e-30, 1e-12, 1e-6, 1.0, 1e6, 1e9, 1e12];
@@ -34,7 +34,7 @@ fn extreme_request(random: &mut Random) -> InterceptRequest {
         [json!({"spread": 3, "seed": 1}), json!({"accuracy": 0.1, "seed": 1, "lead_fraction": 0.5})];
     request.handicap = random.sometimes(0.2, |random| Some(message(random.pick(&handicaps))));
     let turret = json!({"forward": {"x": 1}, "up": {"y": 1}, "yaw": 5, "yaw_rate": 50, "pitch_rate": 20});
-    request.shooter.as_mut().unwrap().turret = random.sometimes(0.2, |_| Some(Box::new(message(turret))));
+    request.shooter.as_mut().unwrap().turret = random.sometimes(0.2, |_| Some(message(turret)));
 
     if random.chance(0.4) {
         let ball = json!({"sphere": {"center": {"x": 3}, "radius": 1}, "velocity": {"x": 1}});
@@ -75,11 +75,10 @@ fn save_corpus(requests: &[InterceptRequest], folder: &str) {
     let volley = json!({"projectile": {"speed": 9, "gravity": {"y": -1}}, "shooter_positions": [1, 1, 1], "target_positions": [5, 6, 7], "target_velocities": [1, 2, 3]});
     std::fs::write(
         format!("{folder}/volley"),
-        message::<crate::support::proto::InterceptVolleyRequest>(volley).encode_to_vec(),
+        message::<support::proto::InterceptVolleyRequest>(volley).encode_to_vec(),
     )
     .unwrap();
-    std::fs::write(format!("{folder}/json"), json!({"requests": [crate::support::costly(9)]}).to_string())
-        .unwrap();
+    std::fs::write(format!("{folder}/json"), json!({"requests": [support::costly(9)]}).to_string()).unwrap();
 }
 
 #[test]
@@ -106,7 +105,7 @@ fn every_answer_is_finite() {
         };
         answered += 1;
         let mut shots =
-            response.alternatives.iter().chain([response.attempt()]).chain(response.ideal_shot.as_deref());
+            response.alternatives.iter().chain([response.attempt()]).chain(response.ideal_shot.as_ref());
         assert!(shots.all(simulator::is_sound) && response.iterations <= 300, "{request:?}\n{response:?}");
     }
     assert!(answered > requests.len() / 3, "only {answered} were valid");

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::support::proto::{InterceptRequest, InterceptResponse, Shot};
-use crate::support::server::Server;
-use crate::support::{assert_at, assert_near, merged, message, simulator, vector};
+use support::proto::{InterceptRequest, InterceptResponse, Shot};
+use support::server::Server;
+use support::{assert_at, assert_near, merged, message, simulator, vector};
 
 fn runner() -> Value {
     let target = json!({"position": {"x": 40}, "velocity": {"x": -3, "z": 9}, "radius": 0.4});
@@ -89,7 +89,7 @@ fn a_seed_fixes_the_shot_and_the_ideal_one_is_untouched() {
         |seed: u64| server.solve(merged(runner(), &json!({"handicap": {"spread": 4, "seed": seed}})));
     assert_eq!(with_seed(7), with_seed(7));
     assert_ne!(with_seed(7).shot, with_seed(8).shot);
-    assert_eq!(with_seed(7).ideal_shot.as_deref(), Some(server.solve(runner()).hit()));
+    assert_eq!(with_seed(7).ideal_shot.as_ref(), Some(server.solve(runner()).hit()));
     let spoilt = with_seed(7);
     let flown = simulator::separation(&message(runner()), spoilt.hit(), spoilt.hit().flight_time);
     assert_near(spoilt.hit().miss_distance, flown, 1e-9);
@@ -108,7 +108,7 @@ fn lead_fraction_aims_part_of_the_way_on_the_same_arc() {
             let (velocity, barrel) = (vector(shot.launch_velocity), vector(shot.direction));
             let lands = simulator::fly(&spec, glam::DVec3::ZERO, velocity, barrel, shot.flight_time);
             let aimed_at = glam::DVec3::new(40.0, 0.0, 0.0).lerp(vector(ideal.impact_point), fraction);
-            assert_at(crate::support::wire(lands), aimed_at, 1e-3);
+            assert_at(support::wire(lands), aimed_at, 1e-3);
             assert_eq!(barrel.y > 0.7, arc == "ARC_CHOICE_HIGH");
         }
     }

@@ -6,11 +6,11 @@ use glam::DVec3;
 use serde_json::{Value, json};
 use tonic::Code;
 
-use crate::support::players::{MODELS, history, patrol, sample};
-use crate::support::proto::{InterceptRequest, Outcome, SelectTargetRequest, Shot};
-use crate::support::random::Random;
-use crate::support::server::{Server, block_on};
-use crate::support::{assert_at, cuboid, half_space, merged, message, simulator, vector, xyz};
+use support::players::{MODELS, history, patrol, sample};
+use support::proto::{InterceptRequest, Outcome, SelectTargetRequest, Shot};
+use support::random::Random;
+use support::server::{Server, block_on};
+use support::{assert_at, cuboid, half_space, merged, message, simulator, vector, xyz};
 
 const RADIUS: f64 = 0.5;
 
@@ -173,7 +173,7 @@ fn one_sample_is_at_rest_and_only_histories_have_a_probability() {
     let response = server.solve(at(history(&[(1e9, DVec3::X * 9.0)]), DVec3::ZERO));
     assert_at(response.hit().impact_point, [9.0, 0.0, 0.0], 0.0);
     assert!((0.3..0.7).contains(&response.hit().hit_probability()));
-    assert_eq!(server.solve(crate::support::valid()).hit().hit_probability, None);
+    assert_eq!(server.solve(support::valid()).hit().hit_probability, None);
 }
 
 #[test]

@@ -4,11 +4,11 @@ use prost::Message;
 use prost_reflect::DynamicMessage;
 use serde_json::{Value, json};
 
-use crate::support::http::{JSON, Reply, exchange};
-use crate::support::proto::{InterceptRequest, InterceptResponse};
-use crate::support::random::Random;
-use crate::support::server::{Server, block_on};
-use crate::support::{costly, descriptor_of, merged, message, planting, raw, valid};
+use support::http::{JSON, Reply, exchange};
+use support::proto::{InterceptRequest, InterceptResponse};
+use support::random::Random;
+use support::server::{Server, block_on};
+use support::{costly, descriptor_of, merged, message, planting, raw, valid};
 
 /// prost-reflect's JSON, which shares no code with the server's.
 fn printed<M: Message + prost::Name>(message: &M) -> Value {

@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::cli::run;
-use crate::support::proto::{InterceptRequest, Outcome};
-use crate::support::server::Server;
-use crate::support::{merged, message};
+use support::proto::{InterceptRequest, Outcome};
+use support::server::Server;
+use support::{merged, message};
 
 /// An L-shaped wall at x = 5: y and z from 0 to 4, less the quarter in which both are above 2.
 const OUTLINE: [[f32; 2]; 6] = [[4.0, 2.0], [2.0, 2.0], [2.0, 4.0], [0.0, 4.0], [0.0, 0.0], [4.0, 0.0]];

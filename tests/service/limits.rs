@@ -8,11 +8,11 @@ use serde_json::json;
 use tonic::{Code, Status};
 
 use crate::refusals::refused;
-use crate::support::proto::{InterceptBatchRequest, InterceptRequest};
-use crate::support::raw::{self, Raw, field};
-use crate::support::server::{Server, block_on, eventually};
-use crate::support::ticks::Ticks;
-use crate::support::{costly, floor, merged, message, valid};
+use support::proto::{InterceptBatchRequest, InterceptRequest};
+use support::raw::{self, Raw, field};
+use support::server::{Server, block_on, eventually};
+use support::ticks::Ticks;
+use support::{costly, floor, merged, message, valid};
 
 #[track_caller]
 pub fn assert_names(status: &Status, code: Code, flag: &str) {
@@ -89,8 +89,7 @@ fn the_lists_in_a_request() {
     for (candidates, words) in
         [(vec![route(0); 5], "4 (--max-candidates)"), (vec![route(2); 2], "candidates[1].route.waypoints")]
     {
-        let selection: crate::support::proto::SelectTargetRequest =
-            message(json!({"candidates": candidates}));
+        let selection: support::proto::SelectTargetRequest = message(json!({"candidates": candidates}));
         assert_names(
             &block_on(server.client().select_target(selection)).unwrap_err(),
             Code::InvalidArgument,

@@ -5,10 +5,10 @@ use serde_json::{Value, json};
 use tonic::Code;
 
 use crate::refusals::refused;
-use crate::support::mesh::Mesh;
-use crate::support::proto::{InterceptResponse, Outcome};
-use crate::support::server::Server;
-use crate::support::{assert_near, cuboid, floor, half_space, merged, message};
+use support::mesh::Mesh;
+use support::proto::{InterceptResponse, Outcome};
+use support::server::Server;
+use support::{assert_near, cuboid, floor, half_space, merged, message};
 
 fn shot(changes: Value, obstacle: Value) -> Value {
     let obstacles = [merged(obstacle, &json!({"id": "it"}))];

@@ -6,9 +6,9 @@ use std::path::Path;
 use serde_json::Value;
 
 use crate::cli::run;
-use crate::support::message;
-use crate::support::proto::{InterceptResponse, Outcome};
-use crate::support::server::Server;
+use support::message;
+use support::proto::{InterceptResponse, Outcome};
+use support::server::Server;
 
 fn page(path: impl AsRef<Path>) -> String {
     fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap().replace('\r', "")
@@ -37,11 +37,8 @@ fn every_curl_example_hits() {
         let text = page(path);
         let command = text.split_once("\ncurl ").unwrap().1;
         let method = command.split(' ').next().unwrap().rsplit('/').next().unwrap();
-        let reply = server.post(
-            method,
-            &[crate::support::http::JSON],
-            json_between(command, "-d '", "'")[0].to_string(),
-        );
+        let reply =
+            server.post(method, &[support::http::JSON], json_between(command, "-d '", "'")[0].to_string());
         assert_eq!(reply.json()["outcome"], "OUTCOME_HIT");
     }
 }

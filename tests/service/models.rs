@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::cli::run;
-use crate::support::players::{csv, patrol_rows};
+use support::players::{csv, patrol_rows};
 
 pub fn path(folder: &tempfile::TempDir, name: &str) -> String {
     folder.path().join(name).to_str().unwrap().to_owned()

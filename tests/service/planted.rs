@@ -1,10 +1,10 @@
 //! Plants a hit, solves for it, and flies the answer in the simulator.
 
-use crate::support::planting::{self, Planted, check_all};
-use crate::support::proto::projectile_spec::Launch;
-use crate::support::proto::{InterceptResponse, Limits, Outcome, Strategy};
-use crate::support::random::{Random, case_count};
-use crate::support::{simulator, vector};
+use support::planting::{self, Planted, check_all};
+use support::proto::projectile_spec::Launch;
+use support::proto::{InterceptResponse, Limits, Outcome, Strategy};
+use support::random::{Random, case_count};
+use support::{simulator, vector};
 
 fn cases(quick: u64, make: impl Fn(&mut Random) -> Planted) -> Vec<Planted> {
     (0..case_count(quick)).map(|seed| make(&mut Random::new(seed))).collect()

@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 use tonic::Code;
 use tonic_types::StatusExt;
 
-use crate::support::proto::InterceptBatchRequest;
-use crate::support::server::Server;
-use crate::support::{merged, message, valid};
+use support::proto::InterceptBatchRequest;
+use support::server::Server;
+use support::{merged, message, valid};
 
 /// Checks that `patch` makes a valid request fail on `field`, alone and in a batch, with a message
 /// that also has `words`. Returns the reason.

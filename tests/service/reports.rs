@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::support::proto::InterceptResponse;
-use crate::support::server::Server;
-use crate::support::{assert_at, assert_near, merged, message, vector};
+use support::proto::InterceptResponse;
+use support::server::Server;
+use support::{assert_at, assert_near, merged, message, vector};
 
 fn cases(part: &str) -> Vec<Value> {
     let cases = include_str!("../data/reports.jsonl").lines().map(|line| serde_json::from_str(line).unwrap());

@@ -5,11 +5,11 @@ use serde_json::json;
 use tonic::Code;
 
 use crate::limits::assert_names;
-use crate::support::proto::{InterceptBatchRequest, InterceptRequest};
-use crate::support::raw::{self, Raw};
-use crate::support::server::{Server, eventually};
-use crate::support::ticks::Ticks;
-use crate::support::{costly, message, valid};
+use support::proto::{InterceptBatchRequest, InterceptRequest};
+use support::raw::{self, Raw};
+use support::server::{Server, eventually};
+use support::ticks::Ticks;
+use support::{costly, message, valid};
 
 /// It has room for one costly call, and no limit on how long that runs.
 fn narrow_server() -> Server {

@@ -11,10 +11,10 @@ use tonic_health::pb::health_client::HealthClient;
 use tonic_reflection::pb::{v1, v1alpha};
 
 use crate::cli::run;
-use crate::support::proto::aim_service_client::AimServiceClient;
-use crate::support::proto::{InterceptBatchRequest, InterceptRequest};
-use crate::support::server::{Server, block_on, leadshot};
-use crate::support::{message, valid};
+use support::proto::aim_service_client::AimServiceClient;
+use support::proto::{InterceptBatchRequest, InterceptRequest};
+use support::server::{Server, block_on, leadshot};
+use support::{message, valid};
 
 /// An authority, `server` and `client` that it issued, `stranger` that it did not, and `tokens`.
 struct Secrets(TempDir);

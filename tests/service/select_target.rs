@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 use tonic::Status;
 
-use crate::support::proto::{SelectTargetRequest, SelectTargetResponse};
-use crate::support::server::{Server, block_on};
-use crate::support::{cuboid, merged, message};
+use support::proto::{SelectTargetRequest, SelectTargetResponse};
+use support::server::{Server, block_on};
+use support::{cuboid, merged, message};
 
 fn select(changes: Value) -> Result<SelectTargetResponse, Status> {
     let request: SelectTargetRequest =

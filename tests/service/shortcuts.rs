@@ -3,10 +3,10 @@
 
 use serde_json::json;
 
-use crate::support::proto::{InterceptRequest, Outcome};
-use crate::support::random::{Random, case_count};
-use crate::support::server::Server;
-use crate::support::{message, simulator, xyz};
+use support::proto::{InterceptRequest, Outcome};
+use support::random::{Random, case_count};
+use support::server::Server;
+use support::{message, simulator, xyz};
 
 fn request(random: &mut Random) -> InterceptRequest {
     let speed = random.scale(10.0, 300.0);

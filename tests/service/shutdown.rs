@@ -10,11 +10,11 @@ use tonic_health::pb::HealthCheckRequest;
 use tonic_health::pb::health_check_response::ServingStatus;
 use tonic_health::pb::health_client::HealthClient;
 
-use crate::support::proto::InterceptBatchRequest;
-use crate::support::raw::{self, Raw};
-use crate::support::server::{Server, block_on, eventually};
-use crate::support::ticks::Ticks;
-use crate::support::{costly, message, valid};
+use support::proto::InterceptBatchRequest;
+use support::raw::{self, Raw};
+use support::server::{Server, block_on, eventually};
+use support::ticks::Ticks;
+use support::{costly, message, valid};
 
 const FORCED: &str = "dropping the connections that remain";
 

@@ -6,11 +6,11 @@ use prost::Message;
 use serde_json::{Value, json};
 use tonic::Code;
 
-use crate::support::proto::{InterceptStreamRequest, InterceptStreamResponse};
-use crate::support::raw::{self, Raw};
-use crate::support::server::{Server, block_on, eventually, unpack};
-use crate::support::ticks::Ticks;
-use crate::support::{costly, cuboid, merged, message, valid};
+use support::proto::{InterceptStreamRequest, InterceptStreamResponse};
+use support::raw::{self, Raw};
+use support::server::{Server, block_on, eventually, unpack};
+use support::ticks::Ticks;
+use support::{costly, cuboid, merged, message, valid};
 
 /// Each result's outcome, or the field or message of its error.
 fn summary(response: InterceptStreamResponse) -> Vec<String> {

@@ -4,10 +4,10 @@ use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
 
-use crate::support::raw::Raw;
-use crate::support::server::{Server, block_on, eventually};
-use crate::support::ticks::Ticks;
-use crate::support::{cuboid, merged, message, valid};
+use support::raw::Raw;
+use support::server::{Server, block_on, eventually};
+use support::ticks::Ticks;
+use support::{cuboid, merged, message, valid};
 
 const TRACE_ID: &str = "4bf92f3577b34da6a3ce929d0e0e4736";
 const PARENT_ID: &str = "00f067aa0ba902b7";
@@ -86,7 +86,7 @@ async fn collect(listener: tokio::net::TcpListener, received: Arc<Mutex<Vec<u8>>
             }
             let head = http::Response::builder().header("content-type", "application/grpc").body(()).unwrap();
             let mut response = respond.send_response(head, false).unwrap();
-            response.send_data(crate::support::raw::framed(&[]), false).unwrap();
+            response.send_data(support::raw::framed(&[]), false).unwrap();
             response
                 .send_trailers([("grpc-status".parse().unwrap(), 0.into())].into_iter().collect())
                 .unwrap();

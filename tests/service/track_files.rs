@@ -5,7 +5,7 @@ use std::io::Write;
 
 use crate::cli::run;
 use crate::models::path;
-use crate::support::players::{csv, patrol_rows};
+use support::players::{csv, patrol_rows};
 
 fn evaluate(bytes: impl AsRef<[u8]>) -> Result<String, String> {
     let folder = tempfile::tempdir().unwrap();

@@ -4,12 +4,12 @@ use glam::DVec3;
 use serde_json::{Value, json};
 use tonic::Code;
 
-use crate::support::players::{history, patrol, sample};
-use crate::support::proto::{InterceptResponse, InterceptStreamResponse, RequestError};
-use crate::support::random::Random;
-use crate::support::server::{Server, unpack};
-use crate::support::ticks::Ticks;
-use crate::support::{assert_at, xyz};
+use support::players::{history, patrol, sample};
+use support::proto::{InterceptResponse, InterceptStreamResponse, RequestError};
+use support::random::Random;
+use support::server::{Server, unpack};
+use support::ticks::Ticks;
+use support::{assert_at, xyz};
 
 fn seen(track: &str, time: f64, position: DVec3) -> Value {
     json!({"track": track, "time": time, "position": xyz(position)})

@@ -3,12 +3,12 @@
 use glam::{DQuat, DVec3};
 use serde_json::{Value, json};
 
-use crate::support::planting::{self, Planted, check_all};
-use crate::support::proto::projectile_spec::Launch;
-use crate::support::proto::{ArcChoice, InterceptResponse, Outcome, ProjectileSpec, Shot, Turret};
-use crate::support::random::{Random, case_count};
-use crate::support::server::Server;
-use crate::support::{assert_near, merged, simulator, vector, wire};
+use support::planting::{self, Planted, check_all};
+use support::proto::projectile_spec::Launch;
+use support::proto::{ArcChoice, InterceptResponse, Outcome, ProjectileSpec, Shot, Turret};
+use support::random::{Random, case_count};
+use support::server::Server;
+use support::{assert_near, merged, simulator, vector, wire};
 
 fn barrel(turret: &Turret, yaw: f64, pitch: f64) -> DVec3 {
     let up = vector(turret.up).normalize();
@@ -64,7 +64,7 @@ fn turret_shot(random: &mut Random, mut planted: Planted, with_stops: bool) -> P
         if turret.pitch_rate > 0.0 { (pitch - turret.pitch).abs() / turret.pitch_rate } else { 0.0 };
     planted.launch_time = planted.launch_time.max(pitching).max((yaw - turret.yaw).abs() / turret.yaw_rate);
     planted.direction = barrel(&turret, yaw, pitch);
-    planted.request.shooter.as_mut().unwrap().turret = Some(Box::new(turret));
+    planted.request.shooter.as_mut().unwrap().turret = Some(turret);
     planting::with_any_launch(random, planted).place_target()
 }
 
@@ -242,7 +242,7 @@ fn a_handicapped_shot_is_one_that_the_turret_can_fire() {
             let target = json!({"position": {"x": 30, "z": 40}, "velocity": {"x": 4}, "radius": 1});
             let inaccuracy = if seed % 2 == 0 { json!({"spread": 5}) } else { json!({"accuracy": 0.2}) };
             let handicap = json!({"handicap": merged(json!({"seed": seed}), &inaccuracy)});
-            let request = crate::support::message(merged(request(turret, target), &handicap));
+            let request = support::message(merged(request(turret, target), &handicap));
             Planted { request, launch_time: 0.0, flight_time: 0.0, direction: DVec3::X, speed: 0.0 }
         })
         .collect();

@@ -5,12 +5,12 @@ use prost::Message;
 use serde_json::{Value, json};
 use tonic::{Code, Status};
 
-use crate::support::proto::{
+use support::proto::{
     InterceptRequest, InterceptVolleyRequest, InterceptVolleyResponse, Outcome, Shooter, Target,
 };
-use crate::support::random::{Random, case_count};
-use crate::support::server::{Server, block_on};
-use crate::support::{merged, message, raw, simulator, vector, wire};
+use support::random::{Random, case_count};
+use support::server::{Server, block_on};
+use support::{merged, message, raw, simulator, vector, wire};
 
 fn fire(server: &Server, volley: InterceptVolleyRequest) -> Result<InterceptVolleyResponse, Status> {
     block_on(server.client().intercept_volley(volley)).map(tonic::Response::into_inner)

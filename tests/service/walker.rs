@@ -3,8 +3,8 @@
 use glam::DVec3;
 use serde_json::{Value, json};
 
-use crate::support::server::Server;
-use crate::support::{assert_at, assert_near, cuboid, floor, half_space, merged, vector};
+use support::server::Server;
+use support::{assert_at, assert_near, cuboid, floor, half_space, merged, vector};
 
 const SPEED: f64 = 5.0;
 const SECONDS: f64 = 4.0;
@@ -33,7 +33,7 @@ fn path(changes: Value, obstacles: Value) -> Vec<DVec3> {
 
 #[track_caller]
 fn assert_ends(path: &[DVec3], expected: [f64; 3], within: f64) {
-    assert_at(crate::support::wire(path[POINTS - 1]), expected, within);
+    assert_at(support::wire(path[POINTS - 1]), expected, within);
 }
 
 #[track_caller]
@@ -106,7 +106,7 @@ fn it_rounds_a_pillar_and_goes_on() {
 fn it_falls_lands_and_runs_on() {
     let path =
         path(merged(heavy(0.0), &json!({"position": {"y": 3.5}, "velocity": {"y": 2}})), json!([floor()]));
-    assert_at(crate::support::wire(path[50]), [0.0, 3.5 + 1.0 - 1.25, 2.5], 1e-3);
+    assert_at(support::wire(path[50]), [0.0, 3.5 + 1.0 - 1.25, 2.5], 1e-3);
     assert_near(path[100].y, 0.5, 5e-3);
     assert_ends(&path, [0.0, 0.5, 20.0], 1e-3);
 }
@@ -171,7 +171,7 @@ fn it_never_tunnels() {
 #[test]
 fn one_that_starts_inside_is_moved_out() {
     let sunk = path(json!({"position": {"y": -0.2}}), json!([floor()]));
-    assert_at(crate::support::wire(sunk[0]), [0.0, 0.5, 0.0], 1e-3);
+    assert_at(support::wire(sunk[0]), [0.0, 0.5, 0.0], 1e-3);
     assert_ends(&sunk, [0.0, 0.5, 20.0], 1e-3);
     let wedged = json!([cuboid([-1.3, 0.0, 0.0], [1.0; 3]), cuboid([1.3, 0.0, 0.0], [1.0; 3])]);
     assert!(path(json!({}), wedged)[0].y >= 1.4);
@@ -213,7 +213,7 @@ fn every_iterative_strategy_hits_it_past_the_bend() {
         let sample = shot.flight_time * 100.0;
         assert!(lands.x.abs() > 1.4);
         assert_at(
-            crate::support::wire(lands),
+            support::wire(lands),
             expected[sample as usize].lerp(expected[sample as usize + 1], sample.fract()),
             1e-3,
         );

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::support::proto::{InterceptResponse, Outcome};
-use crate::support::server::Server;
-use crate::support::{assert_at, assert_near, merged, message, simulator, vector};
+use support::proto::{InterceptResponse, Outcome};
+use support::server::Server;
+use support::{assert_at, assert_near, merged, message, simulator, vector};
 
 #[track_caller]
 fn flown(server: &Server, request: Value) -> InterceptResponse {

@@ -60,7 +60,6 @@ impl Raw {
     }
 
     /// The least time, in a second of tries, that a call takes to succeed.
-    #[allow(dead_code, reason = "for the benchmarks")]
     pub fn fastest(&mut self, method: &str, message: &[u8]) -> Duration {
         let (first, mut fastest) = (Instant::now(), Duration::MAX);
         while first.elapsed().as_secs() < 1 {

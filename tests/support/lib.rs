@@ -1,5 +1,6 @@
-//! What the tests share. None of it uses the solver's code.
+//! What the tests, the benchmarks and the fuzzer share. None of it uses the solver's code.
 
+pub mod corpus;
 pub mod http;
 pub mod mesh;
 pub mod planting;
@@ -14,25 +15,36 @@ mod vectors;
 use std::sync::LazyLock;
 
 use glam::DVec3;
-use prost_reflect::{DescriptorPool, DynamicMessage, MessageDescriptor};
+use prost_reflect::{DescriptorPool, DynamicMessage, MessageDescriptor, SerializeOptions};
 use serde_json::{Value, json};
 pub use vectors::{vector, wire};
 
-#[allow(clippy::all, clippy::restriction, dead_code, reason = "generated")]
+#[allow(clippy::all, clippy::restriction, reason = "generated")]
 pub mod proto {
     tonic::include_proto!("leadshot.v1");
 }
 
-pub fn descriptor_of<M: prost::Name>() -> MessageDescriptor {
+pub fn contract() -> &'static DescriptorPool {
     static POOL: LazyLock<DescriptorPool> = LazyLock::new(|| {
         DescriptorPool::decode(&include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"))[..]).unwrap()
     });
-    POOL.get_message_by_name(&M::full_name()).unwrap()
+    &POOL
+}
+
+pub fn descriptor_of<M: prost::Name>() -> MessageDescriptor {
+    contract().get_message_by_name(&M::full_name()).unwrap()
 }
 
 /// A message from its protobuf JSON.
 pub fn message<M: prost::Message + prost::Name + Default>(json: Value) -> M {
     DynamicMessage::deserialize(descriptor_of::<M>(), json).unwrap().transcode_to().unwrap()
+}
+
+/// A message as protobuf JSON, with the contract's spelling of its fields.
+pub fn to_json<M: prost::Message + prost::Name>(message: &M) -> Value {
+    let dynamic = DynamicMessage::decode(descriptor_of::<M>(), &message.encode_to_vec()[..]).unwrap();
+    let options = SerializeOptions::new().use_proto_field_name(true);
+    dynamic.serialize_with_options(serde_json::value::Serializer, &options).unwrap()
 }
 
 /// `base` with `patch` laid over it, object by object. A null removes a field.

@@ -35,10 +35,18 @@ pub fn eventually(mut condition: impl FnMut() -> bool) {
     }
 }
 
-/// The binary, with none of the settings of whoever runs the tests.
+/// The binary that Cargo built for this run.
 pub fn leadshot() -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_leadshot"));
-    for (name, _) in std::env::vars().filter(|(name, _)| name.starts_with("LEADSHOT_")) {
+    without_settings(
+        &std::env::var("CARGO_BIN_EXE_leadshot").expect("Cargo sets it for tests and benchmarks"),
+    )
+}
+
+/// A binary, with none of the settings of whoever runs the tests.
+pub fn without_settings(binary: &str) -> Command {
+    let mut command = Command::new(binary);
+    let is_setting = |name: &str| name.starts_with("LEADSHOT_") || name.starts_with("OTEL_");
+    for (name, _) in std::env::vars().filter(|(name, _)| is_setting(name)) {
         command.env_remove(name);
     }
     command
@@ -56,7 +64,11 @@ impl Server {
     }
 
     pub fn with(flags: &[&str]) -> Self {
-        Self::spawn(leadshot().args(["serve", "--listen", "127.0.0.1:0"]).args(flags))
+        Self::of(leadshot(), flags)
+    }
+
+    pub fn of(mut binary: Command, flags: &[&str]) -> Self {
+        Self::spawn(binary.args(["serve", "--listen", "127.0.0.1:0"]).args(flags))
     }
 
     /// Runs a command that serves, and learns its port from its log.
@@ -82,7 +94,6 @@ impl Server {
     }
 
     /// On Linux: `VmRSS` for the memory that it holds, or `VmHWM` for the most that it has.
-    #[allow(dead_code, reason = "for the benchmarks")]
     pub fn mebibytes(&self, measure: &str) -> f64 {
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.process_id())).unwrap();
         status.split(measure).nth(1).unwrap().split_whitespace().nth(1).unwrap().parse::<f64>().unwrap()

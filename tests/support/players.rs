@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::random::Random;
 
 /// It has `patrol-v1.model`, which was trained on [`patrol`].
-pub const MODELS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data");
+pub const MODELS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../data");
 
 pub type Samples = Vec<(f64, DVec3)>;
 
@@ -69,7 +69,6 @@ pub fn csv(rows: &[[String; 5]]) -> String {
 }
 
 /// From a gzipped file with the columns `track,t,x,y,z`.
-#[allow(dead_code, reason = "for the benchmarks")]
 pub fn read_tracks(path: &str) -> Vec<Samples> {
     let mut tracks = BTreeMap::<String, Samples>::new();
     for line in

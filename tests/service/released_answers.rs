@@ -1,0 +1,105 @@
+//! A released server's answers to the seeded corpus still hold, within the default tolerance.
+//!
+//! Line `n` of `tests/data/answers.jsonl` answers seed `n - 1`. To correct or improve answers, run this
+//! with `RECORD_ANSWERS=1`, which rewrites only the lines that differ, and say why in the commit.
+
+use serde_json::{Value, json};
+use support::mesh::Mesh;
+use support::players::MODELS;
+use support::proto::{InterceptBatchRequest, InterceptRequest, InterceptVolleyRequest, SelectTargetRequest};
+use support::server::{Server, block_on};
+use support::ticks::Ticks;
+use support::{corpus, message, to_json};
+use tonic::{Response, Status};
+use tonic_types::StatusExt;
+
+const ANSWERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/answers.jsonl");
+const CALLS: u64 = 1000;
+const TOLERANCE: f64 = 1e-3;
+
+fn ask(server: &Server, seed: u64) -> Value {
+    fn answer<M: prost::Message + prost::Name>(
+        call: impl Future<Output = Result<Response<M>, Status>>,
+    ) -> Value {
+        block_on(call).map_or_else(|status| refusal(&status), |response| to_json(response.get_ref()))
+    }
+    let ((method, request), mut client) = (corpus::call(seed), server.client());
+    stable_part(match method {
+        "Intercept" => answer(client.intercept(message::<InterceptRequest>(request))),
+        "InterceptBatch" => answer(client.intercept_batch(message::<InterceptBatchRequest>(request))),
+        "InterceptVolley" => answer(client.intercept_volley(message::<InterceptVolleyRequest>(request))),
+        "SelectTarget" => answer(client.select_target(message::<SelectTargetRequest>(request))),
+        _ => {
+            let mut stream = Ticks::open(client).unwrap();
+            request.as_array().unwrap().iter().map(|tick| to_json(&stream.exchange(tick.clone()))).collect()
+        }
+    })
+}
+
+fn refusal(status: &Status) -> Value {
+    json!({
+        "code": status.code() as i32,
+        "reason": status.get_details_error_info().unwrap().reason,
+        "field": status.get_details_bad_request().unwrap().field_violations[0].field,
+    })
+}
+
+/// Without what is not promised, and with no more digits than the comparison needs.
+fn stable_part(value: Value) -> Value {
+    match value {
+        Value::Object(fields) => {
+            let promised = fields.into_iter().filter(|(name, _)| name != "iterations" && name != "message");
+            promised.map(|(name, value)| (name, stable_part(value))).collect()
+        }
+        Value::Array(items) => items.into_iter().map(stable_part).collect(),
+        Value::Number(number) if number.is_f64() => ((number.as_f64().unwrap() * 1e5).round() / 1e5).into(),
+        other => other,
+    }
+}
+
+/// Protobuf JSON leaves zeros out, so a missing number is zero.
+fn agree(one: &Value, other: &Value) -> bool {
+    match (one, other) {
+        (Value::Object(fields), Value::Object(others)) => {
+            fields.keys().chain(others.keys()).all(|name| agree(&one[name], &other[name]))
+        }
+        (Value::Array(items), Value::Array(others)) => {
+            items.len() == others.len() && items.iter().zip(others).all(|(one, other)| agree(one, other))
+        }
+        (Value::Number(_) | Value::Null, Value::Number(_) | Value::Null) => {
+            (one.as_f64().unwrap_or(0.0) - other.as_f64().unwrap_or(0.0)).abs() <= TOLERANCE
+        }
+        _ => one == other,
+    }
+}
+
+#[test]
+fn the_corpus_gets_the_stored_answers() {
+    let levels = Mesh::landscape(120.0, 12, 20).save();
+    let server = Server::with(&["--models", MODELS, "--levels", levels.path().to_str().unwrap()]);
+    let mut lines: Vec<_> = std::fs::read_to_string(ANSWERS).unwrap().lines().map(str::to_owned).collect();
+    lines.resize(CALLS as usize, "null".to_owned());
+    let mut changes = Vec::new();
+    for (seed, line) in (0..).zip(&mut lines) {
+        let answer = ask(&server, seed);
+        if !agree(&answer, &serde_json::from_str(line).unwrap()) {
+            changes.push(format!("seed {seed}: {}\nwas {line}\nnow {answer}", corpus::call(seed).1));
+            *line = answer.to_string();
+        }
+    }
+    if std::env::var_os("RECORD_ANSWERS").is_some() {
+        return std::fs::write(ANSWERS, lines.join("\n") + "\n").unwrap();
+    }
+    assert!(changes.is_empty(), "{} answers changed:\n{}", changes.len(), changes.join("\n\n"));
+}
+
+#[test]
+fn the_stored_answers_have_every_first_outcome_strategy_and_kind_of_refusal() {
+    let answers = std::fs::read_to_string(ANSWERS).unwrap();
+    let names = "HIT UNREACHABLE ITERATION_LIMIT EXPIRED BLOCKED OUT_OF_TRAVERSE CLOSED_FORM FORWARD_INTEGRATION \
+        STEP_HALVING BRACKETING MISSING_FIELD INVALID_VALUE CONFLICTING_FIELDS ABOVE_CEILING UNKNOWN_LEVEL \
+        hit_probability ideal_shot alternatives yaw target_path candidate flight_times errors";
+    for name in names.split_whitespace() {
+        assert!(answers.contains(&format!("{name}\"")), "{name}");
+    }
+}

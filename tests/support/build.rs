@@ -1,0 +1,13 @@
+//! Generates a client from the contract, as any caller would.
+
+use prost::Message;
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    println!("cargo::rerun-if-changed=../../proto");
+    let descriptors = protox::compile(["leadshot/v1/aim.proto"], ["../../proto"])?;
+    std::fs::write(std::env::var("OUT_DIR")? + "/descriptors.bin", descriptors.encode_to_vec())?;
+    let mut config = tonic_prost_build::Config::new();
+    config.enable_type_names();
+    let builder = tonic_prost_build::configure().build_transport(false).build_server(false);
+    Ok(builder.compile_fds_with_config(descriptors, config)?)
+}

@@ -1,4 +1,4 @@
-# Two replicas behind HAProxy, which serves gRPC on 127.0.0.1:50051.
+# Two replicas behind HAProxy, which serves gRPC and JSON on 127.0.0.1:50051.
 #
 #   docker compose -f deploy/compose.yaml up --build --wait
 #

@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
 # Restarts each of two replicas in turn, under ghz and behind deploy/haproxy.cfg, all on loopback.
 # Fails unless every call succeeds, and the old and new processes between them served each just once.
+# Then checks that JSON and streams get through too.
 #
 #   scripts/rolling-restart.sh [SERVER FLAG...]
 
 # shellcheck source=scripts/lib.sh
 source "$(dirname "$0")/lib.sh"
-need curl ghz haproxy jq timeout
+need curl ghz grpcurl haproxy jq timeout
 
 calls=12000 rate=500
 flags=("$@")
@@ -105,3 +106,25 @@ succeeded=$(jq '.statusCodeDistribution.OK // 0' "$scratch/report.json")
     fail "$((calls - succeeded)) of $calls calls failed:"$'\n'"$(jq .errorDistribution "$scratch/report.json")"
 ((total == calls)) || fail "the replicas served $total calls, and ghz made $calls"
 echo "ok: all $calls calls succeeded, and each was served once"
+
+# Last, so that these calls are not in the counts.
+expect "the same port takes JSON on HTTP/1.1" \
+    "$(curl -sS --http1.1 --noproxy '*' --max-time 5 -H 'content-type: application/json' -d "$request" \
+        "http://$balancer/leadshot.v1.AimService/Intercept")" OUTCOME_HIT
+
+# Each tick waits for the last one's answer, as a game's does, so a proxy that buffers fails.
+send_ticks() {
+    local tick
+    for tick in 1 2 3; do
+        echo "{\"tick\": $tick, \"requests\": [$request]}"
+        for _ in {1..100}; do
+            if grep --quiet "\"tick\": \"$tick\"" "$scratch/stream.json"; then continue 2; fi
+            sleep 0.1
+        done
+        return
+    done
+}
+: > "$scratch/stream.json"
+send_ticks | grpcurl -plaintext -max-time 30 -d @ "$balancer" leadshot.v1.AimService/InterceptStream \
+    > "$scratch/stream.json" || fail "the stream failed"
+expect "a gRPC stream is answered tick by tick" "$(< "$scratch/stream.json")" '"tick": "3"' OUTCOME_HIT

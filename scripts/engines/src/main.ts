@@ -6,11 +6,11 @@ import { box2dV3 } from "./engines/box2d-v3.js";
 import { godot2d, godot3d } from "./engines/godot.js";
 import { jolt } from "./engines/jolt.js";
 import { physx } from "./engines/physx.js";
-import { rapier } from "./engines/rapier.js";
+import { oldRapier, rapier } from "./engines/rapier.js";
 import { solve, type Shot } from "./leadshot.js";
 import { addScaled, distance, lerp, vec, type Vec } from "./vec.js";
 
-const ENGINES = [physx, jolt, rapier, box2dV2, box2dV3, godot3d, godot2d];
+const ENGINES = [physx, jolt, rapier, oldRapier, box2dV2, box2dV3, godot3d, godot2d];
 
 const MAX_MISS = 0.005;
 /** `npm test -- 60` fires every shot at that speed. */

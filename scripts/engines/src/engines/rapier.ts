@@ -1,22 +1,24 @@
 import RAPIER from "@dimforge/rapier3d-compat";
+import OLD_RAPIER from "rapier-0.18";
 import { record, type Engine, type Flight } from "../engine.js";
 import type { Vec } from "../vec.js";
 
 await RAPIER.init();
+await OLD_RAPIER.init();
 
-function fly(flight: Flight): Vec[] {
+function fly(library: typeof RAPIER, flight: Flight): Vec[] {
   const { position, velocity } = flight;
-  const world = new RAPIER.World(flight.gravity);
+  const world = new library.World(flight.gravity);
   world.timestep = flight.tick;
   if (flight.substeps !== undefined) world.numSolverIterations = flight.substeps;
 
   const body = world.createRigidBody(
-    RAPIER.RigidBodyDesc.dynamic()
+    library.RigidBodyDesc.dynamic()
       .setTranslation(position.x, position.y, position.z)
       .setLinvel(velocity.x, velocity.y, velocity.z),
   );
   if (flight.damping !== undefined) body.setLinearDamping(flight.damping);
-  world.createCollider(RAPIER.ColliderDesc.ball(0.1), body);
+  world.createCollider(library.ColliderDesc.ball(0.1), body);
 
   const step = (): void => {
     world.step();
@@ -32,5 +34,18 @@ export const rapier: Engine = {
   stepping: { engine: "PHYSICS_ENGINE_RAPIER", tick: 1 / 60 },
   defaultDamping: 0,
   hasSubsteps: true,
-  fly: (flights) => Promise.resolve(flights.map(fly)),
+  fly: (flights) => Promise.resolve(flights.map((flight) => fly(RAPIER, flight))),
+};
+
+// The two versions' types differ, but not in what `fly` uses.
+const oldLibrary = OLD_RAPIER as unknown as typeof RAPIER;
+
+/** The last version that damps before its last substep's move. With one substep, that is Box2D 2.4's rule. */
+export const oldRapier: Engine = {
+  name: "Rapier 0.28, one solver iteration",
+  dimensions: 3,
+  stepping: { engine: "PHYSICS_ENGINE_BOX2D_V2", tick: 1 / 60 },
+  defaultDamping: 0,
+  hasSubsteps: false,
+  fly: (flights) => Promise.resolve(flights.map((flight) => fly(oldLibrary, { ...flight, substeps: 1 }))),
 };

@@ -38,11 +38,13 @@ expect_output() {
     echo "ok: $1"
 }
 
-# Of four targets over 20 ticks, two can be hit, one is in cover and one is too fast.
+# After an empty batch come four targets for 20 ticks: two can be hit, one is in cover and one is too fast.
 check_loops() {
     local client tally='^blocked by boulder: 20, hit: 40, out of reach: 20, last launch time: [1-9][0-9]* us$'
     for client in "${clients[@]}"; do
         expect_output "$client hits, holds fire, and sends its round trip" "$tally" "$client" loop
+        # The tally would not show that the empty batch had failed.
+        ! grep 'tick 0:' "$errors" || fail "$client fails on an empty batch"
     done
 }
 
@@ -63,6 +65,12 @@ check_same_answers() {
     (($(jq --slurp length "$first") == $(wc -l < requests.jsonl))) || fail "a request has no answer"
     expect "all get the same hits, misses and refusals, to the last bit" "$(< "$first")" \
         OUTCOME_{HIT,UNREACHABLE,ITERATION_LIMIT,EXPIRED,BLOCKED,OUT_OF_TRAVERSE} '"code": 3' '"code": 5'
+}
+
+check_godot_gives_up() {
+    local output
+    output=$(LEADSHOT_TIMEOUT=0.03 timeout 20 godot3-server --path godot --script main.gd 2>&1) || true
+    expect "GDScript gives up when the server hangs" "$output" "no hit: no answer"
 }
 
 # await_tracks STATE: waits until the Go stream is in a state.
@@ -100,12 +108,15 @@ check_loops
 check_same_answers
 expect_output "a volley from numpy arrays hits" '^hit: [1-9][0-9]*, miss: 0, held fire: [1-9]' python volley
 expect_output "GDScript hits" ' hit, hit, hit$' godot main
-run typescript check-connect < requests.jsonl
+expect_output "GDScript never sends a timeout of 0" 'Ms: 250, .*Ms: 1, .*Ms: 1$' godot check_timeouts
+# Not a whole number of milliseconds, which a timeout header must be.
+LEADSHOT_TIMEOUT=15.0005 run typescript check-connect < requests.jsonl
 check_stream_reconnects
 
 # A stopped process still accepts connections, so only a deadline ends these calls.
 kill -STOP "$server_pid"
 LEADSHOT_TIMEOUT=0.03 check_fallbacks "the server hangs"
+check_godot_gives_up
 kill -CONT "$server_pid"
 
 stop_server

@@ -19,7 +19,7 @@ using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
 constexpr Seconds kTick{1.0 / 30};
-constexpr int kTicks = 20;
+constexpr int kTicks = 21;
 
 void ToWire(world::Vec v, pb::Vec3* wire) {
   wire->set_x(v.x);
@@ -89,7 +89,8 @@ int main() {
     const Clock::time_point started = Clock::now();
     std::vector<world::Target> targets;
     for (const world::Target& target : world::kTargets) {
-      targets.push_back(target.After(tick * kTick.count()));
+      // Nothing is in sight on the first tick.
+      if (tick > 0) targets.push_back(target.After(tick * kTick.count()));
     }
 
     grpc::ClientContext context;
@@ -98,7 +99,7 @@ int main() {
     const grpc::Status status = stub->InterceptBatch(&context, Batch(targets, round_trip), &response);
     if (status.ok()) {
       round_trip = Clock::now() - started;
-      launch_time = response.results(0).response().shot().launch_time();
+      if (!targets.empty()) launch_time = response.results(0).response().shot().launch_time();
       int index = 0;
       for (const world::Target& target : targets) ++tally[Act(response.results(index++), target)];
     } else {

@@ -6,7 +6,7 @@ namespace Example;
 static class Loop
 {
     const double Tick = 1.0 / 30;
-    const int Ticks = 20;
+    const int Ticks = 21;
 
     public static async Task<int> PlayAsync(IAimer aimer)
     {
@@ -16,13 +16,14 @@ static class Loop
         for (int tick = 0; tick < Ticks; tick++)
         {
             await clock.WaitForNextTickAsync();
-            Target[] targets = [.. World.Targets.Select(target => target.After(tick * Tick))];
+            // Nothing is in sight on the first tick.
+            Target[] targets = tick == 0 ? [] : [.. World.Targets.Select(target => target.After(tick * Tick))];
             long started = Stopwatch.GetTimestamp();
             try
             {
                 Answer[] answers = await aimer.AimAsync(targets, roundTrip);
                 roundTrip = Stopwatch.GetElapsedTime(started).TotalSeconds;
-                launchTime = answers[0].Launch.Delay;
+                if (answers.Length > 0) launchTime = answers[0].Launch.Delay;
                 events.AddRange(answers.Zip(targets, Act));
             }
             catch (CallFailedException error)

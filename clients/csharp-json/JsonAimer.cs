@@ -13,7 +13,7 @@ sealed class JsonAimer(JsonChannel channel) : IAimer
             requests = targets.Select(target => new { shooter = new { delay }, target, projectile }),
         };
         BatchResponse response = await channel.CallAsync<BatchResponse>("InterceptBatch", batch);
-        return [.. response.Results.Select(ToAnswer)];
+        return [.. (response.Results ?? []).Select(ToAnswer)];
     }
 
     static Answer ToAnswer(Result result)
@@ -24,9 +24,9 @@ sealed class JsonAimer(JsonChannel channel) : IAimer
     }
 
     // Protobuf JSON leaves out a field that is zero or empty, so each must default to that.
-    sealed record BatchResponse(Result[] Results);
+    sealed record BatchResponse(Result[]? Results);
     sealed record Result(Response? Response, RequestError? Error);
     sealed record Response(string Outcome, Shot Shot, string BlockedBy = "");
     sealed record Shot(double LaunchTime, Vec LaunchPosition, Vec LaunchVelocity);
-    sealed record RequestError(string Message);
+    sealed record RequestError(string Message = "");
 }

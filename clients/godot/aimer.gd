@@ -2,6 +2,8 @@
 extends HTTPRequest
 
 var server := "127.0.0.1:50051"
+# For each call, in seconds. Set this, not `timeout`.
+var deadline := 0.25
 var round_trip := 0.0
 
 
@@ -13,9 +15,10 @@ func aim(position: Vector3, velocity: Vector3, speed: float, gravity: Vector3) -
 		"projectile": {"speed": speed, "gravity": to_wire(gravity)},
 	}
 	var url := "http://%s/leadshot.v1.AimService/Intercept" % server
-	var headers := ["Content-Type: application/json", "Connect-Timeout-Ms: %d" % (timeout * 1000)]
+	# Godot 3.2 takes whole seconds, and 0 would mean no timeout.
+	timeout = round_up(deadline)
 	var started := OS.get_ticks_usec()
-	if request(url, headers, true, HTTPClient.METHOD_POST, to_json(body)) != OK:
+	if request(url, headers(), true, HTTPClient.METHOD_POST, to_json(body)) != OK:
 		# The caller waits for this function, so it must yield on every path.
 		yield(get_tree(), "idle_frame")
 		return {}
@@ -27,6 +30,16 @@ func aim(position: Vector3, velocity: Vector3, speed: float, gravity: Vector3) -
 		return {}
 	round_trip = (OS.get_ticks_usec() - started) / 1e6
 	return parse_json(text)
+
+
+func headers() -> PoolStringArray:
+	# To the server, 0 is a deadline that has already passed.
+	var limit := "Connect-Timeout-Ms: %d" % round_up(deadline * 1000)
+	return PoolStringArray(["Content-Type: application/json", limit])
+
+
+static func round_up(time: float) -> int:
+	return int(max(1, ceil(time)))
 
 
 static func to_wire(v: Vector3) -> Dictionary:

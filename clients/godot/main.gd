@@ -15,8 +15,8 @@ func _initialize() -> void:
 	var aimer := Aimer.new()
 	if OS.has_environment("LEADSHOT_SERVER"):
 		aimer.server = OS.get_environment("LEADSHOT_SERVER")
-	# Godot 3.2 takes whole seconds, and zero would mean no timeout.
-	aimer.timeout = int(max(1, ceil(float(OS.get_environment("LEADSHOT_TIMEOUT")))))
+	if OS.has_environment("LEADSHOT_TIMEOUT"):
+		aimer.deadline = float(OS.get_environment("LEADSHOT_TIMEOUT"))
 	root.add_child(aimer)
 	yield(self, "idle_frame")
 

@@ -14,7 +14,7 @@ from service import DEADLINE, open_channel
 from world import Launch, Target, Vec
 
 TICK = 1 / 30
-TICKS = 20
+TICKS = 21
 
 
 def to_wire(v: Vec) -> pb.Vec3:
@@ -75,7 +75,8 @@ def main() -> int:
         stub = AimServiceStub(channel)
         for tick in range(TICKS):
             started = time.monotonic()
-            targets = [target.after(tick * TICK) for target in world.TARGETS]
+            # Nothing is in sight on the first tick.
+            targets = [target.after(tick * TICK) for target in world.TARGETS] if tick > 0 else []
             try:
                 results = stub.InterceptBatch(batch(targets, round_trip), timeout=DEADLINE).results
             except grpc.RpcError as error:
@@ -83,7 +84,8 @@ def main() -> int:
                 tally.update(map(fall_back, targets))
             else:
                 round_trip = time.monotonic() - started
-                launch_time = results[0].response.shot.launch_time
+                if results:
+                    launch_time = results[0].response.shot.launch_time
                 tally.update(map(act, results, targets))
             time.sleep(max(0, started + TICK - time.monotonic()))
 

@@ -12,7 +12,7 @@ import { call, openClient } from "./service.js";
 import { after, BOULDER, GUN, hits, linearLead, TARGETS, ZERO, type Target } from "./world.js";
 
 const TICK = 1 / 30;
-const TICKS = 20;
+const TICKS = 21;
 
 const now = (): number => performance.now() / 1000;
 
@@ -54,7 +54,8 @@ let roundTrip = 0;
 let launchTime = 0;
 for (let tick = 0; tick < TICKS; tick++) {
   const started = now();
-  const targets = TARGETS.map((target) => after(target, tick * TICK));
+  // Nothing is in sight on the first tick.
+  const targets = tick === 0 ? [] : TARGETS.map((target) => after(target, tick * TICK));
   const request = batch(targets, roundTrip);
   const answer = await call<InterceptBatchResponse>((...rest) => client.interceptBatch(request, ...rest));
   if (answer instanceof Error) {

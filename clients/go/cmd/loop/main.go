@@ -14,7 +14,7 @@ import (
 	"leadshot/world"
 )
 
-const ticks = 20
+const ticks = 21
 
 func main() {
 	if err := play(); err != nil {
@@ -36,8 +36,10 @@ func play() error {
 	for tick := range ticks {
 		<-clock
 		var targets []world.Target
-		for _, target := range world.Targets {
-			targets = append(targets, target.After(float64(tick)/world.TicksPerSecond))
+		if tick > 0 { // Nothing is in sight on the first tick.
+			for _, target := range world.Targets {
+				targets = append(targets, target.After(float64(tick)/world.TicksPerSecond))
+			}
 		}
 
 		started := time.Now()
@@ -50,7 +52,9 @@ func play() error {
 			continue
 		}
 		roundTrip = time.Since(started)
-		launchTime = results[0].GetResponse().GetShot().GetLaunchTime()
+		if len(results) > 0 {
+			launchTime = results[0].GetResponse().GetShot().GetLaunchTime()
+		}
 		for i, result := range results {
 			if err := tally.Act(result, targets[i]); err != nil {
 				return err

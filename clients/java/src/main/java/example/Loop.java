@@ -20,7 +20,7 @@ import leadshot.v1.Vec3;
 /** A game loop that asks for one batch of shots a tick. It fails if one of them misses. */
 final class Loop {
   private static final double TICK = 1.0 / 30;
-  private static final int TICKS = 20;
+  private static final int TICKS = 21;
 
   private Loop() {}
 
@@ -32,12 +32,16 @@ final class Loop {
       for (int tick = 0; tick < TICKS; tick++) {
         long started = System.nanoTime();
         double now = tick * TICK;
-        List<Target> targets = World.TARGETS.stream().map(target -> target.after(now)).toList();
+        // Nothing is in sight on the first tick.
+        List<Target> targets =
+            tick == 0 ? List.of() : World.TARGETS.stream().map(target -> target.after(now)).toList();
         InterceptBatchRequest batch = batch(targets, roundTrip);
         try {
           List<InterceptResult> results = service.stub().interceptBatch(batch).getResultsList();
           roundTrip = (System.nanoTime() - started) / 1e9;
-          launchTime = results.get(0).getResponse().getShot().getLaunchTime();
+          if (!results.isEmpty()) {
+            launchTime = results.get(0).getResponse().getShot().getLaunchTime();
+          }
           for (int i = 0; i < targets.size(); i++) {
             tally.merge(act(results.get(i), targets.get(i)), 1, Integer::sum);
           }

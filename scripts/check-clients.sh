@@ -111,6 +111,7 @@ expect_output "GDScript hits" ' hit, hit, hit$' godot main
 expect_output "GDScript never sends a timeout of 0" 'Ms: 250, .*Ms: 1, .*Ms: 1$' godot check_timeouts
 # Not a whole number of milliseconds, which a timeout header must be.
 LEADSHOT_TIMEOUT=15.0005 run typescript check-connect < requests.jsonl
+run python check_gzip
 check_stream_reconnects
 
 # A stopped process still accepts connections, so only a deadline ends these calls.

@@ -4,11 +4,11 @@ import os
 
 import grpc
 
+ADDRESS = os.environ.get("LEADSHOT_SERVER", "127.0.0.1:50051")
 DEADLINE = float(os.environ.get("LEADSHOT_TIMEOUT", "0.25"))
 
 
 def open_channel() -> grpc.Channel:
     """Open one and keep it: it reconnects by itself."""
-    address = os.environ.get("LEADSHOT_SERVER", "127.0.0.1:50051")
     # By default the wait between attempts to reconnect grows to two minutes.
-    return grpc.insecure_channel(address, [("grpc.max_reconnect_backoff_ms", 1000)])
+    return grpc.insecure_channel(ADDRESS, [("grpc.max_reconnect_backoff_ms", 1000)])

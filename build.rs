@@ -4,7 +4,9 @@ use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use heck::ToSnakeCase;
 use prost::Message;
+use tonic_prost_build::FileDescriptorSet;
 
 const ASSETS: &str = "src/server/playground/assets";
 
@@ -31,6 +33,7 @@ fn compile_contract(out_dir: &Path) -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=proto");
     let descriptors = protox::compile(["leadshot/v1/aim.proto"], ["proto"])?;
     fs::write(out_dir.join("descriptors.bin"), descriptors.encode_to_vec())?;
+    fs::write(out_dir.join("field_numbers.rs"), field_numbers(&descriptors))?;
     let mut config = tonic_prost_build::Config::new();
     config.enable_type_names();
     tonic_prost_build::configure()
@@ -42,4 +45,17 @@ fn compile_contract(out_dir: &Path) -> Result<(), Box<dyn Error>> {
         .boxed(".leadshot.v1.InterceptResponse.ideal_shot")
         .compile_fds_with_config(descriptors, config)?;
     Ok(())
+}
+
+/// A module for each message, with a constant for each field, for the code that reads and writes bytes itself.
+fn field_numbers(descriptors: &FileDescriptorSet) -> String {
+    let mut code = String::new();
+    for message in descriptors.file.iter().flat_map(|file| &file.message_type) {
+        code += &format!("pub mod {} {{", message.name().to_snake_case());
+        for field in &message.field {
+            code += &format!("pub const {}: u32 = {};", field.name().to_uppercase(), field.number());
+        }
+        code += "}\n";
+    }
+    code
 }

@@ -1,10 +1,16 @@
 #!/usr/bin/env bash
 # Trains on some recordings of three games, and measures hit rates on the others.
-# Usage: scripts/hit-rates.sh TRACKS   (a folder with quake/, rocket_league/ and ultimate/;
+# Usage: scripts/hit-rates.sh [--fit] TRACKS   (a folder with quake/, rocket_league/ and ultimate/;
 # docs/prediction.md says where the recordings are from)
+# With --fit, it fits the forecasts' built-in numbers to them instead.
 
 # shellcheck source=scripts/lib.sh
 source "$(dirname "$0")/lib.sh"
+fit=false
+if [[ ${1:-} == --fit ]]; then
+    fit=true
+    shift
+fi
 tracks=${1:?give the folder of tracks}
 find_binary
 
@@ -37,6 +43,11 @@ for level in aerowalk bravado dm2 q3dm6qw; do
     awk -F, -v first="$first" 'NR == 1 || $1 >= first' "$scratch/all.csv" > "$scratch/quake/test/$level.csv"
 done
 
-measure quake 31.25 1
-measure rocket_league 50 1
-measure ultimate 20 0.4
+if $fit; then
+    cargo bench --locked --manifest-path "$root/Cargo.toml" --features benchmarks --bench fit_constants -- \
+        "$scratch/quake" 31.25 1 "$scratch/rocket_league" 50 1 "$scratch/ultimate" 20 0.4
+else
+    measure quake 31.25 1
+    measure rocket_league 50 1
+    measure ultimate 20 0.4
+fi

@@ -5,17 +5,17 @@
 //! a new field would break every program that names them all.
 
 mod aim;
+#[cfg(feature = "benchmarks")]
+#[doc(hidden)]
+pub mod benchmarks;
 mod cli;
-mod folder;
+mod files;
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub mod fuzzing;
-mod learning;
-mod levels;
-mod models;
 mod server;
-mod text;
-mod tracks;
+mod service;
+mod training;
 mod wire;
 
 pub use cli::run;

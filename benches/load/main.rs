@@ -2,8 +2,9 @@
 //! `soak` fail if they miss their targets. Linux only: memory is read from `/proc`, and cores are
 //! assigned with `taskset`.
 //!
-//! `cargo bench --bench load -- [throughput] [overload] [memory] [soak] [prediction] [compare]`
+//! `cargo bench --bench load -- [throughput] [overload] [memory] [soak] [prediction] [compare] [baseline]`
 
+mod baseline;
 mod calls;
 mod compare;
 mod h2load;
@@ -58,6 +59,7 @@ fn main() {
             "memory" => memory::run(),
             "soak" => soak::run(),
             "prediction" => prediction::run(),
+            "baseline" => baseline::run(),
             "compare" => compare::run(),
             _ => panic!("there is no check called {name}"),
         }

@@ -2,25 +2,13 @@
 //! finite, or a hit that the tests' simulator flies wide. libFuzzer's own timeout catches a hang.
 #![no_main]
 
-#[allow(clippy::all, dead_code, reason = "generated")]
-mod proto {
-    include!(concat!(env!("OUT_DIR"), "/leadshot.v1.rs"));
-}
-
-#[path = "../../tests/service/support/simulator.rs"]
-#[allow(dead_code, reason = "the tests use the rest")]
-mod simulator;
-#[path = "../../tests/service/support/vectors.rs"]
-#[allow(dead_code, reason = "the tests use the rest")]
-mod vectors;
-
 use prost::Message;
-use proto::intercept_result::Kind;
-use proto::target::Motion;
-use proto::{
+use support::proto::intercept_result::Kind;
+use support::proto::target::Motion;
+use support::proto::{
     InterceptBatchRequest, InterceptBatchResponse, InterceptRequest, InterceptResponse, Outcome, Shot,
 };
-use vectors::vector;
+use support::{proto, simulator, vector};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Some(response) = leadshot::fuzzing::intercept_batch(bytes) {

@@ -1,51 +1,41 @@
 //! The mathematics. It knows nothing of gRPC, and does no I/O.
 //!
-//! Every shot that a weapon could fire at once lies, after a flight time `t`, on a sphere. A
-//! [`flight`] gives that sphere, a [`motion`] gives the target, and a [`strategy`] finds the times
-//! at which the gap between the two is zero. Whatever is found is flown once more by [`verdict`]
-//! before it is called a hit.
+//! A shot is solved in three steps. [`propose`] finds launches that are worth trying, [`fly`] turns a
+//! launch into a trajectory, and [`judge`] scores that against the goal. [`solve`] drives the three,
+//! and [`forecast`] drives [`solve`]. docs/architecture.md has the layers.
 
-mod dice;
-mod effort;
-mod engagement;
+mod budget;
+#[cfg(test)]
+mod checks;
+mod context;
 pub mod flight;
+mod fly;
 pub mod forecast;
-pub mod handicap;
-mod launch;
-mod line_of_fire;
+mod intercept;
+mod judge;
+pub mod model;
 pub mod motion;
+pub mod mount;
+mod numbers;
 mod problem;
+mod propose;
+mod rng;
 mod roots;
 pub mod scene;
 mod select;
-mod separation;
-mod shortlist;
+mod sight;
 mod solution;
 mod solve;
 mod strategy;
-pub mod turret;
-mod verdict;
+pub mod track;
 pub mod volley;
 
-pub use dice::Dice;
-pub use effort::{Interrupted, Meter};
-pub use launch::Launch;
-pub use problem::{Arc, Limits, Problem, Projectile, Shooter, Target};
-pub use select::{Preference, Sight, select};
+pub use budget::{Interrupted, WorkBudget};
+pub use intercept::intercept;
+pub use numbers::{MAX_MAGNITUDE, direction_of};
+pub use problem::{ArcChoice, Handicap, Inaccuracy, Launch, Limits, MotionKind, Problem, Projectile, Target};
+pub use rng::Rng;
+pub use select::{Preference, select};
+pub use sight::Sight;
 pub use solution::{Outcome, Shot, Solution};
-pub use solve::solve;
 pub use strategy::Strategy;
-
-/// The largest magnitude of any input. Fourth powers of its products still fit an `f64`.
-pub const MAX_MAGNITUDE: f64 = 1e12;
-
-/// The direction of `vector`, however short it is, unless it is zero.
-pub fn direction_of(vector: glam::DVec3) -> Option<glam::DVec3> {
-    let squared = vector.length_squared();
-    if (1e-200..1e200).contains(&squared) {
-        return Some(vector / squared.sqrt());
-    }
-    // Squares of tiny components underflow, and would leave the result far from unit length.
-    let scaled = vector / vector.abs().max_element();
-    Some(scaled / scaled.length()).filter(|direction| direction.is_finite())
-}

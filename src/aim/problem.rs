@@ -3,11 +3,11 @@
 use glam::DVec3;
 
 use super::flight::Flight;
-use super::handicap::Handicap;
-use super::motion::Movement;
-use super::scene::View;
-use super::turret::Turret;
-use super::{Launch, Strategy};
+use super::model::History;
+use super::motion::{Accelerating, Route, Turn, Walker};
+use super::mount::Shooter;
+use super::scene::SceneView;
+use super::strategy::Strategy;
 
 pub struct Problem<'a> {
     pub shooter: Shooter,
@@ -15,8 +15,8 @@ pub struct Problem<'a> {
     pub projectile: Projectile,
     pub strategy: Strategy,
     pub limits: Limits,
-    pub arc: Arc,
-    pub surroundings: Option<View<'a>>,
+    pub arc: ArcChoice,
+    pub surroundings: Option<SceneView<'a>>,
     pub handicap: Option<Handicap>,
     /// Zero, or at least two.
     pub path_points: usize,
@@ -38,7 +38,7 @@ impl Problem<'_> {
             },
             strategy: Strategy::Bracketing,
             limits: Limits::DEFAULT,
-            arc: Arc::EarliestClear,
+            arc: ArcChoice::EarliestClear,
             surroundings: None,
             handicap: None,
             path_points: 0,
@@ -57,19 +57,10 @@ impl Problem<'_> {
     }
 }
 
-#[derive(Clone, Default)]
-pub struct Shooter {
-    pub position: DVec3,
-    pub velocity: DVec3,
-    pub delay: f64,
-    pub barrel_length: f64,
-    pub turret: Option<Turret>,
-}
-
 pub struct Target {
     pub position: DVec3,
     pub radius: f64,
-    pub movement: Movement,
+    pub motion: MotionKind,
 }
 
 #[derive(Clone)]
@@ -97,8 +88,42 @@ impl Limits {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Arc {
+pub enum ArcChoice {
     EarliestClear,
     Low,
     High,
+}
+
+pub enum MotionKind {
+    Accelerating(Accelerating),
+    Turn(Turn),
+    Route(Route),
+    Walker(Walker),
+    History(History),
+}
+
+#[derive(Clone, Copy)]
+pub enum Launch {
+    Speed(f64),
+    Hitscan,
+    FlightTime(f64),
+    ApexHeight(f64),
+    /// Degrees, between -90 and 90.
+    Elevation(f64),
+    MinSpeed,
+}
+
+#[derive(Clone, Copy)]
+pub struct Handicap {
+    pub seed: u64,
+    pub lead_fraction: f64,
+    pub inaccuracy: Option<Inaccuracy>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Inaccuracy {
+    /// The half-angle of a cone, in degrees.
+    Spread(f64),
+    /// The fraction of shots that hit.
+    Accuracy(f64),
 }

@@ -1,18 +1,10 @@
 //! Chooses whom to shoot.
 
-use glam::DVec3;
-
-use super::{Interrupted, Meter, Outcome, Problem, Solution, line_of_fire, solve};
-
-/// Radians. A target on the very edge of the cone is inside it, whatever rounding says.
-const EDGE_SLACK: f64 = 1e-12;
-
-pub struct Sight {
-    /// Infinite if there is no limit.
-    pub range: f64,
-    /// A unit axis and half the cone's angle in radians. `None` sees all around.
-    pub cone: Option<(DVec3, f64)>,
-}
+use super::budget::{Interrupted, WorkBudget};
+use super::intercept::intercept;
+use super::problem::Problem;
+use super::sight::{Sight, in_sight};
+use super::solution::{Outcome, Solution};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Preference {
@@ -21,21 +13,12 @@ pub enum Preference {
     LikeliestHit,
 }
 
-impl Sight {
-    fn covers(&self, offset: DVec3) -> bool {
-        let within = |(axis, half_angle): (DVec3, f64)| {
-            axis.cross(offset).length().atan2(axis.dot(offset) + 0.0) <= half_angle + EDGE_SLACK
-        };
-        offset.length() <= self.range && self.cone.is_none_or(within)
-    }
-}
-
 /// The index of the preferred candidate among those that are seen and can be hit, and its solution.
 pub fn select(
     candidates: &[Problem<'_>],
     sight: &Sight,
     preference: Preference,
-    meter: &Meter<'_>,
+    work: &WorkBudget<'_>,
 ) -> Result<Option<(usize, Solution)>, Interrupted> {
     let offset = |index: usize| candidates[index].target.position - candidates[index].shooter.position;
     let mut order: Vec<_> = (0..candidates.len()).filter(|&index| sight.covers(offset(index))).collect();
@@ -54,8 +37,8 @@ pub fn select(
         }
     };
     let mut best: Option<(usize, Solution)> = None;
-    for index in order.into_iter().filter(|&index| line_of_fire::in_sight(&candidates[index], meter)) {
-        let solution = solve(&candidates[index], meter)?;
+    for index in order.into_iter().filter(|&index| in_sight(&candidates[index], work)) {
+        let solution = intercept(&candidates[index], work)?;
         if solution.outcome == Outcome::Hit
             && best.as_ref().is_none_or(|(_, best)| rank(&solution) < rank(best))
         {
@@ -66,5 +49,5 @@ pub fn select(
             }
         }
     }
-    meter.check().map(|()| best)
+    work.check().map(|()| best)
 }

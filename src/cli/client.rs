@@ -7,7 +7,7 @@ use std::time::Duration;
 use tonic::transport::{Certificate, Channel, ClientTlsConfig, Endpoint, Identity};
 use tonic::{Request, Response, Status};
 
-use super::Failure;
+use super::output::Failure;
 use crate::server::security::{read_pem, read_tokens};
 use crate::server::settings::seconds;
 

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
+use super::output::{Failure, print};
 use super::recordings::{Recordings, axis};
-use super::{Failure, report};
-use crate::learning::{Comparison, trials};
-use crate::models;
+use super::report;
+use crate::files::models;
+use crate::training::{Comparison, trials};
 
 #[derive(clap::Args)]
 pub struct Evaluate {
@@ -43,7 +44,7 @@ impl Evaluate {
             return Err(self.recordings.complaint("no track lasts the 4 seconds that a shot needs"));
         }
         let comparison = Comparison::new(&trials, weapon, model);
-        super::print(
+        print(
             [report::rates(&comparison, weapon), report::plot(&comparison), report::calibration(&comparison)]
                 .join("\n")
                 .trim_end(),

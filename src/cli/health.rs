@@ -6,8 +6,8 @@ use tonic_health::pb::HealthCheckRequest;
 use tonic_health::pb::health_check_response::ServingStatus;
 use tonic_health::pb::health_client::HealthClient;
 
-use super::Failure;
 use super::client::Client;
+use super::output::Failure;
 use super::serve::DEFAULT_ADDRESS;
 
 #[derive(clap::Args)]

@@ -3,20 +3,17 @@
 mod client;
 mod evaluate;
 mod health;
+mod output;
 mod recordings;
 mod report;
 mod serve;
+mod service;
 mod solve;
-mod solver;
 mod train;
 
-use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-
-/// What went wrong, as the user will read it.
-type Failure = String;
 
 /// Tells a game server where to aim so that a projectile hits a moving target.
 ///
@@ -61,13 +58,5 @@ pub fn run() -> ExitCode {
             eprintln!("leadshot: {failure}");
             ExitCode::FAILURE
         }
-    }
-}
-
-/// A reader that has gone away, as `head` does, is no failure.
-fn print(text: &str) -> Result<(), Failure> {
-    match writeln!(std::io::stdout(), "{text}") {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(format!("cannot print: {error}")),
-        _ => Ok(()),
     }
 }

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use glam::DVec3;
 
-use super::Failure;
-use crate::aim::forecast::model::Frame;
-use crate::learning::{self, trials::Weapon};
-use crate::tracks::{self, Track};
+use super::output::Failure;
+use crate::aim::model::LevelFrame;
+use crate::files::tracks::{self, Track};
+use crate::training;
+use crate::training::trials::Weapon;
 use crate::wire::positive;
 
 #[derive(clap::Args)]
@@ -26,10 +27,10 @@ pub struct Recordings {
 }
 
 impl Recordings {
-    pub fn read(&self, up: DVec3) -> Result<(Vec<Track>, Frame, Weapon), Failure> {
+    pub fn read(&self, up: DVec3) -> Result<(Vec<Track>, LevelFrame, Weapon), Failure> {
         let tracks = tracks::read(&self.files)?;
         let frame =
-            learning::frame(&tracks, up).ok_or_else(|| self.complaint("nothing in the tracks moves"))?;
+            training::frame(&tracks, up).ok_or_else(|| self.complaint("nothing in the tracks moves"))?;
         let weapon = Weapon {
             speed: self.speed.unwrap_or(4.0 * frame.speed),
             radius: self.radius.unwrap_or(0.1 * frame.speed),

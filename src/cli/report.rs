@@ -1,7 +1,7 @@
 //! Hit rates as text.
 
-use crate::learning::trials::{Aimer, DISTANCES, Weapon};
-use crate::learning::{Comparison, Rate};
+use crate::training::trials::{Aimer, DISTANCES, Weapon};
+use crate::training::{Comparison, Rate};
 
 const FLIGHT_TIMES: u32 = 7;
 const BAR: f64 = 50.0;
@@ -18,7 +18,7 @@ fn name(aimer: &Aimer) -> String {
 }
 
 fn percent(rate: Rate) -> String {
-    format!("{:5.1}% ± {:4.1}", 100.0 * rate.share, 100.0 * rate.margin)
+    format!("{:5.1}% ± {:4.1}", 100.0 * rate.fraction, 100.0 * rate.margin)
 }
 
 /// Four digits, however large the number is.
@@ -32,10 +32,10 @@ pub fn rates(comparison: &Comparison<'_>, weapon: Weapon) -> String {
         "{shots} shots at speed {speed} and radius {radius}. Nobody dodges them, and no wall blocks them.\n\n"
     );
     text += "Aim                    Hits (95% interval)   To the best classic\n";
-    let best = comparison.rate(comparison.best_classic(), |_, _| true).share;
+    let best = comparison.rate(comparison.best_classic(), |_, _| true).fraction;
     for entry in &comparison.entries {
         let rate = comparison.rate(entry, |_, _| true);
-        let ratio = if best > 0.0 { format!("{:.2}", rate.share / best) } else { "-".to_owned() };
+        let ratio = if best > 0.0 { format!("{:.2}", rate.fraction / best) } else { "-".to_owned() };
         text += &format!("{:<22} {:<21} {ratio}\n", name(&entry.aimer), percent(rate));
     }
     text
@@ -51,7 +51,7 @@ pub fn plot(comparison: &Comparison<'_>) -> String {
         {
             let rate = comparison.rate(entry, |trial, _| (from..from + width).contains(&trial.distance));
             if rate.shots > 0 {
-                let bar = mark.repeat((rate.share * BAR).round() as usize);
+                let bar = mark.repeat((rate.fraction * BAR).round() as usize);
                 text += &format!(
                     "{:<10} {:<22} {} {bar}\n",
                     std::mem::take(&mut label),

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use tokio::net::TcpListener;
 
-use super::Failure;
-use super::solver::SolverFlags;
+use super::output::Failure;
+use super::service::ServiceFlags;
 use crate::server::security::SecurityFlags;
 use crate::server::settings::Settings;
 use crate::server::telemetry::TelemetryFlags;
@@ -28,7 +28,7 @@ pub struct Serve {
     admin_listen: Option<String>,
 
     #[command(flatten)]
-    solver: SolverFlags,
+    service: ServiceFlags,
 
     #[command(flatten)]
     settings: Settings,
@@ -55,7 +55,7 @@ impl Serve {
             return Err("--shutdown-delay must be shorter than --grace-period, which includes it".to_owned());
         }
         let telemetry = self.telemetry.install()?;
-        let (security, solver) = (self.security.load()?, self.solver.load()?);
+        let (security, service) = (self.security.load()?, self.service.load()?);
         // Before anyone can know that we are up, or an early SIGTERM would kill the process.
         let stop = stop_signal().map_err(|error| format!("cannot watch for signals: {error}"))?;
 
@@ -76,9 +76,8 @@ impl Serve {
         }
         tracing::info!(%address, workers = settings.workers(), version = env!("CARGO_PKG_VERSION"), "listening");
 
-        Server::new(settings.clone(), security, solver, telemetry.exports_traces())
-            .serve(listener, admin, stop)
-            .await;
+        let state = Server::new(settings.clone(), security, service, telemetry.exports_traces());
+        server::serve(state, listener, admin, stop).await;
         telemetry.flush((settings.grace_period / 25).min(Duration::from_secs(1))).await;
         Ok(())
     }

@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 
 use prost::Message;
 
-use super::Failure;
 use super::client::{self, Client};
-use super::solver::SolverFlags;
-use crate::aim::Meter;
+use super::output::{Failure, print};
+use super::service::ServiceFlags;
+use crate::aim::WorkBudget;
 use crate::server::settings::DEFAULT_MAX_WORK;
+use crate::service::{SharedSurroundings, Unanswered};
 use crate::wire::proto::aim_service_client::AimServiceClient;
 use crate::wire::proto::{InterceptRequest, InterceptResponse, descriptor_of};
-use crate::wire::{Encode, Shared, Unanswered, json};
+use crate::wire::{Encode, json};
 
 #[derive(clap::Args)]
 pub struct Solve {
@@ -27,7 +28,7 @@ pub struct Solve {
     client: Client,
 
     #[command(flatten)]
-    solver: SolverFlags,
+    service: ServiceFlags,
 }
 
 impl Solve {
@@ -48,12 +49,18 @@ impl Solve {
 
         let text =
             serde_json::to_string_pretty(&json::from_binary(descriptor_of::<InterceptResponse>(), &binary));
-        super::print(&text.map_err(|error| error.to_string())?)
+        print(&text.map_err(|error| error.to_string())?)
     }
 
     fn solve_here(&self, request: &InterceptRequest) -> Result<Vec<u8>, Failure> {
-        let meter = Meter::new(DEFAULT_MAX_WORK, &|| None);
-        match self.solver.load()?.intercept(&request.encode_to_vec(), &Shared::default(), None, &meter) {
+        let work = WorkBudget::new(DEFAULT_MAX_WORK, &|| None);
+        match crate::service::intercept(
+            &self.service.load()?,
+            &request.encode_to_vec(),
+            &SharedSurroundings::default(),
+            None,
+            &work,
+        ) {
             Ok(solution) => Ok(solution.to_bytes()),
             Err(Unanswered::Refused(refusal)) => Err(client::describe(&refusal.into())),
             Err(Unanswered::Interrupted) => {

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use glam::DVec3;
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::output::{Failure, print};
 use super::recordings::{Recordings, axis};
-use super::{Failure, report};
-use crate::learning::{self, Comparison};
-use crate::models;
+use super::report;
+use crate::files::models;
+use crate::training::{self, Comparison};
 
 const PROGRESS_STEPS: f64 = 10_000.0;
 
@@ -41,21 +42,21 @@ impl Train {
             ProgressStyle::with_template("Training {wide_bar} {percent:>3}% {elapsed}").expect("it is valid");
         let bar = ProgressBar::new(PROGRESS_STEPS as u64).with_style(style);
         let training =
-            learning::train(&tracks, frame, weapon, &|share| bar.inc((share * PROGRESS_STEPS) as u64));
+            training::train(&tracks, frame, weapon, &|share| bar.inc((share * PROGRESS_STEPS) as u64));
         bar.finish_and_clear();
         let too_few = "too little to learn from and hold some back: give half a minute or more, in tracks of over 4 seconds";
         let training = training.ok_or_else(|| self.recordings.complaint(too_few))?;
         models::write(&self.out, &training.model).map_err(|error| cannot_write(&error))?;
 
-        let place = if training.model.places.is_some() {
+        let place = if training.model.neighbour_index.is_some() {
             "helps, so the model is for these levels"
         } else {
             "does not help, and is not used"
         };
-        let comparison = Comparison::new(&training.held_back, weapon, Some(training.rehearsal));
-        super::print(&format!(
+        let comparison = Comparison::new(&training.held_back, weapon, Some(training.validated));
+        print(&format!(
             "Learnt from {:.0} seconds in {} tracks. Position on the level {place}.\n\nOn the fifth that was held back at first:\n{}\nWrote {}",
-            learning::seconds(&tracks),
+            training::seconds(&tracks),
             tracks.len(),
             report::rates(&comparison, weapon),
             self.out.display()

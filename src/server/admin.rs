@@ -11,10 +11,12 @@ use hyper_util::server::conn::auto;
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
 use tonic::body::Body;
-use tower::Service;
+use tower::Service as _;
 
+use super::call::Response;
 use super::method::Method;
-use super::{Response, Server, listener, routes};
+use super::state::Server;
+use super::{listener, routes};
 
 /// Probes and scrapes are few and brief. These keep anything else from crowding them out for long.
 const MAX_CONNECTIONS: usize = 256;
@@ -24,8 +26,8 @@ const TEXT: &str = "text/plain; charset=utf-8";
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
 pub async fn serve(listener: TcpListener, server: Arc<Server>) {
-    let places = Arc::new(Semaphore::new(MAX_CONNECTIONS));
-    while let Ok(place) = Arc::clone(&places).acquire_owned().await {
+    let permits = Arc::new(Semaphore::new(MAX_CONNECTIONS));
+    while let Ok(permit) = Arc::clone(&permits).acquire_owned().await {
         let socket = TokioIo::new(listener::accept(&listener).await);
         let server = Arc::clone(&server);
         tokio::spawn(async move {
@@ -36,7 +38,7 @@ pub async fn serve(listener: TcpListener, server: Arc<Server>) {
                 connection.as_mut().graceful_shutdown();
                 let _ = tokio::time::timeout(CONNECTION_AGE, connection).await;
             }
-            drop(place);
+            drop(permit);
         });
     }
 }

@@ -8,9 +8,10 @@ use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use super::entrance::Entrance;
-use super::telemetry::Limit;
-use super::{Server, connection};
+use super::dispatch::Dispatcher;
+use super::lifecycle;
+use super::state::Server;
+use super::telemetry::ShedLimit;
 
 /// Accepting fails when file descriptors run out, and trying again at once would spin.
 const ACCEPT_BACKOFF: Duration = Duration::from_millis(100);
@@ -34,26 +35,26 @@ pub async fn accept(listener: &TcpListener) -> TcpStream {
 
 /// Serves until `draining` is cancelled and every connection has ended.
 pub async fn serve(listener: TcpListener, server: Arc<Server>, draining: CancellationToken) {
-    let entrance = Arc::new(Entrance::new(&server));
-    let places = Arc::new(Semaphore::new(server.settings.max_connections));
-    let surplus_places = Arc::new(Semaphore::new(SURPLUS_CONNECTIONS));
+    let dispatcher = Arc::new(Dispatcher::new(&server));
+    let permits = Arc::new(Semaphore::new(server.settings.max_connections));
+    let surplus_permits = Arc::new(Semaphore::new(SURPLUS_CONNECTIONS));
     let connections = TaskTracker::new();
     let admit = |socket: TcpStream| {
-        let place = Arc::clone(&places).try_acquire_owned();
-        let surplus = place.is_err();
-        let Ok(place) = place.or_else(|_| Arc::clone(&surplus_places).try_acquire_owned()) else {
-            return server.metrics.count_shed(Limit::Connections);
+        let permit = Arc::clone(&permits).try_acquire_owned();
+        let surplus = permit.is_err();
+        let Ok(permit) = permit.or_else(|_| Arc::clone(&surplus_permits).try_acquire_owned()) else {
+            return server.metrics.count_shed(ShedLimit::Connections);
         };
-        let serving = connection::serve(
+        let serving = lifecycle::serve(
             socket,
             Arc::clone(&server),
-            Arc::clone(&entrance),
+            Arc::clone(&dispatcher),
             draining.child_token(),
             surplus,
         );
         connections.spawn(async move {
             serving.await;
-            drop(place);
+            drop(permit);
         });
     };
 

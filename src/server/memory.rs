@@ -1,13 +1,15 @@
 //! The budget for large messages and what streams remember.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use tonic::Status;
 
-use super::Server;
 use super::connection::Connection;
-use super::telemetry::Limit;
+use super::state::Server;
+use super::telemetry::ShedLimit;
+use crate::service::MemoryBudget;
 
 /// Less than this is not counted: the limits on calls and streams bound it, and cheap calls must go
 /// on when memory for large ones is short.
@@ -36,8 +38,20 @@ impl Reservation {
         self.hold(0);
     }
 
-    /// For memory that is in use already, whatever the budget says.
-    pub fn hold(&self, bytes: usize) {
+    /// Holds `bytes` in place of what it held. One reservation may overshoot the budget, so that
+    /// the largest message allowed always fits an idle server.
+    pub fn replace(&self, bytes: usize) -> Result<(), Status> {
+        self.release();
+        self.admit(bytes)?;
+        if bytes >= LARGE {
+            self.hold(bytes);
+        }
+        Ok(())
+    }
+}
+
+impl MemoryBudget for Reservation {
+    fn hold(&self, bytes: usize) {
         let change = bytes.wrapping_sub(self.bytes.swap(bytes, Relaxed));
         if change != 0 {
             self.server.buffered_bytes.fetch_add(change, Relaxed);
@@ -45,21 +59,15 @@ impl Reservation {
         }
     }
 
-    pub fn has_room(&self) -> bool {
+    fn has_room(&self) -> bool {
         let most = self.server.settings.max_buffered_bytes;
         self.server.buffered_bytes.load(Relaxed) <= most
             && self.connection.buffered_bytes.load(Relaxed) <= most / 4
     }
 
-    /// Holds `bytes` in place of what it held. One reservation may overshoot the budget, so that
-    /// the largest message allowed always fits an idle server.
-    pub fn replace(&self, bytes: usize) -> Result<(), Status> {
-        self.release();
-        if bytes >= LARGE {
-            if !self.has_room() {
-                return Err(self.server.metrics.shed(Limit::BufferedBytes));
-            }
-            self.hold(bytes);
+    fn admit(&self, bytes: usize) -> Result<(), Status> {
+        if bytes >= LARGE && !self.has_room() {
+            return Err(self.server.metrics.shed(ShedLimit::BufferedBytes));
         }
         Ok(())
     }

@@ -57,6 +57,12 @@ fn grpc_timeout(text: &str) -> Option<Duration> {
     })
 }
 
+/// The content type, less its parameters.
+pub fn media_type<B>(request: &http::Request<B>) -> &str {
+    let header = request.headers().get(http::header::CONTENT_TYPE).and_then(|value| value.to_str().ok());
+    header.and_then(|text| text.split(';').next()).unwrap_or_default().trim()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -7,25 +7,25 @@ use futures_util::FutureExt;
 use tonic::Status;
 use tonic_health::pb::health_server::HealthServer;
 use tonic_health::server::HealthService;
-use tower::Service;
 
-use super::layers::{Call, Reply};
+use super::call::{Call, Handler, Reply, Request, Response};
 use super::method::Method;
+use super::state::Server;
 use super::work::Job;
-use super::{Request, Response, Server, stream, unary};
+use super::{stream, unary};
 use crate::wire::proto::DESCRIPTORS;
 
 /// A health check is exempt from every other limit, so its message is kept small.
 const MAX_HEALTH_BYTES: usize = 4096;
 
-type Handler = Box<dyn Fn(Request) -> Reply + Send + Sync>;
+type BoxedService = Box<dyn Fn(Request) -> Reply + Send + Sync>;
 
 pub struct Routes {
     server: Arc<Server>,
-    health: Handler,
+    health: BoxedService,
     // Some tools speak one version of reflection, and some the other.
-    reflection: LazyLock<Handler>,
-    reflection_alpha: LazyLock<Handler>,
+    reflection: LazyLock<BoxedService>,
+    reflection_alpha: LazyLock<BoxedService>,
 }
 
 impl Routes {
@@ -41,8 +41,10 @@ impl Routes {
             server,
         }
     }
+}
 
-    pub fn call(&self, call: Call) -> Reply {
+impl Handler for Routes {
+    fn call(&self, call: Call) -> Reply {
         let unary = |plan: unary::Plan, call| Box::pin(unary::serve(Arc::clone(&self.server), call, plan));
         match call.method {
             Method::Intercept => unary(|bytes, _| Ok(Job::Intercept(bytes)), call),
@@ -71,9 +73,9 @@ pub fn health(server: &Server) -> HealthServer<HealthService> {
 }
 
 /// tonic's generated services are always ready, so nothing needs to ask them.
-fn handler<S>(service: S) -> Handler
+fn handler<S>(service: S) -> BoxedService
 where
-    S: Service<Request, Response = Response, Error = Infallible, Future: Send>
+    S: tower::Service<Request, Response = Response, Error = Infallible, Future: Send>
         + Clone
         + Send
         + Sync

@@ -12,6 +12,8 @@ use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use tokio_rustls::rustls::server::WebPkiClientVerifier;
 use tokio_rustls::rustls::{RootCertStore, ServerConfig};
 
+use crate::files::text;
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Security")]
 pub struct SecurityFlags {
@@ -94,10 +96,10 @@ pub fn in_file<E: Display>(path: &Path, flag: &str) -> impl Fn(E) -> String {
 pub fn read_tokens(path: &Path) -> Result<Vec<String>, String> {
     let read = || {
         let bytes = std::fs::read(path).map_err(|error| error.to_string())?;
-        let text = crate::text::decode(&bytes)?;
+        let text = text::decode(&bytes);
         let mut tokens = Vec::new();
         for (number, line) in (1..)
-            .zip(text.split(crate::text::line_end(&text)).map(str::trim))
+            .zip(text.split(text::line_end(&text)).map(str::trim))
             .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
         {
             if !line.bytes().all(|byte| byte.is_ascii_graphic()) {
@@ -113,7 +115,7 @@ pub fn read_tokens(path: &Path) -> Result<Vec<String>, String> {
 /// The text of a PEM file, however it was saved.
 pub fn read_pem(path: &Path, flag: &str) -> Result<Vec<u8>, String> {
     let bytes = std::fs::read(path).map_err(in_file(path, flag))?;
-    let text = crate::text::decode(&bytes).ok().filter(|text| text.contains("-----BEGIN"));
+    let text = Some(text::decode(&bytes)).filter(|text| text.contains("-----BEGIN"));
     text.map(|text| text.as_bytes().to_vec()).ok_or("it is not PEM").map_err(in_file(path, flag))
 }
 

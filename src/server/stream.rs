@@ -7,19 +7,19 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use futures_util::stream;
-use prost::Message;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 use tonic::{Status, Streaming};
 use tower::service_fn;
 
-use super::layers::{Call, draining};
+use super::call::{Call, Response, draining};
+use super::codec;
 use super::memory::Reservation;
 use super::method::Method;
+use super::state::Server;
 use super::work::{self, Job};
-use super::{Response, Server, codec};
-use crate::wire::proto::{InterceptStreamResponse, RequestError};
-use crate::wire::{Envelope, Layout, Reason, Refusal, Shared, Tracks};
+use crate::service::World;
+use crate::wire::Tick;
 
 /// Ticks that have arrived when the connection starts to close are still answered, up to this many.
 const LAST_TICKS: u32 = 64;
@@ -28,10 +28,8 @@ struct Ticks {
     server: Arc<Server>,
     incoming: Streaming<Bytes>,
     closing: CancellationToken,
-    surroundings: Arc<Shared>,
-    surroundings_memory: Reservation,
-    tracks: Arc<Tracks>,
-    tracks_memory: Reservation,
+    world: World,
+    memory: Reservation,
     ticks_while_closing: u32,
 }
 
@@ -41,10 +39,8 @@ pub async fn serve(server: Arc<Server>, call: Call) -> Response {
             server: Arc::clone(&server),
             incoming: request.into_inner(),
             closing: call.connection.closing.clone(),
-            surroundings: Arc::default(),
-            surroundings_memory: Reservation::new(&server, &call.connection),
-            tracks: Arc::default(),
-            tracks_memory: Reservation::new(&server, &call.connection),
+            world: World::default(),
+            memory: Reservation::new(&server, &call.connection),
             ticks_while_closing: 0,
         };
         let answers = stream::try_unfold(ticks, async |mut ticks| {
@@ -68,40 +64,12 @@ impl Ticks {
         let Some(bytes) = message else { return Ok(None) };
 
         let started = Instant::now();
-        let (envelope, surroundings) = Envelope::open(Layout::TICK, bytes, &self.server.solver.ceilings)?;
-        let reports_surroundings = surroundings.is_some();
-        if let Some(encoded) = surroundings {
-            let shared = Shared::new(encoded);
-            self.surroundings = Arc::new(match self.surroundings_memory.replace(shared.memory()) {
-                Ok(()) => shared,
-                Err(status) => Shared::refused(Refusal::new(
-                    Reason::Overloaded,
-                    "surroundings",
-                    format_args!("cannot be kept: {}", status.message()),
-                )),
-            });
-        }
-        let errors = self.observe(&envelope);
-        let envelope = Arc::new(envelope);
-        let shared = Arc::clone(&self.surroundings);
-        let job = Job::Batch {
-            envelope: Arc::clone(&envelope),
-            shared,
-            tracks: Some(Arc::clone(&self.tracks)),
-            reports_surroundings,
-        };
-        let answer = work::run(&self.server, job, Vec::new()).await;
+        let service = &self.server.service;
+        let batch = Arc::new(self.world.apply(Tick::open(bytes, &service.ceilings)?, service, &self.memory));
+        let answer = work::run(&self.server, Job::Batch(Arc::clone(&batch)), Vec::new()).await;
         self.server.metrics.time(Method::InterceptStream, started.elapsed());
         // A tick that was read and could not be solved fails shot by shot, and the stream goes on.
-        let mut answer = answer.unwrap_or_else(|status| envelope.fail_all(&status));
-        answer.extend(InterceptStreamResponse { errors, ..Default::default() }.encode_to_vec());
+        let answer = answer.unwrap_or_else(|status| batch.fail_all(&status));
         work::check_size(&self.server, answer.len()).map(|()| Some(answer))
-    }
-
-    fn observe(&mut self, tick: &Envelope) -> Vec<RequestError> {
-        let tracks = Arc::make_mut(&mut self.tracks);
-        let refusals = tracks.update(tick, &self.server.solver.ceilings, self.tracks_memory.has_room());
-        self.tracks_memory.hold(tracks.memory());
-        refusals.into_iter().map(Into::into).collect()
     }
 }

@@ -7,7 +7,6 @@ use std::sync::Arc;
 use std::task::{Context, Poll};
 
 use bytes::{Buf, Bytes};
-
 use http::header::{CONTENT_LENGTH, CONTENT_TYPE};
 use http::{HeaderMap, HeaderValue};
 use http_body::{Frame, SizeHint};
@@ -15,10 +14,10 @@ use http_body_util::{BodyExt, Full};
 use tonic::Status;
 use tonic::body::Body;
 
-use super::layers::Call;
+use super::call::{Call, Response};
 use super::protocol::{GRPC_STATUS, PREFIX, Protocol};
+use super::state::Server;
 use super::work::{self, Job};
-use super::{Response, Server};
 
 /// What is to be done with a request's message.
 pub type Plan = fn(Bytes, &Server) -> Result<Job, Status>;
@@ -58,7 +57,7 @@ pub fn response(protocol: Protocol, body: Vec<u8>) -> Response {
     let mut response = Response::default();
     response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(protocol.content_type()));
     *response.body_mut() = if protocol == Protocol::Grpc {
-        Body::new(Answer { message: Some(body.into()) })
+        Body::new(UnaryBody { message: Some(body.into()) })
     } else {
         response.headers_mut().insert(CONTENT_LENGTH, body.len().into());
         Body::new(Full::from(body))
@@ -67,12 +66,12 @@ pub fn response(protocol: Protocol, body: Vec<u8>) -> Response {
 }
 
 /// One message, and then the trailers that say that all went well.
-struct Answer {
+struct UnaryBody {
     /// Empty once it is sent, and `None` once the trailers are too.
     message: Option<Bytes>,
 }
 
-impl http_body::Body for Answer {
+impl http_body::Body for UnaryBody {
     type Data = Bytes;
     type Error = Status;
 

@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 
-use super::Reason;
-use super::{Answer, Refusal};
+use super::reason::Reason;
+use super::refusal::Refusal;
 use crate::aim::MAX_MAGNITUDE;
 
 #[derive(Clone, Debug, clap::Args)]
@@ -63,13 +63,21 @@ pub struct Ceilings {
     pub max_track_samples: u32,
 }
 
+#[cfg(any(test, feature = "fuzzing", feature = "benchmarks"))]
+impl Ceilings {
+    pub fn from_flags(flags: &[&str]) -> Self {
+        let command = <Self as clap::Args>::augment_args(clap::Command::new("").no_binary_name(true));
+        clap::FromArgMatches::from_arg_matches(&command.get_matches_from(flags)).expect("the flags are valid")
+    }
+}
+
 pub fn positive(text: &str) -> Result<f64, String> {
     let value = text.parse::<f64>().ok().filter(|value| *value > 0.0 && *value <= MAX_MAGNITUDE);
     value.ok_or_else(|| format!("expected a number above 0 and up to {MAX_MAGNITUDE:e}"))
 }
 
 /// `value`, unless it is above the ceiling that `flag` sets.
-pub fn at_most<T: PartialOrd + Display>(value: T, field: &str, ceiling: T, flag: &str) -> Answer<T> {
+pub fn at_most<T: PartialOrd + Display>(value: T, field: &str, ceiling: T, flag: &str) -> Result<T, Refusal> {
     if value > ceiling {
         let complaint = format_args!("is {value}, above this server's ceiling of {ceiling} ({flag})");
         return Err(Refusal::new(Reason::AboveCeiling, field, complaint));

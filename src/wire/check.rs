@@ -4,15 +4,16 @@ use std::ops::RangeInclusive;
 
 use glam::DVec3;
 
-use super::{Answer, Refusal, proto};
+use super::proto;
+use super::refusal::Refusal;
 use crate::aim::{MAX_MAGNITUDE, direction_of};
 
 #[inline]
-pub fn number(value: f64, field: &str) -> Answer<f64> {
+pub fn number(value: f64, field: &str) -> Result<f64, Refusal> {
     if value.abs() <= MAX_MAGNITUDE { Ok(value) } else { Err(unusable(value, field)) }
 }
 
-pub fn numbers(values: &[f64], field: &str) -> Answer<()> {
+pub fn numbers(values: &[f64], field: &str) -> Result<(), Refusal> {
     match values.iter().position(|&value| number(value, "").is_err()) {
         Some(index) => Err(unusable(values[index], &format!("{field}[{index}]"))),
         None => Ok(()),
@@ -32,7 +33,7 @@ fn unusable(value: f64, field: &str) -> Refusal {
 }
 
 #[inline]
-pub fn non_negative(value: f64, field: &str) -> Answer<f64> {
+pub fn non_negative(value: f64, field: &str) -> Result<f64, Refusal> {
     if number(value, field)? < 0.0 {
         return Err(Refusal::invalid(field, format_args!("must not be negative, and is {value:?}")));
     }
@@ -40,7 +41,7 @@ pub fn non_negative(value: f64, field: &str) -> Answer<f64> {
     Ok(value + 0.0)
 }
 
-pub fn positive(value: f64, field: &str) -> Answer<f64> {
+pub fn positive(value: f64, field: &str) -> Result<f64, Refusal> {
     if non_negative(value, field)? == 0.0 {
         return Err(Refusal::invalid(field, "must be above zero"));
     }
@@ -48,11 +49,11 @@ pub fn positive(value: f64, field: &str) -> Answer<f64> {
 }
 
 /// For the fields in which zero means that there is no limit.
-pub fn limit(value: f64, field: &str) -> Answer<f64> {
+pub fn limit(value: f64, field: &str) -> Result<f64, Refusal> {
     non_negative(value, field).map(|value| if value == 0.0 { f64::INFINITY } else { value })
 }
 
-pub fn between(value: f64, field: &str, range: RangeInclusive<f64>) -> Answer<f64> {
+pub fn between(value: f64, field: &str, range: RangeInclusive<f64>) -> Result<f64, Refusal> {
     if !range.contains(&number(value, field)?) {
         let (min, max) = range.into_inner();
         return Err(Refusal::invalid(field, format_args!("must be from {min} to {max}, and is {value:?}")));
@@ -62,27 +63,27 @@ pub fn between(value: f64, field: &str, range: RangeInclusive<f64>) -> Answer<f6
 
 /// A vector whose refusal names only the component.
 #[inline]
-pub fn point(proto::Vec3 { x, y, z }: proto::Vec3) -> Answer<DVec3> {
+pub fn point(proto::Vec3 { x, y, z }: proto::Vec3) -> Result<DVec3, Refusal> {
     Ok(DVec3::new(number(x, "x")?, number(y, "y")?, number(z, "z")?))
 }
 
 /// Zero if unset.
 #[inline]
-pub fn vector(value: Option<proto::Vec3>, field: &str) -> Answer<DVec3> {
+pub fn vector(value: Option<proto::Vec3>, field: &str) -> Result<DVec3, Refusal> {
     point(value.unwrap_or_default()).map_err(|refusal| refusal.within(field))
 }
 
-pub fn required_vector(value: Option<proto::Vec3>, field: &str) -> Answer<DVec3> {
+pub fn required_vector(value: Option<proto::Vec3>, field: &str) -> Result<DVec3, Refusal> {
     vector(Some(required(value, field)?), field)
 }
 
 /// A required vector of any length but zero, scaled to length one.
-pub fn direction(value: Option<proto::Vec3>, field: &str) -> Answer<DVec3> {
+pub fn direction(value: Option<proto::Vec3>, field: &str) -> Result<DVec3, Refusal> {
     direction_of(required_vector(value, field)?).ok_or_else(|| Refusal::invalid(field, "must not be zero"))
 }
 
 /// Refuses an array whose `count` of numbers is not x, y and z so many times.
-pub fn whole_vectors(count: usize, field: &str) -> Answer<()> {
+pub fn whole_vectors(count: usize, field: &str) -> Result<(), Refusal> {
     if !count.is_multiple_of(3) {
         return Err(Refusal::invalid(
             field,
@@ -95,23 +96,23 @@ pub fn whole_vectors(count: usize, field: &str) -> Answer<()> {
 pub const MAX_NAME_BYTES: usize = 256;
 
 /// For a caller's name that is kept, or copied into answers.
-pub fn name(name: &str, field: &str) -> Answer<()> {
+pub fn name(name: &str, field: &str) -> Result<(), Refusal> {
     if name.len() > MAX_NAME_BYTES {
         return Err(Refusal::invalid(field, format_args!("is longer than {MAX_NAME_BYTES} bytes")));
     }
     Ok(())
 }
 
-pub fn required<T>(value: Option<T>, field: &str) -> Answer<T> {
+pub fn required<T>(value: Option<T>, field: &str) -> Result<T, Refusal> {
     value.ok_or_else(|| Refusal::missing(field))
 }
 
-pub fn enumeration<E: TryFrom<i32>>(value: i32, field: &str) -> Answer<E> {
+pub fn enumeration<E: TryFrom<i32>>(value: i32, field: &str) -> Result<E, Refusal> {
     E::try_from(value).map_err(|_| Refusal::invalid(field, format_args!("has the unknown value {value}")))
 }
 
 /// Refuses the first of `others` that is set, as not going with `field`.
-pub fn excludes(field: &str, others: &[(bool, &str)]) -> Answer<()> {
+pub fn excludes(field: &str, others: &[(bool, &str)]) -> Result<(), Refusal> {
     match others.iter().find(|(set, _)| *set) {
         Some((_, other)) => Err(Refusal::conflict(other, format_args!("does not go with {field}"))),
         None => Ok(()),
@@ -119,18 +120,17 @@ pub fn excludes(field: &str, others: &[(bool, &str)]) -> Answer<()> {
 }
 
 /// Refuses `field` unless what it `needs` is `present`.
-pub fn needs(field: &str, present: bool, needs: &str) -> Answer<()> {
+pub fn needs(field: &str, present: bool, needs: &str) -> Result<(), Refusal> {
     if present { Ok(()) } else { Err(Refusal::conflict(field, format_args!("needs {needs}"))) }
 }
 
 /// Checks each element of a repeated field. The checks' own paths start inside the element.
-pub fn each<T, U>(elements: &[T], field: &str, check: impl Fn(&T) -> Answer<U>) -> Answer<Vec<U>> {
+pub fn each<T, U>(
+    elements: &[T],
+    field: &str,
+    check: impl Fn(&T) -> Result<U, Refusal>,
+) -> Result<Vec<U>, Refusal> {
     let checked =
         |(index, element)| check(element).map_err(|refusal| refusal.within(format_args!("{field}[{index}]")));
     elements.iter().enumerate().map(checked).collect()
-}
-
-/// As much of a caller's text as is worth quoting back.
-pub fn excerpt(text: &str) -> &str {
-    &text[..text.floor_char_boundary(64)]
 }

@@ -1,46 +1,59 @@
 //! Writes protobuf straight from domain types.
 //!
-//! Building prost's structs and encoding those takes longer than solving does. The tests decode
-//! every answer with prost.
+//! Building prost's structs and encoding those takes longer than solving does. A test holds
+//! every field of a response to what prost would write.
 
-use prost::encoding::{encode_varint, encoded_len_varint};
+use prost::encoding::{WireType, encode_varint, encoded_len_varint};
 
-/// Where fields go: into bytes, or into a count of them. Every field's number is below 16.
+/// Where fields go: into bytes, or into a count of them.
 pub trait Sink {
     fn bytes(&mut self, bytes: &[u8]);
     fn varint(&mut self, value: u64);
 
     #[inline(always)]
-    fn integer(&mut self, number: u8, value: u64) {
+    fn key(&mut self, number: u32, wire_type: WireType) {
+        self.varint(u64::from(number << 3 | wire_type as u32));
+    }
+
+    #[inline(always)]
+    fn integer(&mut self, number: u32, value: u64) {
         if value != 0 {
-            self.bytes(&[number << 3]);
+            self.key(number, WireType::Varint);
             self.varint(value);
         }
     }
 
     #[inline(always)]
-    fn optional_double(&mut self, number: u8, value: Option<f64>) {
+    fn optional_double(&mut self, number: u32, value: Option<f64>) {
         if let Some(value) = value {
+            self.key(number, WireType::SixtyFourBit);
             // Adding zero turns a negative zero positive.
-            let [a, b, c, d, e, f, g, h] = (value + 0.0).to_le_bytes();
-            self.bytes(&[number << 3 | 1, a, b, c, d, e, f, g, h]);
+            self.bytes(&(value + 0.0).to_le_bytes());
         }
     }
 
     #[inline(always)]
-    fn double(&mut self, number: u8, value: f64) {
+    fn double(&mut self, number: u32, value: f64) {
         self.optional_double(number, Some(value).filter(|&value| value != 0.0));
+    }
+
+    #[inline(always)]
+    fn string(&mut self, number: u32, text: &str) {
+        if !text.is_empty() {
+            self.open(number, text.len());
+            self.bytes(text.as_bytes());
+        }
     }
 
     /// Begins a field whose `length` bytes are to follow.
     #[inline(always)]
-    fn open(&mut self, number: u8, length: usize) {
-        self.bytes(&[number << 3 | 2]);
+    fn open(&mut self, number: u32, length: usize) {
+        self.key(number, WireType::LengthDelimited);
         self.varint(length as u64);
     }
 
     #[inline(always)]
-    fn message(&mut self, number: u8, message: &impl Encode)
+    fn message(&mut self, number: u32, message: &impl Encode)
     where
         Self: Sized,
     {
@@ -68,7 +81,7 @@ impl Sink for usize {
     }
 
     #[inline(always)]
-    fn message(&mut self, number: u8, message: &impl Encode) {
+    fn message(&mut self, number: u32, message: &impl Encode) {
         let length = message.length();
         self.open(number, length);
         *self += length;

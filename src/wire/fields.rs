@@ -2,7 +2,7 @@
 
 use prost::encoding::{DecodeContext, WireType, decode_key, decode_varint, skip_field};
 
-use super::{Answer, Refusal};
+use super::refusal::Refusal;
 
 #[derive(Clone, Copy)]
 pub enum Value<'a> {
@@ -12,12 +12,24 @@ pub enum Value<'a> {
     Other,
 }
 
+impl<'a> Value<'a> {
+    /// For the field with this `number`, which holds a message or a string.
+    #[inline]
+    pub fn bytes(self, number: u32) -> Result<&'a [u8], Refusal> {
+        if let Self::Bytes(bytes) = self { Ok(bytes) } else { Err(wrong_wire_type(number)) }
+    }
+
+    pub fn varint(self, number: u32) -> Result<u64, Refusal> {
+        if let Self::Varint(value) = self { Ok(value) } else { Err(wrong_wire_type(number)) }
+    }
+}
+
 /// Each field's number and value. It holds the bytes that are still to be read.
 pub struct Fields<'a>(pub &'a [u8]);
 
 impl<'a> Fields<'a> {
     #[inline]
-    fn read(&mut self) -> Answer<(u32, Value<'a>)> {
+    fn read(&mut self) -> Result<(u32, Value<'a>), Refusal> {
         let bytes = &mut self.0;
         let cut_short = || Refusal::malformed("a field runs past its end");
         let (number, wire_type) = decode_key(bytes).map_err(Refusal::malformed)?;
@@ -43,7 +55,7 @@ impl<'a> Fields<'a> {
 }
 
 impl<'a> Iterator for Fields<'a> {
-    type Item = Answer<(u32, Value<'a>)>;
+    type Item = Result<(u32, Value<'a>), Refusal>;
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
@@ -51,7 +63,10 @@ impl<'a> Iterator for Fields<'a> {
     }
 }
 
-pub fn walk<'a>(bytes: &'a [u8], mut visit: impl FnMut(u32, Value<'a>) -> Answer<()>) -> Answer<()> {
+pub fn walk<'a>(
+    bytes: &'a [u8],
+    mut visit: impl FnMut(u32, Value<'a>) -> Result<(), Refusal>,
+) -> Result<(), Refusal> {
     Fields(bytes).try_for_each(|field| field.and_then(|(number, value)| visit(number, value)))
 }
 

@@ -1,20 +1,21 @@
 //! `Handicap`.
 
-use super::Reason;
 use super::proto::handicap::Inaccuracy as InaccuracySpec;
-use super::{Answer, Refusal, check, proto};
-use crate::aim::handicap::{Handicap, Inaccuracy};
+use super::reason::Reason;
+use super::refusal::Refusal;
+use super::{check, proto};
+use crate::aim::{Handicap, Inaccuracy};
 
 /// `radii` is the target's and the projectile's together.
-pub fn handicap(spec: proto::Handicap, radii: f64) -> Answer<Handicap> {
+pub fn handicap(spec: proto::Handicap, radii: f64) -> Result<Handicap, Refusal> {
     let inaccuracy = match spec.inaccuracy {
         Some(InaccuracySpec::Spread(degrees)) => {
             Some(Inaccuracy::Spread(check::between(degrees, "handicap.spread", 0.0..=180.0)?))
         }
-        Some(InaccuracySpec::Accuracy(share)) => {
-            let share = check::between(share, "handicap.accuracy", 0.0..=1.0)?;
+        Some(InaccuracySpec::Accuracy(fraction)) => {
+            let fraction = check::between(fraction, "handicap.accuracy", 0.0..=1.0)?;
             check::needs("handicap.accuracy", radii > 0.0, "target.radius or projectile.radius")?;
-            Some(Inaccuracy::Accuracy(share))
+            Some(Inaccuracy::Accuracy(fraction))
         }
         None => None,
     };

@@ -2,24 +2,18 @@
 
 use glam::DVec3;
 
-use super::observations::Tracks;
-use super::{Answer, Reason, Refusal, check, proto};
-use crate::aim::forecast::{History, Trail};
-use crate::models::Models;
+use super::catalog::Catalog;
+use super::reason::Reason;
+use super::refusal::Refusal;
+use super::{check, proto};
+use crate::aim::model::History;
+use crate::aim::track::Trail;
 
 /// How far a request's `up` may be from its model's, as a cosine: about a degree.
 const SAME_UP: f64 = 0.9998;
 
-/// What a history can name.
-#[derive(Clone, Copy)]
-pub struct Known<'a> {
-    pub models: &'a Models,
-    /// `None` outside a stream.
-    pub tracks: Option<&'a Tracks>,
-}
-
 /// The history, and the target's position at time zero.
-pub fn history(spec: &proto::History, known: Known<'_>) -> Answer<(History, DVec3)> {
+pub fn history(spec: &proto::History, catalog: &dyn Catalog) -> Result<(History, DVec3), Refusal> {
     let up = check::direction(spec.up, "history.up")?;
     let model = (!spec.model.is_empty()).then(|| {
         let unknown = || {
@@ -30,7 +24,7 @@ pub fn history(spec: &proto::History, known: Known<'_>) -> Answer<(History, DVec
                 "no such model was loaded (--models)",
             )
         };
-        known.models.get(&spec.model).ok_or_else(unknown)
+        catalog.model(&spec.model).ok_or_else(unknown)
     });
     let model = model.transpose()?;
     if let Some(model) = model.as_ref().filter(|model| model.up().dot(up) < SAME_UP) {
@@ -49,8 +43,7 @@ pub fn history(spec: &proto::History, known: Known<'_>) -> Answer<(History, DVec
             "history.track",
             &[(!spec.times.is_empty(), "history.times"), (!spec.positions.is_empty(), "history.positions")],
         )?;
-        let tracks =
-            known.tracks.ok_or_else(|| Refusal::conflict("history.track", "needs InterceptStream"))?;
+        check::needs("history.track", catalog.has_tracks(), "InterceptStream")?;
         let unknown = || {
             Refusal::not_found(
                 Reason::UnknownTrack,
@@ -59,13 +52,13 @@ pub fn history(spec: &proto::History, known: Known<'_>) -> Answer<(History, DVec
                 "this stream has no such track",
             )
         };
-        tracks.get(&spec.track).ok_or_else(unknown)?
+        catalog.track(&spec.track).ok_or_else(unknown)?
     };
     Ok((History::new(trail, up, model), trail.here()))
 }
 
 /// Checks both arrays, and returns the positions.
-fn samples(spec: &proto::History) -> Answer<Vec<DVec3>> {
+fn samples(spec: &proto::History) -> Result<Vec<DVec3>, Refusal> {
     let proto::History { times, positions, .. } = spec;
     if times.is_empty() {
         return Err(Refusal::new(

@@ -1,36 +1,37 @@
-//! Protobuf messages to checked domain types, and back. All validation is here.
+//! Protobuf and JSON to checked types, and back. All validation is here, and no solving.
 
+mod batch;
+mod catalog;
 mod ceilings;
-mod census;
 mod check;
+pub mod element_limits;
 mod encoding;
-mod envelope;
 mod fields;
 mod handicap;
 mod history;
 pub mod json;
-mod observations;
 mod projectile;
 pub mod proto;
 mod reason;
 mod refusal;
-mod request;
+pub mod request;
 mod response;
-mod selection;
+#[cfg(test)]
+mod samples;
+pub mod selection;
 mod shooter;
-mod solver;
 mod stepping;
-mod surroundings;
-mod target;
+pub mod surroundings;
+pub mod target;
+mod tick;
 pub mod volley;
 
+pub use batch::LazyBatch;
+pub use catalog::Catalog;
 pub use ceilings::{Ceilings, positive};
+pub use check::MAX_NAME_BYTES;
 pub use encoding::Encode;
-pub use envelope::{Envelope, Layout};
-pub use observations::Tracks;
-pub use reason::Reason;
+pub use fields::Fields;
+pub use reason::{Reason, panicked};
 pub use refusal::Refusal;
-pub use solver::{Shared, Solver, Unanswered, reading_work};
-
-/// A checked value, or why the request is refused.
-pub type Answer<T> = Result<T, Refusal>;
+pub use tick::{Observation, Tick, tick_header};

@@ -3,7 +3,9 @@
 use glam::DVec3;
 
 use super::proto::projectile_spec::Launch as LaunchSpec;
-use super::{Answer, Refusal, check, proto, stepping};
+use super::reason::Reason;
+use super::refusal::Refusal;
+use super::{check, proto, stepping};
 use crate::aim::flight::{Flight, Law, LinearFlight, QuadraticDrag, Thrust};
 use crate::aim::{Launch, Projectile};
 
@@ -18,7 +20,7 @@ const STEPPING: &str = "projectile.stepping";
 const MIN_GRAVITY: f64 = 1e-12;
 
 #[inline]
-pub fn projectile(spec: &proto::ProjectileSpec) -> Answer<Projectile> {
+pub fn projectile(spec: &proto::ProjectileSpec) -> Result<Projectile, Refusal> {
     let launch = launch(spec.launch)?;
     let gravity = check::vector(spec.gravity, GRAVITY)?;
     let wind = check::vector(spec.wind, WIND)?;
@@ -92,11 +94,11 @@ pub fn projectile(spec: &proto::ProjectileSpec) -> Answer<Projectile> {
     })
 }
 
-fn launch(spec: Option<LaunchSpec>) -> Answer<Launch> {
+fn launch(spec: Option<LaunchSpec>) -> Result<Launch, Refusal> {
     let Some(spec) = spec else {
         let complaint =
             "is required: set projectile.speed, hitscan, flight_time, apex_height, elevation or min_speed";
-        return Err(Refusal::new(super::Reason::MissingField, "projectile.launch", complaint));
+        return Err(Refusal::new(Reason::MissingField, "projectile.launch", complaint));
     };
     let (launch, chosen) = match spec {
         LaunchSpec::Speed(speed) => (Launch::Speed(speed), true),

@@ -11,6 +11,12 @@ mod generated {
     tonic::include_proto!("leadshot.v1");
 }
 
+/// Such as `number::shot::FLIGHT_TIME`.
+#[allow(dead_code, reason = "generated for every field")]
+pub mod number {
+    include!(concat!(env!("OUT_DIR"), "/field_numbers.rs"));
+}
+
 /// The contract as an encoded `FileDescriptorSet`.
 pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
 

@@ -60,3 +60,7 @@ impl Reason {
         Status::with_error_details(self.code(), message, self.details())
     }
 }
+
+pub fn panicked() -> Status {
+    Reason::Panicked.status("the server failed on this request, and has logged why")
+}

@@ -5,7 +5,8 @@ use std::fmt::{self, Display};
 use tonic::Status;
 use tonic_types::StatusExt;
 
-use super::{Reason, proto};
+use super::proto;
+use super::reason::Reason;
 
 /// Boxed, so that a check that passes returns in registers.
 #[derive(Clone, Debug)]
@@ -44,7 +45,7 @@ impl Refusal {
 
     /// For a `name` that is not known. `why` continues a sentence.
     pub fn not_found(reason: Reason, field: &str, name: &str, why: &str) -> Self {
-        Self::new(reason, field, format_args!("is {:?}, and {why}", super::check::excerpt(name)))
+        Self::new(reason, field, format_args!("is {:?}, and {why}", excerpt(name)))
     }
 
     pub fn conflict(field: &str, complaint: impl Display) -> Self {
@@ -87,4 +88,9 @@ impl From<&Status> for proto::RequestError {
     fn from(status: &Status) -> Self {
         Self { code: status.code().into(), message: status.message().to_owned(), field: String::new() }
     }
+}
+
+/// As much of a caller's text as is worth quoting back.
+pub fn excerpt(text: &str) -> &str {
+    &text[..text.floor_char_boundary(64)]
 }

@@ -2,31 +2,32 @@
 
 use glam::DVec3;
 
-use super::ceilings::at_most;
-use super::{Answer, Ceilings, Refusal, check, handicap, projectile, proto, shooter};
+use super::ceilings::{Ceilings, at_most};
+use super::refusal::Refusal;
+use super::{check, handicap, projectile, proto, shooter};
 use crate::aim::flight::{Flight, Law};
-use crate::aim::motion::Movement;
-use crate::aim::scene::View;
-use crate::aim::{Arc, Launch, Limits, Problem, Projectile, Shooter, Strategy, Target};
-
-/// What stands around a shot, if anything.
-pub type Setting<'a> = Option<View<'a>>;
+use crate::aim::mount::Shooter;
+use crate::aim::scene::SceneView;
+use crate::aim::{ArcChoice, Launch, Limits, MotionKind, Problem, Projectile, Strategy, Target};
 
 /// The request's own `target` and `surroundings` are not read: the caller has settled both.
 #[inline]
 pub fn problem<'a>(
     request: &proto::InterceptRequest,
     target: Target,
-    surroundings: Setting<'a>,
+    surroundings: Option<SceneView<'a>>,
     ceilings: &Ceilings,
-) -> Answer<Problem<'a>> {
+) -> Result<Problem<'a>, Refusal> {
     let shooter = request.shooter.as_ref().map_or_else(|| Ok(Shooter::default()), shooter::shooter)?;
     let projectile = projectile::projectile(check::required(request.projectile.as_ref(), "projectile")?)?;
     if let Launch::ApexHeight(_) = projectile.launch {
-        check::excludes("projectile.apex_height", &[(shooter.barrel_length > 0.0, "shooter.barrel_length")])?;
+        check::excludes(
+            "projectile.apex_height",
+            &[(shooter.muzzle(0.0, 0.0).radius_after(0.0) > 0.0, "shooter.barrel_length")],
+        )?;
     }
     let radii = target.radius + projectile.radius;
-    if let Movement::History(_) = target.movement {
+    if let MotionKind::History(_) = target.motion {
         check::needs("target.history", radii > 0.0, "target.radius or projectile.radius")?;
     }
     Ok(Problem {
@@ -43,7 +44,12 @@ pub fn problem<'a>(
     })
 }
 
-fn strategy(value: i32, shooter: &Shooter, target: &Target, projectile: &Projectile) -> Answer<Strategy> {
+fn strategy(
+    value: i32,
+    shooter: &Shooter,
+    target: &Target,
+    projectile: &Projectile,
+) -> Result<Strategy, Refusal> {
     let asked = check::enumeration(value, "strategy")?;
     let unsuited = |field: &str| {
         let name = proto::Strategy::as_str_name(&asked);
@@ -79,23 +85,23 @@ fn without_closed_form(shooter: &Shooter, target: &Target, projectile: &Projecti
             Law::Stepped(_) => Some("projectile.stepping"),
         },
     };
-    let turret = shooter.turret.as_ref().filter(|turret| turret.takes_time()).map(|turret| {
+    let turret = shooter.slewing_turret().map(|turret| {
         if turret.yaw_rate.is_finite() { "shooter.turret.yaw_rate" } else { "shooter.turret.pitch_rate" }
     });
-    let movement = match target.movement {
-        Movement::Accelerating(_) => None,
-        Movement::Turn(_) => Some("target.turn"),
-        Movement::Route(_) => Some("target.route"),
-        Movement::Walker(_) => Some("target.walker"),
-        Movement::History(_) => Some("target.history"),
+    let motion = match target.motion {
+        MotionKind::Accelerating(_) => None,
+        MotionKind::Turn(_) => Some("target.turn"),
+        MotionKind::Route(_) => Some("target.route"),
+        MotionKind::Walker(_) => Some("target.walker"),
+        MotionKind::History(_) => Some("target.history"),
     };
-    launch.or(flight).or(turret).or(movement)
+    launch.or(flight).or(turret).or(motion)
 }
 
-fn limits(limits: proto::Limits, ceilings: &Ceilings) -> Answer<Limits> {
+fn limits(limits: proto::Limits, ceilings: &Ceilings) -> Result<Limits, Refusal> {
     let given = |value, field, ceiling, flag| {
         let value = at_most(check::non_negative(value, field)?, field, ceiling, flag)?;
-        Answer::Ok(Some(value).filter(|&value| value > 0.0))
+        Ok::<_, Refusal>(Some(value).filter(|&value| value > 0.0))
     };
     let max_iterations = match limits.max_iterations {
         0 => Limits::DEFAULT.max_iterations.min(ceilings.max_iterations),
@@ -111,12 +117,12 @@ fn limits(limits: proto::Limits, ceilings: &Ceilings) -> Answer<Limits> {
     })
 }
 
-fn arc(value: i32, projectile: &Projectile) -> Answer<Arc> {
+fn arc(value: i32, projectile: &Projectile) -> Result<ArcChoice, Refusal> {
     match check::enumeration(value, "arc")? {
-        proto::ArcChoice::Unspecified => Ok(Arc::EarliestClear),
-        proto::ArcChoice::Low => Ok(Arc::Low),
+        proto::ArcChoice::Unspecified => Ok(ArcChoice::EarliestClear),
+        proto::ArcChoice::Low => Ok(ArcChoice::Low),
         proto::ArcChoice::High => match projectile.launch {
-            Launch::Speed(_) if projectile.flight.gravity() != DVec3::ZERO => Ok(Arc::High),
+            Launch::Speed(_) if projectile.flight.gravity() != DVec3::ZERO => Ok(ArcChoice::High),
             Launch::Speed(_) => Err(Refusal::conflict("arc", "ARC_CHOICE_HIGH needs projectile.gravity")),
             other => {
                 let field = projectile::launch_field(other);
@@ -129,7 +135,7 @@ fn arc(value: i32, projectile: &Projectile) -> Answer<Arc> {
     }
 }
 
-fn path_points(points: u32, ceilings: &Ceilings) -> Answer<usize> {
+fn path_points(points: u32, ceilings: &Ceilings) -> Result<usize, Refusal> {
     if points == 1 {
         return Err(Refusal::invalid("path_points", "must be 0, or 2 or more"));
     }

@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::encoding::{Encode, Sink};
 use super::proto;
+use super::proto::number::{intercept_response as response, select_target_response as selection, shot, vec3};
 use crate::aim::{Outcome, Shot, Solution, Strategy};
 
 impl From<&Outcome> for proto::Outcome {
@@ -33,27 +34,27 @@ impl From<Strategy> for proto::Strategy {
 impl Encode for DVec3 {
     #[inline(always)]
     fn write(&self, sink: &mut impl Sink) {
-        sink.double(1, self.x);
-        sink.double(2, self.y);
-        sink.double(3, self.z);
+        sink.double(vec3::X, self.x);
+        sink.double(vec3::Y, self.y);
+        sink.double(vec3::Z, self.z);
     }
 }
 
 impl Encode for Shot {
     #[inline]
     fn write(&self, sink: &mut impl Sink) {
-        sink.message(1, &self.direction);
-        sink.message(2, &self.launch_position);
-        sink.message(3, &self.launch_velocity);
-        sink.message(4, &self.impact_point);
-        sink.double(5, self.launch_time);
-        sink.double(6, self.flight_time);
-        sink.double(7, self.miss_distance);
-        sink.optional_double(8, self.angles.map(|angles| angles.yaw));
-        sink.optional_double(9, self.angles.map(|angles| angles.pitch));
-        sink.optional_double(10, self.hit_probability);
-        self.projectile_path.iter().for_each(|point| sink.message(11, point));
-        self.target_path.iter().for_each(|point| sink.message(12, point));
+        sink.message(shot::DIRECTION, &self.direction);
+        sink.message(shot::LAUNCH_POSITION, &self.launch_position);
+        sink.message(shot::LAUNCH_VELOCITY, &self.launch_velocity);
+        sink.message(shot::IMPACT_POINT, &self.impact_point);
+        sink.double(shot::LAUNCH_TIME, self.launch_time);
+        sink.double(shot::FLIGHT_TIME, self.flight_time);
+        sink.double(shot::MISS_DISTANCE, self.miss_distance);
+        sink.optional_double(shot::YAW, self.angles.map(|angles| angles.yaw));
+        sink.optional_double(shot::PITCH, self.angles.map(|angles| angles.pitch));
+        sink.optional_double(shot::HIT_PROBABILITY, self.hit_probability);
+        self.projectile_path.iter().for_each(|point| sink.message(shot::PROJECTILE_PATH, point));
+        self.target_path.iter().for_each(|point| sink.message(shot::TARGET_PATH, point));
     }
 }
 
@@ -61,25 +62,78 @@ impl Encode for Shot {
 impl Encode for Solution {
     #[inline]
     fn write(&self, sink: &mut impl Sink) {
-        sink.integer(1, proto::Outcome::from(&self.outcome) as u64);
-        sink.message(2, &self.shot);
-        sink.integer(3, proto::Strategy::from(self.strategy) as u64);
-        sink.integer(4, self.iterations.into());
-        self.alternatives.iter().for_each(|shot| sink.message(5, shot));
-        if let Outcome::Blocked(name) = &self.outcome
-            && !name.is_empty()
-        {
-            sink.open(6, name.len());
-            sink.bytes(name.as_bytes());
+        sink.integer(response::OUTCOME, proto::Outcome::from(&self.outcome) as u64);
+        sink.message(response::SHOT, &self.shot);
+        sink.integer(response::STRATEGY, proto::Strategy::from(self.strategy) as u64);
+        sink.integer(response::ITERATIONS, self.iterations.into());
+        self.alternatives.iter().for_each(|shot| sink.message(response::ALTERNATIVES, shot));
+        if let Outcome::Blocked(name) = &self.outcome {
+            sink.string(response::BLOCKED_BY, name);
         }
-        self.ideal_shot.iter().for_each(|shot| sink.message(7, &**shot));
+        self.ideal_shot.iter().for_each(|shot| sink.message(response::IDEAL_SHOT, &**shot));
     }
 }
 
 /// A `SelectTargetResponse`.
 impl Encode for Option<(usize, Solution)> {
     fn write(&self, sink: &mut impl Sink) {
-        sink.integer(1, self.as_ref().map_or(-1, |(index, _)| *index as i64) as u64);
-        self.iter().for_each(|(_, solution)| sink.message(2, solution));
+        sink.integer(selection::CANDIDATE, self.as_ref().map_or(-1, |(index, _)| *index as i64) as u64);
+        self.iter().for_each(|(_, solution)| sink.message(selection::RESPONSE, solution));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use prost::Message;
+
+    use super::*;
+    use crate::aim::mount::Angles;
+    use crate::wire::proto::descriptor_of;
+    use crate::wire::samples::unset_fields;
+
+    fn full_shot() -> Shot {
+        let point = |first: f64| DVec3::new(first, first + 0.25, -first);
+        Shot {
+            direction: point(1.0),
+            launch_position: point(2.0),
+            launch_velocity: point(3.0),
+            impact_point: point(4.0),
+            launch_time: 5.0,
+            flight_time: 6.0,
+            miss_distance: 7.0,
+            angles: Some(Angles { yaw: 8.0, pitch: 9.0 }),
+            hit_probability: Some(0.0),
+            projectile_path: vec![point(11.0); 9],
+            target_path: vec![point(12.0); 9],
+        }
+    }
+
+    #[test]
+    fn every_field_of_a_response_is_written_as_prost_writes_it() {
+        let solution = Solution {
+            outcome: Outcome::Blocked("wall".to_owned()),
+            shot: full_shot(),
+            strategy: Strategy::Bracketing,
+            iterations: 300,
+            alternatives: vec![full_shot(), full_shot()],
+            ideal_shot: Some(Box::new(full_shot())),
+        };
+        let bytes = Some((200, solution)).to_bytes();
+        assert_eq!(proto::SelectTargetResponse::decode(&bytes[..]).unwrap().encode_to_vec(), bytes);
+        assert_eq!(unset_fields(descriptor_of::<proto::SelectTargetResponse>(), &bytes), [""; 0]);
+    }
+
+    #[test]
+    fn any_field_number_has_prosts_key() {
+        for number in [1, 15, 16, 2047, 2048] {
+            let (mut ours, mut prosts) = (Vec::new(), Vec::new());
+            ours.double(number, 1.5);
+            ours.integer(number, 300);
+            ours.string(number, "text");
+            prost::encoding::double::encode(number, &1.5, &mut prosts);
+            prost::encoding::uint64::encode(number, &300, &mut prosts);
+            prost::encoding::string::encode(number, &"text".to_owned(), &mut prosts);
+            assert_eq!(ours, prosts);
+        }
     }
 }

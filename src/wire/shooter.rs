@@ -1,15 +1,15 @@
 //! `Shooter` and its `Turret`.
 
-use super::{Answer, Refusal, check, proto};
-use crate::aim::Shooter;
-use crate::aim::turret::{Angles, Stops, Turret};
+use super::refusal::Refusal;
+use super::{check, proto};
+use crate::aim::mount::{Angles, Shooter, Stops, Turret};
 
 /// The sine of the angle below which `forward` is too near to `up` to fix a bearing.
 const MIN_SINE: f64 = 1e-6;
 /// Degrees. A game that keeps its angles in an `f32` can be this far past a stop that it rests on.
 const START_SLACK: f64 = 0.01;
 
-pub fn shooter(shooter: &proto::Shooter) -> Answer<Shooter> {
+pub fn shooter(shooter: &proto::Shooter) -> Result<Shooter, Refusal> {
     Ok(Shooter {
         position: check::vector(shooter.position, "shooter.position")?,
         velocity: check::vector(shooter.velocity, "shooter.velocity")?,
@@ -19,7 +19,7 @@ pub fn shooter(shooter: &proto::Shooter) -> Answer<Shooter> {
     })
 }
 
-fn turret(turret: &proto::Turret) -> Answer<Turret> {
+fn turret(turret: &proto::Turret) -> Result<Turret, Refusal> {
     let forward = check::direction(turret.forward, "shooter.turret.forward")?;
     let up = check::direction(turret.up, "shooter.turret.up")?;
     let level = forward.reject_from_normalized(up);
@@ -42,7 +42,7 @@ fn turret(turret: &proto::Turret) -> Answer<Turret> {
 }
 
 /// Where an axis starts. It matters only if the axis takes time, and must then be within its stops.
-fn start(angle: f64, stops: Stops, rate: f64, axis: &str) -> Answer<f64> {
+fn start(angle: f64, stops: Stops, rate: f64, axis: &str) -> Result<f64, Refusal> {
     if rate.is_finite() && (stops.clamp(angle) - angle).abs() > START_SLACK {
         let complaint = format!("is outside shooter.turret.min_{axis} to shooter.turret.max_{axis}");
         return Err(Refusal::conflict(&format!("shooter.turret.{axis}"), complaint));
@@ -50,7 +50,7 @@ fn start(angle: f64, stops: Stops, rate: f64, axis: &str) -> Answer<f64> {
     Ok(stops.clamp(angle))
 }
 
-fn yaw_stops(turret: &proto::Turret) -> Answer<Option<Stops>> {
+fn yaw_stops(turret: &proto::Turret) -> Result<Option<Stops>, Refusal> {
     const MIN: &str = "shooter.turret.min_yaw";
     const MAX: &str = "shooter.turret.max_yaw";
     let (min, max) = match (turret.min_yaw, turret.max_yaw) {
@@ -65,7 +65,7 @@ fn yaw_stops(turret: &proto::Turret) -> Answer<Option<Stops>> {
     ordered(min, MIN, max, MAX).map(Some)
 }
 
-fn pitch_stops(turret: &proto::Turret) -> Answer<Stops> {
+fn pitch_stops(turret: &proto::Turret) -> Result<Stops, Refusal> {
     const MIN: &str = "shooter.turret.min_pitch";
     const MAX: &str = "shooter.turret.max_pitch";
     let min = check::between(turret.min_pitch.unwrap_or(-90.0), MIN, -90.0..=90.0)?;
@@ -73,7 +73,7 @@ fn pitch_stops(turret: &proto::Turret) -> Answer<Stops> {
     ordered(min, MIN, max, MAX)
 }
 
-fn ordered(min: f64, min_field: &str, max: f64, max_field: &str) -> Answer<Stops> {
+fn ordered(min: f64, min_field: &str, max: f64, max_field: &str) -> Result<Stops, Refusal> {
     if min > max {
         return Err(Refusal::conflict(min_field, format_args!("must not be above {max_field}")));
     }

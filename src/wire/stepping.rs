@@ -1,8 +1,9 @@
 //! `Stepping`: each engine's update rule.
 
-use super::Reason;
+use super::check;
 use super::proto::{self, PhysicsEngine, StepOrder};
-use super::{Answer, Refusal, check};
+use super::reason::Reason;
+use super::refusal::Refusal;
 use crate::aim::flight::Damping::{Reciprocal, Subtractive};
 use crate::aim::flight::Operation::{Drag, Gravity, Move};
 use crate::aim::flight::{Operation, Stepped, UpdateRule};
@@ -22,7 +23,7 @@ struct Engine {
     default_damping: &'static str,
 }
 
-fn engine(engine: PhysicsEngine, order: StepOrder) -> Answer<Engine> {
+fn engine(engine: PhysicsEngine, order: StepOrder) -> Result<Engine, Refusal> {
     let ordered = UpdateRule::Ordered;
     let (rule, substeps, default_damping) = match engine {
         PhysicsEngine::Unspecified => return Err(Refusal::missing(ENGINE)),
@@ -50,7 +51,7 @@ fn engine(engine: PhysicsEngine, order: StepOrder) -> Answer<Engine> {
     Ok(Engine { rule, substeps, default_damping })
 }
 
-fn operations(order: StepOrder) -> Answer<[Operation; 3]> {
+fn operations(order: StepOrder) -> Result<[Operation; 3], Refusal> {
     match order {
         StepOrder::Unspecified => {
             let complaint = format_args!("is required when {ENGINE} is PHYSICS_ENGINE_CUSTOM");
@@ -66,7 +67,7 @@ fn operations(order: StepOrder) -> Answer<[Operation; 3]> {
 }
 
 /// `linear_drag` has been checked as a number.
-pub fn stepped(stepping: proto::Stepping, linear_drag: Option<f64>) -> Answer<Stepped> {
+pub fn stepped(stepping: proto::Stepping, linear_drag: Option<f64>) -> Result<Stepped, Refusal> {
     let engine =
         engine(check::enumeration(stepping.engine, ENGINE)?, check::enumeration(stepping.order, ORDER)?)?;
     let tick = check::non_negative(stepping.tick, TICK)?;

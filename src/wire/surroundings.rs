@@ -2,17 +2,18 @@
 
 use glam::{DQuat, DVec3};
 
-use super::Reason;
+use super::catalog::Catalog;
 use super::proto::obstacle::Shape;
-use super::{Answer, Refusal, check, proto};
+use super::reason::Reason;
+use super::refusal::Refusal;
+use super::{check, proto};
 use crate::aim::scene::{Obstacle, Scene, Solid};
-use crate::levels::Levels;
 
 /// How far from 1 a quaternion's length may be. Rounding stays well inside, and mistakes do not.
 const UNIT_SLACK: f64 = 0.01;
 
 /// `None` if there is nothing in them.
-pub fn scene(surroundings: &proto::Surroundings, levels: &Levels) -> Answer<Option<Scene>> {
+pub fn scene(surroundings: &proto::Surroundings, catalog: &dyn Catalog) -> Result<Option<Scene>, Refusal> {
     let proto::Surroundings { level, obstacles } = surroundings;
     if level.is_empty() && obstacles.is_empty() {
         return Ok(None);
@@ -25,12 +26,12 @@ pub fn scene(surroundings: &proto::Surroundings, levels: &Levels) -> Answer<Opti
             "no such level was loaded (--levels)",
         )
     };
-    let level = (!level.is_empty()).then(|| levels.get(level).ok_or_else(unknown)).transpose()?;
+    let level = (!level.is_empty()).then(|| catalog.level(level).ok_or_else(unknown)).transpose()?;
     let obstacles = check::each(obstacles, "surroundings.obstacles", obstacle)?;
     Ok(Some(Scene::new(level, obstacles)))
 }
 
-fn obstacle(obstacle: &proto::Obstacle) -> Answer<Obstacle> {
+fn obstacle(obstacle: &proto::Obstacle) -> Result<Obstacle, Refusal> {
     // An id is copied into the answer to every shot that it blocks.
     check::name(&obstacle.id, "id")?;
     let solid = match check::required(obstacle.shape.as_ref(), "shape")? {
@@ -60,7 +61,7 @@ fn obstacle(obstacle: &proto::Obstacle) -> Answer<Obstacle> {
     Ok(Obstacle { id: obstacle.id.clone(), solid, velocity: check::vector(obstacle.velocity, "velocity")? })
 }
 
-fn half_extents(value: Option<proto::Vec3>) -> Answer<DVec3> {
+fn half_extents(value: Option<proto::Vec3>) -> Result<DVec3, Refusal> {
     let proto::Vec3 { x, y, z } = check::required(value, "cuboid.half_extents")?;
     Ok(DVec3::new(
         check::non_negative(x, "cuboid.half_extents.x")?,
@@ -69,7 +70,7 @@ fn half_extents(value: Option<proto::Vec3>) -> Answer<DVec3> {
     ))
 }
 
-fn rotation(proto::Orientation { x, y, z, w }: proto::Orientation) -> Answer<DQuat> {
+fn rotation(proto::Orientation { x, y, z, w }: proto::Orientation) -> Result<DQuat, Refusal> {
     let rotation = DQuat::from_xyzw(
         check::number(x, "cuboid.rotation.x")?,
         check::number(y, "cuboid.rotation.y")?,

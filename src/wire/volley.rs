@@ -2,142 +2,120 @@
 //! decoding them number by number would cost more than solving them.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use glam::DVec3;
-use prost::Message;
 
-use super::ceilings::too_many;
+use super::ceilings::{Ceilings, too_many};
 use super::encoding::Sink;
 use super::fields::{self, Fields, Value};
-use super::{Answer, Ceilings, Refusal, Unanswered, check, proto, request, target};
-use crate::aim::volley::{Hits, KERNEL_WORK, LANES, Shots, Volley};
-use crate::aim::{Launch, Meter, Problem};
+use super::proto::number::{
+    intercept_volley_request as volley_request, intercept_volley_response as volley_response,
+};
+use super::refusal::Refusal;
+use super::{check, element_limits, proto, request, target};
+use crate::aim::{Launch, Problem};
 
 const ARRAYS: [&str; 3] = ["shooter_positions", "target_positions", "target_velocities"];
-const FIRST_ARRAY: u32 = 2;
+const ARRAY_NUMBERS: [u32; 3] =
+    [volley_request::SHOOTER_POSITIONS, volley_request::TARGET_POSITIONS, volley_request::TARGET_VELOCITIES];
 const DOUBLE: usize = 8;
-const VECTOR: usize = 3 * DOUBLE;
-
-/// How a volley went, for the metrics.
-pub struct Tally {
-    pub strategy: proto::Strategy,
-    /// By the outcome's number.
-    pub outcomes: [u64; proto::Outcome::Invalid as usize + 1],
-}
-
-/// Appends the response to `output`, unless it fails.
-pub fn answer(
-    bytes: &[u8],
-    ceilings: &Ceilings,
-    meter: &Meter<'_>,
-    output: &mut Vec<u8>,
-) -> Result<Tally, Unanswered> {
-    meter.pay(KERNEL_WORK * (bytes.len() / (2 * VECTOR * LANES)) as u64)?;
-    let (settings, arrays) = split(bytes, meter)?;
-    let problem = problem(settings, ceilings)?;
-    let [shooters, targets, velocities] = vectors(&arrays, ceilings)?;
-
-    let start = output.len();
-    let mut tally = Tally { strategy: problem.strategy.into(), outcomes: Default::default() };
-    let parts = [(1, 1), (2, VECTOR), (3, DOUBLE)];
-    output.reserve(parts.iter().map(|(_, size)| 8 + size * targets.len()).sum());
-    let parts = parts.map(|(number, size)| packed_field(number, size * targets.len(), output));
-    let [outcomes, launches, times] = output.get_disjoint_mut(parts).expect("they follow one another");
-    let (launches, times) = (launches.as_chunks_mut::<VECTOR>().0, times.as_chunks_mut::<DOUBLE>().0);
-
-    let (mut volley, mut shots, mut hits) = (Volley::new(problem), Shots::default(), Hits::default());
-    if let [shared] = shooters {
-        (0..LANES).for_each(|lane| shots.shooters.set(lane, read(shared)));
-    }
-    for first in (0..targets.len()).step_by(LANES) {
-        let block = first..targets.len().min(first + LANES);
-        for (array, lanes) in [
-            (shooters, &mut shots.shooters),
-            (targets, &mut shots.targets),
-            (velocities, &mut shots.velocities),
-        ] {
-            let given = array.get(block.clone()).unwrap_or_default();
-            given.iter().zip(0..LANES).for_each(|(vector, lane)| lanes.set(lane, read(vector)));
-        }
-        volley.solve_together(&shots, &mut hits);
-        outcomes[block.clone()].fill(proto::Outcome::Hit as u8);
-        for (shot, lane) in block.zip(0..LANES) {
-            if !hits.found[lane] {
-                let outcome = if shots.is_valid(lane) {
-                    match volley.solve_alone(&shots, lane, &mut hits, meter) {
-                        Ok(outcome) => (&outcome).into(),
-                        Err(interrupted) => {
-                            output.truncate(start);
-                            return Err(interrupted.into());
-                        }
-                    }
-                } else {
-                    hits.launch_velocities.set(lane, DVec3::ZERO);
-                    hits.flight_times[lane] = 0.0;
-                    proto::Outcome::Invalid
-                };
-                outcomes[shot] = outcome as u8;
-                tally.outcomes[outcome as usize] += u64::from(outcome != proto::Outcome::Hit);
-            }
-            let DVec3 { x, y, z } = hits.launch_velocities.get(lane);
-            launches[shot]
-                .copy_from_slice([x.to_le_bytes(), y.to_le_bytes(), z.to_le_bytes()].as_flattened());
-            times[shot] = hits.flight_times[lane].to_le_bytes();
-        }
-    }
-    tally.outcomes[proto::Outcome::Hit as usize] = targets.len() as u64 - tally.outcomes.iter().sum::<u64>();
-    Ok(tally)
-}
+pub const VECTOR: usize = 3 * DOUBLE;
 
 #[inline]
-fn read(vector: &[u8; VECTOR]) -> DVec3 {
+pub fn read_vector(vector: &[u8; VECTOR]) -> DVec3 {
     let parts = vector.as_chunks().0;
     DVec3::new(f64::from_le_bytes(parts[0]), f64::from_le_bytes(parts[1]), f64::from_le_bytes(parts[2]))
 }
 
-/// Appends a field of zeros, and says where they are.
-fn packed_field(number: u8, length: usize, output: &mut Vec<u8>) -> Range<usize> {
-    if length > 0 {
-        output.open(number, length);
-    }
-    let start = output.len();
-    output.resize(start + length, 0);
-    start..output.len()
-}
-
 type Arrays<'a> = [Cow<'a, [u8]>; 3];
 
-/// The request without its arrays, and their bytes. An array may come in pieces, or unpacked.
-fn split<'a>(
-    bytes: &'a [u8],
-    meter: &Meter<'_>,
-) -> Result<(proto::InterceptVolleyRequest, Arrays<'a>), Unanswered> {
-    let (mut settings, mut arrays) = (proto::InterceptVolleyRequest::default(), Arrays::default());
-    let (mut fields, mut unread) = (Fields(bytes), bytes);
-    while let Some((number, value)) = fields.next().transpose()? {
-        let field = &unread[..unread.len() - fields.0.len()];
-        unread = fields.0;
-        meter.pay(1)?;
-        match (arrays.get_mut(number.wrapping_sub(FIRST_ARRAY) as usize), value) {
-            (None, _) => {
-                meter.pay(super::reading_work(field.len()))?;
-                settings.merge(field).map_err(Refusal::malformed)?;
+/// A request whose arrays are still bytes. An array may come in pieces, or unpacked.
+#[derive(Default)]
+pub struct PackedRequest<'a> {
+    settings: Vec<u8>,
+    arrays: Arrays<'a>,
+}
+
+impl<'a> PackedRequest<'a> {
+    /// Takes in the next field, and returns how many of its bytes are left to decode.
+    pub fn read_field(&mut self, fields: &mut Fields<'a>) -> Result<Option<usize>, Refusal> {
+        let unread = fields.0;
+        let Some((number, value)) = fields.next().transpose()? else { return Ok(None) };
+        let Some(index) = ARRAY_NUMBERS.iter().position(|&array| array == number) else {
+            let field = &unread[..unread.len() - fields.0.len()];
+            self.settings.extend(field);
+            return Ok(Some(field.len()));
+        };
+        match (&mut self.arrays[index], value) {
+            (_, Value::Bytes(packed)) if !packed.len().is_multiple_of(DOUBLE) => {
+                return Err(Refusal::malformed(format_args!("field {number} ends within a number")));
             }
-            (Some(_), Value::Bytes(packed)) if !packed.len().is_multiple_of(DOUBLE) => {
-                return Err(Refusal::malformed(format_args!("field {number} ends within a number")).into());
+            (array, Value::Bytes(packed)) if array.is_empty() => *array = packed.into(),
+            (array, Value::Bytes(packed)) => array.to_mut().extend(packed),
+            (array, Value::Double(single)) => array.to_mut().extend(single.to_le_bytes()),
+            _ => return Err(fields::wrong_wire_type(number)),
+        }
+        Ok(Some(0))
+    }
+
+    /// What the shots have in common, and the shooters' positions, the targets' and their velocities.
+    pub fn check(&self, ceilings: &Ceilings) -> Result<(Problem<'static>, [&[[u8; VECTOR]]; 3]), Refusal> {
+        let mut settings = proto::InterceptVolleyRequest::default();
+        element_limits::decode(&self.settings, ceilings, &mut settings)?;
+        Ok((problem(settings, ceilings)?, vectors(&self.arrays, ceilings)?))
+    }
+}
+
+/// A response with room for every shot, each of which is a hit until it is told otherwise.
+pub struct PackedResponse<'a> {
+    outcomes: &'a mut [u8],
+    launch_velocities: &'a mut [[u8; VECTOR]],
+    flight_times: &'a mut [[u8; DOUBLE]],
+}
+
+impl<'a> PackedResponse<'a> {
+    pub fn append_to(output: &'a mut Vec<u8>, shots: usize) -> Self {
+        // A key and a length take fewer bytes than a number does.
+        output.reserve((1 + VECTOR + DOUBLE) * (shots + 1));
+        let fields = [
+            (volley_response::OUTCOMES, 1),
+            (volley_response::LAUNCH_VELOCITIES, VECTOR),
+            (volley_response::FLIGHT_TIMES, DOUBLE),
+        ];
+        let fields = fields.map(|(number, size)| {
+            if shots > 0 {
+                output.open(number, size * shots);
             }
-            (Some(array), Value::Bytes(packed)) if array.is_empty() => *array = packed.into(),
-            (Some(array), Value::Bytes(packed)) => array.to_mut().extend(packed),
-            (Some(array), Value::Double(single)) => array.to_mut().extend(single.to_le_bytes()),
-            (Some(_), _) => return Err(fields::wrong_wire_type(number).into()),
+            let start = output.len();
+            output.resize(start + size * shots, 0);
+            start..output.len()
+        });
+        let [outcomes, velocities, times] = output.get_disjoint_mut(fields).expect("they follow one another");
+        outcomes.fill(proto::Outcome::Hit as u8);
+        Self {
+            outcomes,
+            launch_velocities: velocities.as_chunks_mut().0,
+            flight_times: times.as_chunks_mut().0,
         }
     }
-    Ok((settings, arrays))
+
+    pub fn set_outcome(&mut self, shot: usize, outcome: proto::Outcome) {
+        self.outcomes[shot] = outcome as u8;
+    }
+
+    #[inline]
+    pub fn set_launch(&mut self, shot: usize, DVec3 { x, y, z }: DVec3, flight_time: f64) {
+        self.launch_velocities[shot]
+            .copy_from_slice([x.to_le_bytes(), y.to_le_bytes(), z.to_le_bytes()].as_flattened());
+        self.flight_times[shot] = flight_time.to_le_bytes();
+    }
 }
 
 /// What the shots have in common, checked as one shot would be.
-fn problem(settings: proto::InterceptVolleyRequest, ceilings: &Ceilings) -> Answer<Problem<'static>> {
+fn problem(
+    settings: proto::InterceptVolleyRequest,
+    ceilings: &Ceilings,
+) -> Result<Problem<'static>, Refusal> {
     let proto::InterceptVolleyRequest { projectile, delay, arc, limits, .. } = settings;
     let shooter = Some(proto::Shooter { delay: check::non_negative(delay, "delay")?, ..Default::default() });
     let request = proto::InterceptRequest { shooter, projectile, arc, limits, ..Default::default() };
@@ -150,7 +128,7 @@ fn problem(settings: proto::InterceptVolleyRequest, ceilings: &Ceilings) -> Answ
     }
 }
 
-fn vectors<'a>(arrays: &'a Arrays<'_>, ceilings: &Ceilings) -> Answer<[&'a [[u8; VECTOR]]; 3]> {
+fn vectors<'a>(arrays: &'a Arrays<'_>, ceilings: &Ceilings) -> Result<[&'a [[u8; VECTOR]]; 3], Refusal> {
     for (array, field) in arrays.iter().zip(ARRAYS) {
         check::whole_vectors(array.len() / DOUBLE, field)?;
     }

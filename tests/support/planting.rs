@@ -40,6 +40,19 @@ impl Planted {
         self
     }
 
+    /// How fast the planted shot gains on its target along the barrel's direction, as it hits.
+    fn passing_speed(&self) -> f64 {
+        let (position, velocity) =
+            simulator::muzzle(&self.request, self.launch_time, self.direction, self.speed);
+        let (spec, target) =
+            (self.request.projectile.as_ref().unwrap(), self.request.target.as_ref().unwrap());
+        let apart = |time: f64| {
+            simulator::fly(spec, position, velocity, self.direction, time)
+                - simulator::target_at(target, self.launch_time + time)
+        };
+        (apart(self.flight_time + 1e-3) - apart(self.flight_time)).dot(self.direction).abs() / 1e-3
+    }
+
     /// Checks that `response` is a true hit, and no later than the planted one.
     pub fn check(&self, response: &InterceptResponse) -> Result<f64, String> {
         if response.outcome() != super::proto::Outcome::Hit {
@@ -49,11 +62,8 @@ impl Planted {
         let miss = simulator::check_hit(&self.request, shot)?;
         let late = shot.launch_time + shot.flight_time - (self.launch_time + self.flight_time);
         let slowest = matches!(self.request.projectile.unwrap().launch, Some(Launch::MinSpeed(_)));
-        // Near a double root, a shot is dead on for as long as it takes to pass its target by a few tolerances.
-        let passing =
-            || self.speed.min(simulator::separation(&self.request, shot, shot.flight_time + 0.01) / 0.01);
-        let slack = |speed: f64| if (0.001..1.0).contains(&speed) { 3e-3 / speed } else { 0.0 };
-        if late > 2e-3 && late > 2e-3 + slack(self.speed).max(slack(passing())) && !slowest {
+        // Only the planted shot decides the slack: a slow one is dead on for as long as it takes to pass.
+        if late > 2e-3 && late > 2e-3 + (1e-3 / self.passing_speed()).min(0.1) && !slowest {
             return Err(format!("it is {late} s later than the planted shot"));
         }
         Ok(miss)

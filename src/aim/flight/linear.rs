@@ -5,7 +5,11 @@
 
 use glam::DVec3;
 
-use super::{Muzzle, Reach, Stepped, linear_drag};
+use super::linear_drag;
+use super::reach::{Reach, Thrust};
+use super::stepped::Stepped;
+use super::weights::{Bend, Weights};
+use crate::aim::mount::Muzzle;
 
 #[derive(Clone)]
 pub struct LinearFlight {
@@ -21,28 +25,6 @@ pub enum Law {
     /// A positive coefficient, per second.
     LinearDrag(f64),
     Stepped(Stepped),
-}
-
-/// An acceleration along the barrel's direction at launch.
-#[derive(Clone, Copy)]
-pub struct Thrust {
-    pub acceleration: f64,
-    /// Infinite if it lasts the whole flight.
-    pub burn_time: f64,
-}
-
-/// Values of `A` and `B`.
-#[derive(Clone, Copy)]
-pub struct Weights {
-    pub velocity: f64,
-    pub acceleration: f64,
-}
-
-/// How `A` and `B` bend over a stretch of time. They bend alike, since `A'' = -drag * B''`.
-pub struct Bend {
-    /// An upper bound on the sag of `B`.
-    pub sag: f64,
-    pub drag: f64,
 }
 
 impl Law {
@@ -87,7 +69,7 @@ impl LinearFlight {
         };
         Reach {
             centre: muzzle.inherited * weights.velocity + self.pull() * weights.acceleration,
-            radius: muzzle.barrel_length + muzzle.speed * weights.velocity + thrust * push,
+            radius: muzzle.radius_after(muzzle.speed * weights.velocity) + thrust * push,
         }
     }
 

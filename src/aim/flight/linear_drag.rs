@@ -3,7 +3,7 @@
 //! As written, both lose every digit as `c t` nears zero. So they are computed as `t φ1(c t)` and
 //! `t² φ2(c t)`.
 
-use super::linear::{Bend, Weights};
+use super::weights::{Bend, Weights};
 
 /// Below this the series is used. At it, the series and the formula are both good to 1e-15.
 const SERIES_BELOW: f64 = 0.25;

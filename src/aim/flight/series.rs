@@ -7,6 +7,7 @@
 
 use glam::DVec3;
 
+/// The last power kept. `for_each_term` spells out the terms below it.
 const ORDER: usize = 12;
 
 /// Seven-point Gauss-Legendre on 0 to 1, and then the end itself.
@@ -39,7 +40,7 @@ pub struct Series {
 
 /// What the first airspeed and gravity each contribute.
 #[derive(Clone, Copy)]
-pub struct Shares {
+pub struct Contributions {
     pub airspeed: f64,
     pub gravity: f64,
 }
@@ -70,13 +71,14 @@ impl Series {
                 (1..n.div_ceil(2)).rev().fold(middle, |sum, i| sum + series[i] * series[n - i])
             };
             root[n] = (along * g[n] + pull * half_square(&g) - half_square(&root)) * per_speed;
-            let share = 1.0 / (n + 1) as f64;
-            (e[n + 1], g[n + 1]) = (linear * share * e[n] + quadratic * share * root[n], e[n] * share);
+            let fraction = 1.0 / (n + 1) as f64;
+            (e[n + 1], g[n + 1]) =
+                (linear * fraction * e[n] + quadratic * fraction * root[n], e[n] * fraction);
         });
         Self { e, g }
     }
 
-    /// The longest step, up to `limit`, that leaves the airspeed right to this share of itself.
+    /// The longest step, up to `limit`, that leaves the airspeed right to this fraction of itself.
     #[inline]
     pub fn longest_step(&self, limit: f64, error: f64) -> f64 {
         // Two terms, since either can vanish by chance.
@@ -85,13 +87,13 @@ impl Series {
             return limit;
         }
         // A number's bits are nearly its logarithm, which makes this the eleventh root, or a little less.
-        let (share, one) = ((error / last).max(0.0).to_bits(), 1_f64.to_bits());
-        0.93 * limit * f64::from_bits(one - (one - share) / (ORDER as u64 - 1))
+        let (fraction, one) = ((error / last).max(0.0).to_bits(), 1_f64.to_bits());
+        0.93 * limit * f64::from_bits(one - (one - fraction) / (ORDER as u64 - 1))
     }
 
-    /// The shares in the distance moved, and in the airspeed at the end.
+    /// The parts in the distance moved, and in the airspeed at the end.
     #[inline]
-    pub fn after(&self, time: f64) -> (Shares, Shares) {
+    pub fn after(&self, time: f64) -> (Contributions, Contributions) {
         let times = NODES.map(|node| node * time);
         let (mut e, mut g) = ([self.e[ORDER]; 8], [self.g[ORDER]; 8]);
         for n in (0..ORDER).rev() {
@@ -101,11 +103,11 @@ impl Series {
             }
         }
         let kept = e.map(f64::recip);
-        let mut moved = Shares { airspeed: 0.0, gravity: 0.0 };
+        let mut moved = Contributions { airspeed: 0.0, gravity: 0.0 };
         for node in 0..7 {
             moved.airspeed += WEIGHTS[node] * time * kept[node];
             moved.gravity += WEIGHTS[node] * time * kept[node] * g[node];
         }
-        (moved, Shares { airspeed: kept[7], gravity: g[7] * kept[7] })
+        (moved, Contributions { airspeed: kept[7], gravity: g[7] * kept[7] })
     }
 }

@@ -3,8 +3,8 @@
 //! Every engine's step comes to `p += a v + b g; v = d v + e g`. After `n` steps,
 //! `A = a S` and `B = a e Q + b n`, where `S = (1 - dⁿ) / (1 - d)` and `Q = (n - S) / (1 - d)`.
 
-use super::linear::{Bend, Weights};
 use super::linear_drag::phi;
+use super::weights::{Bend, Weights};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Operation {

@@ -2,10 +2,11 @@
 
 use glam::DVec3;
 
-use crate::aim::engagement::{Aim, Duel};
-use crate::aim::{Problem, direction_of};
+use crate::aim::context::{Aim, SolveContext};
+use crate::aim::numbers::direction_of;
+use crate::aim::problem::Problem;
 
-/// The share of the flight over which its final velocity is measured.
+/// The fraction of the flight over which its final velocity is measured.
 const LAST_STRETCH: f64 = 1e-3;
 
 /// Positions are relative to the target's at time zero.
@@ -14,7 +15,7 @@ pub struct Approach {
     pub origin: DVec3,
     pub direction: DVec3,
     /// Seconds a unit of length: zero for a beam.
-    pub pace: f64,
+    pub slowness: f64,
     pub launch_time: f64,
     /// When and where it is meant to hit.
     pub time: f64,
@@ -22,16 +23,18 @@ pub struct Approach {
 }
 
 impl Approach {
-    pub fn of(duel: Duel<'_>, aim: &Aim) -> Self {
-        let engagement = duel.launching_at(aim.launch_time);
-        let course = engagement.fire(aim, aim.flight_time);
-        let end = course.along(1.0);
-        let way = (end - course.along(1.0 - LAST_STRETCH)) / LAST_STRETCH;
-        let point = end - engagement.target_origin;
+    pub fn of(context: SolveContext<'_>, aim: &Aim) -> Self {
+        let frame = context.launching_at(aim.launch_time);
+        let curve = frame.curve(aim, aim.flight_time);
+        let end = curve.along(1.0);
+        let way = (end - curve.along(1.0 - LAST_STRETCH)) / LAST_STRETCH;
+        let point = end - frame.target_origin;
         Self {
             origin: point - way,
             direction: direction_of(way).unwrap_or(aim.direction),
-            pace: Some(aim.flight_time / way.length()).filter(|pace| pace.is_finite()).unwrap_or(0.0),
+            slowness: Some(aim.flight_time / way.length())
+                .filter(|slowness| slowness.is_finite())
+                .unwrap_or(0.0),
             launch_time: aim.launch_time,
             time: aim.impact_time(),
             point,
@@ -40,7 +43,7 @@ impl Approach {
 
     /// The direction in which the shot goes past a target of this velocity.
     pub fn passing(&self, velocity: DVec3) -> DVec3 {
-        (self.direction - velocity * self.pace).try_normalize().unwrap_or(self.direction)
+        (self.direction - velocity * self.slowness).try_normalize().unwrap_or(self.direction)
     }
 
     /// Whether it hits a target that stays where it is.

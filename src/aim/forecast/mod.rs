@@ -4,85 +4,52 @@
 //! other, so every weapon, turret and wall works with it, and a hit is as exact as ever.
 
 mod approach;
-mod habits;
-pub mod model;
+pub mod chance;
+mod ensemble;
+mod forecaster;
+mod mixture;
 mod path;
-pub mod teleports;
-mod trail;
+mod tuning;
 
-use std::sync::Arc;
-
-use glam::DVec3;
-
-use super::engagement::Duel;
+use super::budget::WorkBudget;
+use super::context::SolveContext;
+use super::model::History;
 use super::motion::{Accelerating, Motion};
-use super::solve::Decision;
-use super::{Meter, Outcome, Problem, Solution};
+use super::problem::Problem;
+use super::solution::{Outcome, Solution};
+use super::solve::{Decision, describe};
 use approach::Approach;
-use habits::Habits;
-use model::{Model, Outlook};
-use path::Path;
-pub use trail::{REMEMBERED, Trail};
+use ensemble::Ensemble;
+use forecaster::{Forecaster, MAX_GUESSES};
+use mixture::Mixture;
 
-/// A guess that is ruled out gives way to the next, unless that is under this share as likely.
+pub use tuning::Tuning;
+
+/// A guess that is ruled out gives way to the next, unless that is under this fraction as likely.
 const WORTH_A_SHOT: f64 = 0.1;
-const MAX_GUESSES: usize = 8;
-/// Guesses are made for one time of impact. They are made again if the shot's is this share off.
+/// Guesses are made for one time of impact. They are made again if the shot's is this fraction off.
 const RETHINK: f64 = 0.3;
 
-pub struct History {
-    /// Increasing, and ending at zero.
-    times: Vec<f64>,
-    positions: Vec<DVec3>,
-    /// A unit vector.
-    up: DVec3,
-    model: Option<Arc<Model>>,
-}
-
-impl History {
-    pub fn new(trail: Trail<'_>, up: DVec3, model: Option<Arc<Model>>) -> Self {
-        let recent = teleports::since_last(trail.recent());
-        let times = recent.times.iter().map(|time| time - recent.now()).collect();
-        Self { times, positions: recent.positions.to_vec(), up, model }
-    }
-
-    fn trail(&self) -> Trail<'_> {
-        Trail { times: &self.times, positions: &self.positions }
-    }
-}
-
-struct Guess {
-    path: Path,
-    /// Comparable between guesses, and no more.
-    merit: f64,
-    /// For the forecaster to know it by.
-    key: usize,
-}
-
-trait Forecaster {
-    /// From one to `most`, the best first, for shots that come in about as `approach` does.
-    fn guesses(&self, approach: &Approach, most: usize) -> Vec<Guess>;
-
-    /// The chance that the shot which comes in along `approach` hits.
-    fn chance(&self, guess: &Guess, approach: &Approach) -> f64;
-}
-
-pub(super) fn solve(problem: &Problem<'_>, history: &History, meter: &Meter<'_>) -> Solution {
+pub fn solve(problem: &Problem<'_>, history: &History, tuning: &Tuning, work: &WorkBudget<'_>) -> Solution {
     let trail = history.trail();
     if trail.times.len() == 1 {
-        let duel = Duel { problem, motion: &Accelerating::default(), meter };
-        return Decision::reach(duel).describe(duel, |aim| {
-            Some(f64::from(Approach::of(duel, aim).passes_within(problem)) * blind_chance(aim.impact_time()))
+        let at_rest = Accelerating::default();
+        let context = SolveContext::new(problem, &at_rest, work);
+        return describe(context, Decision::reach(context), |aim| {
+            Some(
+                f64::from(Approach::of(context, aim).passes_within(problem))
+                    * tuning.blind_chance(aim.impact_time()),
+            )
         });
     }
     match &history.model {
         Some(model) => {
-            let outlook = Outlook::new(model, trail, problem, meter);
-            best_shot(problem, &outlook, &outlook.mean_path(), meter)
+            let mixture = Mixture::new(model, trail, problem, work);
+            best_shot(problem, &mixture, &mixture.mean_path(), work)
         }
         None => {
-            let habits = Habits::new(trail, history.up, problem, meter);
-            best_shot(problem, &habits, &habits.rough_motion(), meter)
+            let ensemble = Ensemble::new(trail, history.up, tuning, problem, work);
+            best_shot(problem, &ensemble, &ensemble.rough_motion(), work)
         }
     }
 }
@@ -92,12 +59,12 @@ fn best_shot(
     problem: &Problem<'_>,
     forecaster: &dyn Forecaster,
     rough: &dyn Motion,
-    meter: &Meter<'_>,
+    work: &WorkBudget<'_>,
 ) -> Solution {
     let try_out = |motion: &dyn Motion| {
-        let duel = Duel { problem, motion, meter };
-        let decision = Decision::reach(duel);
-        (Approach::of(duel, &decision.verdict.aim), decision)
+        let context = SolveContext::new(problem, motion, work);
+        let decision = Decision::reach(context);
+        (Approach::of(context, &decision.verdict.aim), decision)
     };
     let choose = |approach: &Approach| {
         let first = forecaster.guesses(approach, 1).pop().expect("there is always a guess");
@@ -119,20 +86,6 @@ fn best_shot(
             (decision, guess) = (second, other);
         }
     }
-    let duel = Duel { problem, motion: &guess.path, meter };
-    decision.describe(duel, |aim| Some(forecaster.chance(&guess, &Approach::of(duel, aim))))
-}
-
-/// About how often recorded players are hit by a shot of `time` that knows only where they are.
-fn blind_chance(time: f64) -> f64 {
-    1.0 / (1.0 + (time / 0.35).powi(2))
-}
-
-/// The chance that has these log odds.
-pub fn logistic(log_odds: f64) -> f64 {
-    1.0 / (1.0 + (-log_odds).exp())
-}
-
-pub fn log_odds(chance: f64) -> f64 {
-    (chance / (1.0 - chance)).ln().clamp(-12.0, 12.0)
+    let context = SolveContext::new(problem, &guess.path, work);
+    describe(context, decision, |aim| Some(forecaster.chance(&guess, &Approach::of(context, aim))))
 }

@@ -2,14 +2,17 @@
 
 use glam::DVec3;
 
-use crate::aim::line_of_fire::Caster;
+use crate::aim::budget::WorkBudget;
+use crate::aim::fly::Caster;
 use crate::aim::motion::{Motion, Polyline};
-use crate::aim::{MAX_MAGNITUDE, Meter, Problem};
+use crate::aim::numbers::MAX_MAGNITUDE;
+use crate::aim::problem::Problem;
 
-/// Cosines: of the steepest slope that is followed, as a floor or a stair's edge is, and of the
-/// squarest angle at which a wall is slid along.
+/// The cosine of the steepest slope that is followed. It is steep, so that a stair's edge counts.
 const STEEPEST: f64 = 0.3;
+/// The cosine of the squarest angle to its normal at which a wall is slid along.
 const GLANCING: f64 = 0.5;
+/// A floor and two walls make a corner, and a path stops there.
 const MAX_SLIDES: usize = 3;
 
 pub struct Path {
@@ -53,8 +56,8 @@ pub fn last_impact(problem: &Problem<'_>) -> f64 {
 
 /// Keeps timed displacements out of whatever stands still: they follow floors, and slide along
 /// walls or stop at them. Returns the time at which they are stopped, which is infinite if they are not.
-pub fn confine(points: &mut [(f64, DVec3)], up: DVec3, problem: &Problem<'_>, meter: &Meter<'_>) -> f64 {
-    let Some(caster) = Caster::new(problem, meter) else { return f64::INFINITY };
+pub fn confine(points: &mut [(f64, DVec3)], up: DVec3, problem: &Problem<'_>, work: &WorkBudget<'_>) -> f64 {
+    let Some(caster) = Caster::new(problem, work) else { return f64::INFINITY };
     // A little above, since a game may record its players by their feet.
     let lift = problem.radii() / 100.0;
     let start = problem.target.position + up * lift;
@@ -65,20 +68,20 @@ pub fn confine(points: &mut [(f64, DVec3)], up: DVec3, problem: &Problem<'_>, me
         let (time, wanted) = points[index];
         let mut next = wanted + correction;
         for slides in 0.. {
-            let Some((share, normal)) = caster.first_still_surface(start + last.1, start + next, radius)
+            let Some((fraction, normal)) = caster.first_still_surface(start + last.1, start + next, radius)
             else {
                 break;
             };
             let shift = next - last.1;
-            let (depth, slope) = (lift - shift.dot(normal) * (1.0 - share), normal.dot(up));
+            let (depth, slope) = (lift - shift.dot(normal) * (1.0 - fraction), normal.dot(up));
             if slides < MAX_SLIDES
                 && (slope.abs() >= STEEPEST || -shift.dot(normal) < GLANCING * shift.length())
             {
                 next += if slope.abs() >= STEEPEST { up * (depth / slope) } else { normal * depth };
                 continue;
             }
-            let stopped = last.0 + (time - last.0) * share;
-            let rest = (last.1 + shift * share).move_towards(last.1, lift);
+            let stopped = last.0 + (time - last.0) * fraction;
+            let rest = (last.1 + shift * fraction).move_towards(last.1, lift);
             points[index..].iter_mut().for_each(|point| point.1 = rest);
             return stopped;
         }

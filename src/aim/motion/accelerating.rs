@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::Motion;
+use super::path::Motion;
 
 #[derive(Clone, Copy, Default)]
 pub struct Accelerating {
@@ -21,6 +21,10 @@ impl Motion for Accelerating {
 
     fn top_speed(&self, time: f64) -> f64 {
         self.velocity.length() + self.acceleration.length() * time
+    }
+
+    fn coefficients(&self) -> Option<[DVec3; 2]> {
+        Some([self.velocity, self.acceleration])
     }
 
     fn travel(&self, time: f64) -> f64 {

@@ -1,41 +1,15 @@
 //! Where a target will be.
 
 mod accelerating;
+mod path;
 mod polyline;
 mod route;
 mod turn;
 mod walker;
 
-use glam::DVec3;
-
 pub use accelerating::Accelerating;
+pub use path::Motion;
 pub use polyline::Polyline;
 pub use route::Route;
 pub use turn::Turn;
 pub use walker::{Walk, Walker};
-
-/// A continuous path. Times count from time zero, and are never negative.
-pub trait Motion {
-    /// How far the target is from its given position.
-    fn displacement(&self, time: f64) -> DVec3;
-
-    /// An upper bound on how far it strays, between two times, from a point that moves at constant
-    /// velocity between the same two places. Bracketing's guarantee rests on this being true.
-    fn sag(&self, from: f64, to: f64) -> f64;
-
-    /// Roughly how far it has gone. This scales the allowance for rounding.
-    fn travel(&self, time: f64) -> f64;
-
-    /// An upper bound on its speed up to `time`. Knowing one only makes some solves quicker.
-    fn top_speed(&self, _time: f64) -> f64 {
-        f64::INFINITY
-    }
-}
-
-pub enum Movement {
-    Accelerating(Accelerating),
-    Turn(Turn),
-    Route(Route),
-    Walker(Walker),
-    History(super::forecast::History),
-}

@@ -52,11 +52,11 @@ impl Polyline {
     fn knot_at(&self, time: f64, passed: usize) -> Knot {
         let before = self.knots[passed - 1];
         let Some(after) = self.knots.get(passed) else { return Knot { time, ..before } };
-        let share = (time - before.time) / (after.time - before.time);
+        let fraction = (time - before.time) / (after.time - before.time);
         Knot {
             time,
-            position: before.position + (after.position - before.position) * share,
-            action: before.action + (after.action - before.action) * share,
+            position: before.position + (after.position - before.position) * fraction,
+            action: before.action + (after.action - before.action) * fraction,
         }
     }
 
@@ -88,7 +88,7 @@ impl Polyline {
 /// The point that moves at constant velocity between two timed places.
 pub fn line_through(from: (f64, DVec3), to: (f64, DVec3)) -> impl Fn(f64) -> DVec3 + Copy {
     move |time| {
-        let share = if to.0 > from.0 { (time - from.0) / (to.0 - from.0) } else { 0.0 };
-        from.1 + (to.1 - from.1) * share
+        let fraction = if to.0 > from.0 { (time - from.0) / (to.0 - from.0) } else { 0.0 };
+        from.1 + (to.1 - from.1) * fraction
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::Motion;
+use super::path::Motion;
 use super::polyline::{Polyline, line_through};
 
 /// The polylines are timed in distance covered, which stays well scaled at any speed.

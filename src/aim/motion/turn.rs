@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::Motion;
+use super::path::Motion;
 
 pub struct Turn {
     /// The part of the velocity along the axis, which does not turn.

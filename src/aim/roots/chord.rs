@@ -5,7 +5,7 @@
 
 use glam::DVec3;
 
-use super::Sample;
+use super::gap::Sample;
 
 pub struct Chord<'a> {
     from: &'a Sample,
@@ -19,14 +19,14 @@ impl<'a> Chord<'a> {
         Self { from, to, shift: to.offset - from.offset, growth: to.reach - from.reach }
     }
 
-    fn time_at(&self, share: f64) -> f64 {
-        self.from.time + (self.to.time - self.from.time) * share
+    fn time_at(&self, fraction: f64) -> f64 {
+        self.from.time + (self.to.time - self.from.time) * fraction
     }
 
-    /// The share of the way at which the line passes nearest to the origin, and how near.
+    /// The fraction of the way at which the line passes nearest to the origin, and how near.
     fn perigee(&self) -> (f64, f64) {
-        let share = -self.from.offset.dot(self.shift) / self.shift.length_squared();
-        (share, (self.from.offset + self.shift * share).length())
+        let fraction = -self.from.offset.dot(self.shift) / self.shift.length_squared();
+        (fraction, (self.from.offset + self.shift * fraction).length())
     }
 
     /// The time and the value of the smallest gap.
@@ -38,10 +38,10 @@ impl<'a> Chord<'a> {
             return (end.time, end.gap);
         }
         let (perigee, distance) = self.perigee();
-        let share = perigee + self.growth * distance / (self.shift.length() * excess.sqrt());
-        if share > 0.0 && share < 1.0 {
-            let offset = self.from.offset + self.shift * share;
-            (self.time_at(share), offset.length() - (self.from.reach + self.growth * share))
+        let fraction = perigee + self.growth * distance / (self.shift.length() * excess.sqrt());
+        if fraction > 0.0 && fraction < 1.0 {
+            let offset = self.from.offset + self.shift * fraction;
+            (self.time_at(fraction), offset.length() - (self.from.reach + self.growth * fraction))
         } else {
             (end.time, end.gap)
         }
@@ -66,8 +66,8 @@ impl<'a> Chord<'a> {
             .roots()
             .into_iter()
             // Squaring also admits a negative radius.
-            .filter(move |share| radius + self.growth * share >= 0.0)
-            .map(|share| self.time_at(share))
+            .filter(move |fraction| radius + self.growth * fraction >= 0.0)
+            .map(|fraction| self.time_at(fraction))
             .filter(|&time| self.from.time < time && time < self.to.time)
     }
 }

@@ -2,15 +2,17 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Chord, Gap, Sample, Search, midpoint};
-use crate::aim::effort::Halt;
+use super::chord::Chord;
+use super::gap::{Gap, Sample, midpoint};
+use super::search::Search;
+use crate::aim::budget::SearchStop;
 
 /// Splits every stretch between neighbouring `samples` at the time that `split` names, round after
 /// round, until it names none. Breadth first, so that a good bound from anywhere prunes everywhere.
 pub fn subdivide(
     samples: [Sample; 2],
-    mut split: impl FnMut(&Sample, &Sample) -> Result<Option<Sample>, Halt>,
-) -> Result<(), Halt> {
+    mut split: impl FnMut(&Sample, &Sample) -> Result<Option<Sample>, SearchStop>,
+) -> Result<(), SearchStop> {
     let mut stretches = std::collections::VecDeque::from([samples]);
     while let Some([from, to]) = stretches.pop_front() {
         if let Some(middle) = split(&from, &to)? {
@@ -28,14 +30,14 @@ pub fn closest_approach<G: Gap>(
     times: &RangeInclusive<f64>,
     exact_below: f64,
     relative_precision: f64,
-) -> Result<(), Halt> {
+) -> Result<(), SearchStop> {
     let ends = [search.sample(*times.start())?, search.sample(*times.end())?];
     let mut samples = ends.to_vec();
     let mut crossed = ends[0].crosses(&ends[1]);
     subdivide(ends, |from, to| {
         let best = search.best().map_or(f64::INFINITY, |best| best.miss());
         let good_enough =
-            search.precision.max((best - exact_below) * relative_precision) + 2.0 * from.blur.max(to.blur);
+            search.precision.max((best - exact_below) * relative_precision) + 2.0 * from.error.max(to.error);
         let (chord, sag) = (Chord::new(from, to), search.gap.sag(from, to));
         if crossed || best <= search.precision || chord.clearance(sag) >= best - good_enough {
             return Ok(None);

@@ -5,7 +5,7 @@ use glam::DVec3;
 
 /// Newton's method is given up on after this many steps. Three or four are usual.
 pub const MAX_STEPS: usize = 10;
-/// After a step of this share of the root, the error left is about its square.
+/// After a step of this fraction of the root, the error left is about its square.
 const SETTLED: f64 = 1e-7;
 
 /// The coefficients, lowest first.

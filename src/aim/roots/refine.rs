@@ -1,6 +1,6 @@
 //! Closes in on a root of any function, given a change of sign.
 
-use super::midpoint;
+use super::gap::midpoint;
 
 /// The secant method, held inside a bracket.
 ///

@@ -1,31 +1,32 @@
 //! Turns samples, taken in order of time, into roots. Strategies differ in which times they try.
 
-use super::{Bracket, Gap, Sample};
-use crate::aim::effort::{Budget, Halt};
+use super::gap::{Gap, Sample};
+use super::refine::Bracket;
+use crate::aim::budget::{IterationBudget, SearchStop};
 
-/// A gap within this share of the tolerance is a root. The rest is room for rounding and for the
+/// A gap within this fraction of the tolerance is a root. The rest is room for rounding and for the
 /// error of integration.
 const ACCEPTED: f64 = 0.7;
 
 pub struct Search<'a, G> {
     pub gap: &'a G,
-    budget: &'a Budget<'a>,
+    budget: &'a IterationBudget<'a>,
     /// The largest gap that counts as a root.
     pub band: f64,
     /// The gap at which a root needs no more polish.
     pub precision: f64,
-    on_root: &'a mut dyn FnMut(&Sample) -> Result<(), Halt>,
+    on_root: &'a mut dyn FnMut(&Sample) -> Result<(), SearchStop>,
     /// The latest sample visited.
     last: Option<Sample>,
     /// The sample with the smallest gap.
     best: Option<Sample>,
-    stay: Stay,
+    state: BandState,
     last_root: f64,
 }
 
 /// The state of the present run of samples within the band. A run without a change of sign is a
 /// double root, such as the shot at maximum range.
-enum Stay {
+enum BandState {
     Outside,
     Touching(Sample),
     Reported,
@@ -35,8 +36,8 @@ impl<'a, G: Gap> Search<'a, G> {
     pub fn new(
         gap: &'a G,
         tolerance: f64,
-        budget: &'a Budget<'a>,
-        on_root: &'a mut dyn FnMut(&Sample) -> Result<(), Halt>,
+        budget: &'a IterationBudget<'a>,
+        on_root: &'a mut dyn FnMut(&Sample) -> Result<(), SearchStop>,
     ) -> Self {
         Self {
             gap,
@@ -46,13 +47,13 @@ impl<'a, G: Gap> Search<'a, G> {
             on_root,
             last: None,
             best: None,
-            stay: Stay::Outside,
+            state: BandState::Outside,
             last_root: f64::NEG_INFINITY,
         }
     }
 
     #[inline]
-    pub fn sample(&mut self, time: f64) -> Result<Sample, Halt> {
+    pub fn sample(&mut self, time: f64) -> Result<Sample, SearchStop> {
         let sample = self.gap.sample(time, self.budget)?;
         if self.best.is_none_or(|best| sample.miss() < best.miss()) {
             self.best = Some(sample);
@@ -62,30 +63,30 @@ impl<'a, G: Gap> Search<'a, G> {
 
     /// Samples `time` and visits it.
     #[inline]
-    pub fn advance(&mut self, time: f64) -> Result<Sample, Halt> {
+    pub fn advance(&mut self, time: f64) -> Result<Sample, SearchStop> {
         let sample = self.sample(time)?;
         self.visit(sample).map(|()| sample)
     }
 
     /// Moves on to `sample`, and reports any root on the way.
-    pub fn visit(&mut self, sample: Sample) -> Result<(), Halt> {
+    pub fn visit(&mut self, sample: Sample) -> Result<(), SearchStop> {
         let within_band = sample.miss() <= self.band;
         match self.last.replace(sample) {
             Some(last) if last.crosses(&sample) => {
                 let root = self.refine(last, sample)?;
-                self.stay = if within_band { Stay::Reported } else { Stay::Outside };
+                self.state = if within_band { BandState::Reported } else { BandState::Outside };
                 self.report(&root)
             }
             _ if !within_band => self.leave_band(),
-            _ => match self.stay {
-                Stay::Reported => Ok(()),
-                Stay::Touching(touch) if touch.miss() <= sample.miss() => Ok(()),
+            _ => match self.state {
+                BandState::Reported => Ok(()),
+                BandState::Touching(touch) if touch.miss() <= sample.miss() => Ok(()),
                 _ if sample.miss() <= self.precision => {
-                    self.stay = Stay::Reported;
+                    self.state = BandState::Reported;
                     self.report(&sample)
                 }
                 _ => {
-                    self.stay = Stay::Touching(sample);
+                    self.state = BandState::Touching(sample);
                     Ok(())
                 }
             },
@@ -93,14 +94,14 @@ impl<'a, G: Gap> Search<'a, G> {
     }
 
     /// Moves on to `sample`, past a root that the strategy found by its own means.
-    pub fn visit_past(&mut self, root: &Sample, sample: Sample) -> Result<(), Halt> {
+    pub fn visit_past(&mut self, root: &Sample, sample: Sample) -> Result<(), SearchStop> {
         self.last = Some(sample);
-        self.stay = if sample.miss() <= self.band { Stay::Reported } else { Stay::Outside };
+        self.state = if sample.miss() <= self.band { BandState::Reported } else { BandState::Outside };
         self.report(root)
     }
 
     /// Ends a pass; the next may start from any time. Returns the last sample visited.
-    pub fn end_pass(&mut self) -> Result<Option<Sample>, Halt> {
+    pub fn end_pass(&mut self) -> Result<Option<Sample>, SearchStop> {
         self.leave_band().map(|()| self.last.take())
     }
 
@@ -108,21 +109,21 @@ impl<'a, G: Gap> Search<'a, G> {
         self.best
     }
 
-    fn leave_band(&mut self) -> Result<(), Halt> {
-        match std::mem::replace(&mut self.stay, Stay::Outside) {
-            Stay::Touching(touch) => self.report(&touch),
-            Stay::Outside | Stay::Reported => Ok(()),
+    fn leave_band(&mut self) -> Result<(), SearchStop> {
+        match std::mem::replace(&mut self.state, BandState::Outside) {
+            BandState::Touching(touch) => self.report(&touch),
+            BandState::Outside | BandState::Reported => Ok(()),
         }
     }
 
-    fn report(&mut self, root: &Sample) -> Result<(), Halt> {
+    fn report(&mut self, root: &Sample) -> Result<(), SearchStop> {
         if root.time == std::mem::replace(&mut self.last_root, root.time) {
             return Ok(());
         }
         (self.on_root)(root)
     }
 
-    fn refine(&mut self, from: Sample, to: Sample) -> Result<Sample, Halt> {
+    fn refine(&mut self, from: Sample, to: Sample) -> Result<Sample, SearchStop> {
         let mut root = if from.miss() <= to.miss().max(self.precision) { from } else { to };
         let mut bracket = Bracket::new((from.time, from.gap), (to.time, to.gap));
         while root.miss() > self.precision {
@@ -131,7 +132,7 @@ impl<'a, G: Gap> Search<'a, G> {
                 Ok(sample) => sample,
                 // Polish is a luxury: the last iteration may already have been good enough.
                 Err(_) if root.miss() <= self.band => break,
-                Err(halt) => return Err(halt),
+                Err(stop) => return Err(stop),
             };
             bracket.record(time, sample.gap);
             if sample.miss() < root.miss() {

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 /// Newton's method halves the distance even at a tangent, so this many steps exhaust an `f64`.
 const MAX_STEPS: u32 = 64;
-/// A ball within this share of its radius from a surface touches it.
+/// A ball within this fraction of its radius from a surface touches it.
 const CONTACT: f64 = 1e-8;
 
 /// A straight move.
@@ -19,8 +19,8 @@ impl Move {
         Self { from, shift: to - from }
     }
 
-    pub fn at(&self, share: f64) -> DVec3 {
-        self.from + self.shift * share
+    pub fn at(&self, fraction: f64) -> DVec3 {
+        self.from + self.shift * fraction
     }
 }
 
@@ -38,28 +38,28 @@ pub struct Nearest {
 pub trait Convex {
     fn nearest(&self, point: DVec3) -> Nearest;
 
-    /// The share of `path` at which a ball of `radius` first touches this.
+    /// The fraction of `path` at which a ball of `radius` first touches this.
     ///
     /// Distance from a convex shape is convex along a line. So Newton's method, from the start,
     /// never steps past the contact, and finds a flat face in one step. On parry's exact
     /// projections this is several times faster than parry's general shape cast, whose normals can
     /// be half a degree out: enough to catch a walker on the wall that it slides along.
     fn sweep(&self, path: Move, radius: f64) -> Option<f64> {
-        let mut share = 0.0;
+        let mut fraction = 0.0;
         for _ in 0..MAX_STEPS {
-            let Nearest { distance, normal, .. } = self.nearest(path.at(share));
+            let Nearest { distance, normal, .. } = self.nearest(path.at(fraction));
             let (clearance, closing) = (distance - radius, -normal.dot(path.shift));
             if clearance <= radius * CONTACT {
                 break;
-            } else if closing * (1.0 - share) < clearance {
+            } else if closing * (1.0 - fraction) < clearance {
                 return None;
             }
-            let before = share;
-            share += clearance / closing;
-            if path.at(share) == path.at(before) {
+            let before = fraction;
+            fraction += clearance / closing;
+            if path.at(fraction) == path.at(before) {
                 break;
             }
         }
-        Some(share)
+        Some(fraction)
     }
 }

@@ -4,10 +4,10 @@ use glam::DVec3;
 use parry3d_f64::query::PointQuery;
 use parry3d_f64::shape::Triangle;
 
+use super::convex::{Convex, Nearest};
 use super::index::Index;
-use super::{Convex, Nearest};
 
-/// A triangle whose height is less than this share of its length has no usable normal.
+/// A triangle whose height is less than this fraction of its length has no usable normal.
 const THINNEST: f64 = 1e-10;
 
 pub struct Level {

@@ -6,8 +6,8 @@ use parry3d_f64::math::Pose;
 use parry3d_f64::query::PointQuery;
 use parry3d_f64::shape::{Cuboid, Segment};
 
-use super::{Convex, Nearest};
-use crate::aim::direction_of;
+use super::convex::{Convex, Nearest};
+use crate::aim::numbers::direction_of;
 
 #[derive(Clone, Copy)]
 pub enum Solid {

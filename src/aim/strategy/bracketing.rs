@@ -7,10 +7,10 @@
 
 use std::ops::RangeInclusive;
 
-use crate::aim::effort::Halt;
+use crate::aim::budget::SearchStop;
 use crate::aim::roots::{Chord, Gap, Sample, Search, midpoint};
 
-/// A stretch that sags by less than this share of the band is as good as straight.
+/// A stretch that sags by less than this fraction of the band is as good as straight.
 const STRAIGHT: f64 = 0.25;
 /// Each look ahead reaches this many times as far as the last.
 const GROWTH: f64 = 3.0;
@@ -21,7 +21,7 @@ pub fn search<G: Gap>(
     search: &mut Search<'_, G>,
     times: &RangeInclusive<f64>,
     first_step: f64,
-) -> Result<(), Halt> {
+) -> Result<(), SearchStop> {
     let mut here = search.advance(*times.start())?;
     let mut step = first_step.max((times.end() - times.start()) * 1e-3);
     // Samples yet to be visited, the nearest last.

@@ -8,10 +8,9 @@
 use std::ops::RangeInclusive;
 
 use arrayvec::ArrayVec;
-
 use polycool::Poly;
 
-use crate::aim::effort::Halt;
+use crate::aim::budget::SearchStop;
 use crate::aim::roots::quartic::Quartic;
 use crate::aim::roots::{Gap, Search};
 
@@ -22,7 +21,7 @@ pub fn search<G: Gap>(
     search: &mut Search<'_, G>,
     times: &RangeInclusive<f64>,
     gap: Quartic,
-) -> Result<(), Halt> {
+) -> Result<(), SearchStop> {
     let (start, end) = (*times.start(), *times.end());
     let [constant, linear, square, cube, fourth] = gap.0;
     let mut candidates = ArrayVec::<f64, 7>::new();

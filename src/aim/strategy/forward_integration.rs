@@ -4,7 +4,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::aim::effort::Halt;
+use crate::aim::budget::SearchStop;
 use crate::aim::roots::{Gap, Search};
 
 /// Seconds: a frame.
@@ -14,7 +14,7 @@ pub fn search<G: Gap>(
     search: &mut Search<'_, G>,
     times: &RangeInclusive<f64>,
     step: f64,
-) -> Result<(), Halt> {
+) -> Result<(), SearchStop> {
     let mut steps = 0.0;
     loop {
         // Multiplied, since a sum would drift, or stall on a tiny step.

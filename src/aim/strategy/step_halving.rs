@@ -5,14 +5,14 @@
 
 use std::ops::RangeInclusive;
 
-use crate::aim::effort::Halt;
+use crate::aim::budget::SearchStop;
 use crate::aim::roots::{Gap, Sample, Search};
 
 pub fn search<G: Gap>(
     search: &mut Search<'_, G>,
     times: &RangeInclusive<f64>,
     first_step: f64,
-) -> Result<(), Halt> {
+) -> Result<(), SearchStop> {
     let mut here = search.advance(*times.start())?;
     while here.time < *times.end() {
         let next = search.sample((here.time + first_step).min(*times.end()))?;
@@ -32,7 +32,7 @@ fn close_in<G: Gap>(
     search: &mut Search<'_, G>,
     mut before: Sample,
     mut here: Sample,
-) -> Result<Sample, Halt> {
+) -> Result<Sample, SearchStop> {
     if before.miss() <= search.precision {
         return Ok(before);
     }
@@ -45,7 +45,7 @@ fn close_in<G: Gap>(
         let next = match search.sample(time) {
             Ok(next) => next,
             Err(_) if here.miss().min(before.miss()) <= search.band => break,
-            Err(halt) => return Err(halt),
+            Err(stop) => return Err(stop),
         };
         if next.crosses(&here) {
             before = here;

@@ -8,10 +8,12 @@
 use glam::DVec3;
 use multiversion::multiversion;
 
-use crate::aim::MAX_MAGNITUDE;
+use crate::aim::mount::Muzzle;
+use crate::aim::numbers::{MAX_MAGNITUDE, rounding_error};
 use crate::aim::roots::POLISH;
 use crate::aim::roots::quartic::{MAX_STEPS, Quartic};
 
+/// Four of the widest vectors, so that one runs while another waits for its division.
 pub const LANES: usize = 32;
 
 type Lanes = [f64; LANES];
@@ -61,8 +63,8 @@ pub struct Hits {
     pub flight_times: Lanes,
 }
 
-pub struct Weapon {
-    pub speed: f64,
+pub struct KernelSettings {
+    pub muzzle: Muzzle,
     pub gravity: DVec3,
     pub lob: bool,
     pub delay: f64,
@@ -81,8 +83,9 @@ impl Quartics {
 }
 
 #[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx512bw", "x86_64+avx2"))]
-pub fn solve(weapon: &Weapon, shots: &Shots, hits: &mut Hits) {
-    let Weapon { speed, gravity, lob, delay, max_time, tolerance } = *weapon;
+pub fn solve(settings: &KernelSettings, shots: &Shots, hits: &mut Hits) {
+    let KernelSettings { muzzle, gravity, lob, delay, max_time, tolerance } = *settings;
+    let speed = muzzle.speed;
     let (mut offsets, mut quartics) = (Vectors::default(), Quartics([[0.0; LANES]; 5]));
     for lane in 0..LANES {
         let velocity = shots.velocities.get(lane);
@@ -109,9 +112,8 @@ pub fn solve(weapon: &Weapon, shots: &Shots, hits: &mut Hits) {
             + velocity.abs() * (delay + time))
             .element_sum()
             + (speed + fall * time) * time;
-        let dead_on = (distance - speed * time).abs() + 16.0 * f64::EPSILON * lengths <= tolerance * POLISH;
-        // A target within the tolerance of the pivot is hit at once.
-        let apart = quartics.0[0][lane] > tolerance * tolerance;
+        let dead_on = (distance - speed * time).abs() + rounding_error(lengths) <= tolerance * POLISH;
+        let apart = muzzle.is_short_of(offsets.get(lane), tolerance);
         let in_time = (time > 0.0) & (time < max_time);
         hits.found[lane] &= dead_on & apart & in_time & (distance > tolerance) & shots.is_valid(lane);
     }

@@ -6,9 +6,9 @@ use http_body_util::BodyExt;
 use tokio::sync::Semaphore;
 use tonic::body::Body;
 
-use super::{Call, Concern, Reply, refuse};
-use crate::server::Server;
-use crate::server::telemetry::Limit;
+use crate::server::call::{Call, Middleware, Reply, refuse};
+use crate::server::state::Server;
+use crate::server::telemetry::ShedLimit;
 
 pub struct Admission {
     server: Arc<Server>,
@@ -26,29 +26,29 @@ impl Admission {
     }
 }
 
-impl Concern for Admission {
+impl Middleware for Admission {
     fn call(&self, call: Call, next: impl FnOnce(Call) -> Reply) -> Reply {
         if call.method.is_health() {
             return next(call);
         } else if call.connection.surplus {
-            return refuse(self.server.metrics.shed(Limit::Connections));
+            return refuse(self.server.metrics.shed(ShedLimit::Connections));
         }
-        let (places, limit) = if call.method.is_stream() {
-            (&self.streams, Limit::Streams)
+        let (permits, limit) = if call.method.is_stream() {
+            (&self.streams, ShedLimit::Streams)
         } else {
-            (&self.calls, Limit::Calls)
+            (&self.calls, ShedLimit::Calls)
         };
-        let Ok(place) = Arc::clone(places).try_acquire_owned() else {
+        let Ok(permit) = Arc::clone(permits).try_acquire_owned() else {
             return refuse(self.server.metrics.shed(limit));
         };
         let reply = next(call);
         Box::pin(async move {
             // A call is open until the last of its response is gone.
-            let keep_place = move |frame| {
-                let _ = &place;
+            let keep_permit = move |frame| {
+                let _ = &permit;
                 frame
             };
-            Ok(reply.await?.map(|body| Body::new(body.map_frame(keep_place))))
+            Ok(reply.await?.map(|body| Body::new(body.map_frame(keep_permit))))
         })
     }
 }

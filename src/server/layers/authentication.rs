@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{Call, Concern, Reply, refuse};
-use crate::server::Server;
+use crate::server::call::{Call, Middleware, Reply, refuse};
+use crate::server::state::Server;
 use crate::wire::Reason;
 
 pub struct Authentication(pub Arc<Server>);
 
-impl Concern for Authentication {
+impl Middleware for Authentication {
     fn call(&self, call: Call, next: impl FnOnce(Call) -> Reply) -> Reply {
         let objection =
             self.0.security.objection(call.connection.has_client_certificate, call.request.headers());

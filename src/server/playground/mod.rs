@@ -3,7 +3,7 @@
 use http::{Method, header};
 use tonic::body::Body;
 
-use super::{Request, Response};
+use super::call::{Request, Response};
 
 /// Each file's name and text.
 const ASSETS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/playground.rs"));

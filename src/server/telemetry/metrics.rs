@@ -12,8 +12,9 @@ use tonic::{Code, Status};
 
 use crate::aim::Solution;
 use crate::server::method::Method;
+use crate::service::volley::OutcomeCounts;
+use crate::wire::Reason;
 use crate::wire::proto::{Outcome, Strategy};
-use crate::wire::{Reason, volley};
 
 type ShotSeries = OnceLock<(Counter, Histogram)>;
 type Labels<const N: usize> = [(&'static str, &'static str); N];
@@ -43,7 +44,7 @@ const ENUM_VALUES: usize = 16;
 
 /// What a call can be shed by.
 #[derive(Clone, Copy)]
-pub enum Limit {
+pub enum ShedLimit {
     Connections,
     Calls,
     Streams,
@@ -51,7 +52,7 @@ pub enum Limit {
     BufferedBytes,
 }
 
-impl Limit {
+impl ShedLimit {
     const ALL: [Self; 5] =
         [Self::Connections, Self::Calls, Self::Streams, Self::CostlyCalls, Self::BufferedBytes];
 
@@ -126,7 +127,7 @@ impl Metrics {
         registry.register("open_streams", "Open InterceptStream calls", metrics.streams.clone());
         registry.register("open_connections", "Open connections", metrics.connections.clone());
         // At zero from the start, so that the first one shed shows as a rise.
-        for limit in Limit::ALL {
+        for limit in ShedLimit::ALL {
             drop(metrics.shed.get_or_create(&[("limit", limit.flag())]));
         }
         metrics
@@ -168,20 +169,21 @@ impl Metrics {
         iterations.observe(solution.iterations.into());
     }
 
-    pub fn count_volley(&self, tally: &volley::Tally) {
-        for (outcome, shots) in (0..).map_while(|number| Outcome::try_from(number).ok()).zip(tally.outcomes) {
+    pub fn count_volley(&self, counts: &OutcomeCounts) {
+        for (outcome, shots) in (0..).map_while(|number| Outcome::try_from(number).ok()).zip(counts.outcomes)
+        {
             if shots > 0 {
-                self.shot_series(tally.strategy, outcome).0.inc_by(shots);
+                self.shot_series(counts.strategy, outcome).0.inc_by(shots);
             }
         }
     }
 
-    pub fn count_shed(&self, limit: Limit) {
+    pub fn count_shed(&self, limit: ShedLimit) {
         self.shed.get_or_create(&[("limit", limit.flag())]).inc();
     }
 
     /// Counts a call as shed, and gives the status that it ends with.
-    pub fn shed(&self, limit: Limit) -> Status {
+    pub fn shed(&self, limit: ShedLimit) -> Status {
         self.count_shed(limit);
         Reason::Overloaded
             .status(format!("the server is at its limit (--{}): try again, or elsewhere", limit.flag()))

@@ -5,5 +5,5 @@ mod metrics;
 mod traces;
 
 pub use logging::TelemetryFlags;
-pub(super) use metrics::{Limit, Metrics, Open};
+pub(super) use metrics::{Metrics, Open, ShedLimit};
 pub(super) use traces::call_span;

@@ -6,11 +6,12 @@ use prost::encoding::{WireType, encode_key, encode_varint};
 use prost_reflect::{FieldDescriptor, Kind, MessageDescriptor};
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Unexpected, Visitor};
 
-use crate::wire::check::excerpt;
+use crate::files::text;
+use crate::wire::refusal::excerpt;
 
 /// Takes either spelling of a field. An error gives the path, line and column.
 pub fn to_binary(kind: &MessageDescriptor, json: &[u8]) -> Result<Vec<u8>, String> {
-    let text = crate::text::decode(json)?;
+    let text = text::decode_exactly(json)?;
     let mut binary = Vec::with_capacity(text.len());
     let mut json = serde_json::Deserializer::from_str(&text);
     let mut track = serde_path_to_error::Track::new();

@@ -23,6 +23,9 @@ impl Serialize for Single<'_> {
             (Kind::Message(kind), Value::Bytes(bytes)) => message(kind, bytes, json),
             (Kind::String, Value::Bytes(bytes)) => json.serialize_str(&String::from_utf8_lossy(bytes)),
             (Kind::Double, Value::Double(number)) => json.serialize_f64(number),
+            (Kind::Bool, Value::Varint(number)) => json.serialize_bool(number != 0),
+            // As text, since a JSON number may not hold all the digits.
+            (Kind::Uint64, Value::Varint(number)) => json.collect_str(&number),
             (Kind::Int32, Value::Varint(number)) => json.serialize_i32(number as i32),
             (Kind::Uint32, Value::Varint(number)) => json.serialize_u64(number),
             (Kind::Enum(kind), Value::Varint(number)) => match kind.get_value(number as i32) {
@@ -68,7 +71,10 @@ impl Serialize for List<'_> {
                         .iter()
                         .try_for_each(|&bytes| add(Value::Double(f64::from_le_bytes(bytes))))?;
                 }
-                (Kind::Enum(_), Value::Bytes(mut packed)) => {
+                (
+                    Kind::Enum(_) | Kind::Bool | Kind::Int32 | Kind::Uint32 | Kind::Uint64,
+                    Value::Bytes(mut packed),
+                ) => {
                     while !packed.is_empty() {
                         add(Value::Varint(decode_varint(&mut packed).map_err(Error::custom)?))?;
                     }

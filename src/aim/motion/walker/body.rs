@@ -2,45 +2,48 @@
 
 use glam::DVec3;
 
-use crate::aim::scene::{Convex, Move, Nearest, Piece, View};
-use crate::aim::{Meter, direction_of};
+use crate::aim::budget::WorkBudget;
+use crate::aim::numbers::direction_of;
+use crate::aim::scene::{Convex, Move, Nearest, Piece, SceneView};
 
 /// The ball rests two skins from what it touches, and is stopped only by what would come within
-/// one. The difference lets it slide over the seams of a mesh. A skin is this share of the radius,
+/// one. The difference lets it slide over the seams of a mesh. A skin is this fraction of the radius.
 const SKIN: f64 = 1e-5;
-/// and at least this share of the coordinates, so that rounding cannot eat it.
+/// A skin is at least this fraction of the coordinates, so that rounding cannot eat it.
 const THINNEST_SKIN: f64 = 1e-11;
 /// A point has no side to be on, so the smallest ball is this many skins.
 const SMALLEST_RADIUS: f64 = 100.0;
+/// A ball that this many pushes do not free is wedged.
 const MAX_PUSHES: u32 = 24;
 /// How many times the search for a free place doubles its distance, from a quarter of the radius.
 const NEAR_DOUBLINGS: i32 = 6;
+/// The same for the last resort, which reaches out of any level.
 const FAR_DOUBLINGS: i32 = 32;
-/// The shares of its radius that a ball is tried at when it is shut in.
+/// The fractions of its radius that a ball is tried at when it is shut in.
 const SQUEEZES: [f64; 2] = [0.95, 0.85];
 
 #[derive(Clone, Copy)]
-pub struct Body<'a> {
+pub struct Collider<'a> {
     pub radius: f64,
     pub skin: f64,
-    view: Option<View<'a>>,
-    pub meter: &'a Meter<'a>,
+    view: Option<SceneView<'a>>,
+    pub work: &'a WorkBudget<'a>,
 }
 
 #[derive(Clone, Copy)]
-pub struct Contact {
-    /// The share of the move that was made.
-    pub share: f64,
+pub struct ShapeCastHit {
+    /// The fraction of the move that was made.
+    pub fraction: f64,
     /// Where the ball's centre stopped.
     pub centre: DVec3,
     pub normal: DVec3,
     pub on_edge: bool,
 }
 
-impl<'a> Body<'a> {
-    pub fn new(position: DVec3, radius: f64, view: Option<View<'a>>, meter: &'a Meter<'a>) -> Self {
+impl<'a> Collider<'a> {
+    pub fn new(position: DVec3, radius: f64, view: Option<SceneView<'a>>, work: &'a WorkBudget<'a>) -> Self {
         let skin = (radius * SKIN).max((position.abs().max_element() + 1e4) * THINNEST_SKIN);
-        Self { radius: radius.max(skin * SMALLEST_RADIUS), skin, view, meter }
+        Self { radius: radius.max(skin * SMALLEST_RADIUS), skin, view, work }
     }
 
     fn resting_distance(&self) -> f64 {
@@ -49,26 +52,26 @@ impl<'a> Body<'a> {
 
     fn first<T>(&self, path: Move, score: impl Fn(Piece<'a>) -> Option<(f64, T)>) -> Option<(f64, T)> {
         let if_still = |piece: Piece<'a>| (piece.velocity() == DVec3::ZERO).then(|| score(piece))?;
-        self.view?.first(path, self.radius + self.skin, self.meter, if_still)
+        self.view?.first(path, self.radius + self.skin, self.work, if_still)
     }
 
     /// What stops a move, if anything does.
-    pub fn sweep(&self, from: DVec3, shift: DVec3) -> Option<Contact> {
+    pub fn sweep(&self, from: DVec3, shift: DVec3) -> Option<ShapeCastHit> {
         let path = Move { from, shift };
         let (_, piece) = self.first(path, |piece| {
             // Whatever is already too near stops only a move that brings it nearer still.
             let Nearest { distance, normal, .. } = piece.nearest(from);
             let nearer = (distance - self.skin / 100.0).min(self.radius + self.skin);
-            let share = if nearer > self.radius {
+            let fraction = if nearer > self.radius {
                 piece.sweep(path, nearer)
             } else {
                 (normal.dot(shift) < 0.0).then_some(0.0)
             };
-            Some((share?, piece))
+            Some((fraction?, piece))
         })?;
-        let share = piece.sweep(path, self.resting_distance()).unwrap_or(0.0);
-        let Nearest { normal, on_edge, .. } = piece.nearest(path.at(share));
-        Some(Contact { share, centre: path.at(share), normal, on_edge })
+        let fraction = piece.sweep(path, self.resting_distance()).unwrap_or(0.0);
+        let Nearest { normal, on_edge, .. } = piece.nearest(path.at(fraction));
+        Some(ShapeCastHit { fraction, centre: path.at(fraction), normal, on_edge })
     }
 
     /// Where a move ends.
@@ -104,7 +107,7 @@ impl<'a> Body<'a> {
             // It may fit exactly, with no room for its skin.
             .or_else(|| pushed(self.radius - 4.0 * self.skin))
             .or_else(|| free(NEAR_DOUBLINGS, false))
-            .or_else(|| SQUEEZES.iter().find_map(|share| pushed(self.radius * share)))
+            .or_else(|| SQUEEZES.iter().find_map(|fraction| pushed(self.radius * fraction)))
             .or_else(|| free(FAR_DOUBLINGS, true))
             .unwrap_or((self, start))
     }
@@ -135,7 +138,7 @@ impl<'a> Body<'a> {
     /// Whether the centre would pass into anything that it does not start in.
     fn crosses(&self, from: DVec3, to: DVec3) -> bool {
         let path = Move::between(from, to);
-        self.first(path, |piece| Some((piece.sweep(path, self.skin).filter(|&share| share > 0.0)?, ())))
+        self.first(path, |piece| Some((piece.sweep(path, self.skin).filter(|&fraction| fraction > 0.0)?, ())))
             .is_some()
     }
 

@@ -5,10 +5,11 @@ use std::f64::consts::FRAC_PI_2;
 use arrayvec::ArrayVec;
 use glam::DVec3;
 
-use super::body::{Body, Contact};
+use super::body::{Collider, ShapeCastHit};
 
-/// The cosine and the tangent of the steepest slope that it can stand on, 50 degrees.
+/// The cosine of the steepest slope that it can stand on, 50 degrees.
 const WALKABLE_COS: f64 = 0.642;
+/// The tangent of that slope.
 const WALKABLE_TAN: f64 = 1.194;
 /// It rolls over an edge, whatever its step height, if that tilts its footing by under 30 degrees.
 const ROLLABLE_COS: f64 = 0.866;
@@ -20,14 +21,14 @@ const RISING_BIAS: f64 = 0.15;
 const AIR_STRIDE: f64 = 1.0 / 60.0;
 /// Seconds. On the ground a stride covers about one radius, but lasts within these bounds.
 const GROUND_STRIDE: (f64, f64) = (1.0 / 30.0, 0.25);
-/// Strides lengthen to this share of the time so far, so their number grows as its logarithm.
+/// Strides lengthen to this fraction of the time so far, so their number grows as its logarithm.
 const LATE_STRIDE: f64 = 1.0 / 200.0;
 /// The least time that a leg of a stride takes, against its longest. With none, the path would jump.
 const MIN_LEG_TIME: f64 = 0.05;
 
 #[derive(Clone, Copy)]
 pub struct Gait<'a> {
-    pub body: Body<'a>,
+    pub body: Collider<'a>,
     pub up: DVec3,
     pub gravity: f64,
     pub step_height: f64,
@@ -38,7 +39,7 @@ pub struct Gait<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub struct State {
+pub struct WalkerState {
     pub time: f64,
     pub position: DVec3,
     footing: Footing,
@@ -47,26 +48,26 @@ pub struct State {
 #[derive(Clone, Copy)]
 enum Footing {
     Air { climb: f64 },
-    Ground { contact: Contact, rising: bool },
+    Ground { contact: ShapeCastHit, rising: bool },
 }
 
 pub struct Stride {
     /// Timed points before the end.
     pub via: ArrayVec<(f64, DVec3), 2>,
-    pub end: State,
+    pub end: WalkerState,
     /// The normal of the wall that cut it short.
     pub wall: Option<DVec3>,
 }
 
 impl Footing {
-    fn on(contact: Contact) -> Self {
+    fn on(contact: ShapeCastHit) -> Self {
         Self::Ground { contact, rising: false }
     }
 }
 
 impl Stride {
     /// Shares `duration` among straight moves through `via` and on to `end`.
-    fn through(start: &State, via: &[DVec3], end: DVec3, duration: f64, footing: Footing) -> Self {
+    fn through(start: &WalkerState, via: &[DVec3], end: DVec3, duration: f64, footing: Footing) -> Self {
         let legs =
             || [start.position].into_iter().chain(via.iter().copied()).zip(via.iter().copied().chain([end]));
         let longest = legs().map(|(from, to)| from.distance(to)).fold(f64::MIN_POSITIVE, f64::max);
@@ -76,18 +77,18 @@ impl Stride {
             *time += duration * weight(leg) / total;
             Some(*time)
         });
-        let end = State { time: start.time + duration, position: end, footing };
+        let end = WalkerState { time: start.time + duration, position: end, footing };
         Self { via: times.zip(via.iter().copied()).collect(), end, wall: None }
     }
 }
 
 impl Gait<'_> {
-    pub fn start(&self, position: DVec3, climb: f64) -> State {
-        State { time: 0.0, position, footing: Footing::Air { climb } }
+    pub fn start(&self, position: DVec3, climb: f64) -> WalkerState {
+        WalkerState { time: 0.0, position, footing: Footing::Air { climb } }
     }
 
     /// Whether it would stay put without a push.
-    pub fn is_at_rest(&self, state: &State) -> bool {
+    pub fn is_at_rest(&self, state: &WalkerState) -> bool {
         match state.footing {
             Footing::Air { climb } => self.gravity == 0.0 && climb == 0.0,
             Footing::Ground { .. } => true,
@@ -95,8 +96,8 @@ impl Gait<'_> {
     }
 
     /// `direction` is horizontal: a unit vector, or zero for a walker that only falls.
-    pub fn stride(&self, state: &State, direction: DVec3) -> Stride {
-        self.body.meter.charge(4);
+    pub fn stride(&self, state: &WalkerState, direction: DVec3) -> Stride {
+        self.body.work.charge(4);
         let walking = (self.body.radius / self.speed).clamp(GROUND_STRIDE.0, GROUND_STRIDE.1);
         let late = state.time * LATE_STRIDE;
         match state.footing {
@@ -110,7 +111,14 @@ impl Gait<'_> {
         }
     }
 
-    fn walk(&self, state: &State, ground: &Contact, rising: bool, direction: DVec3, duration: f64) -> Stride {
+    fn walk(
+        &self,
+        state: &WalkerState,
+        ground: &ShapeCastHit,
+        rising: bool,
+        direction: DVec3,
+        duration: f64,
+    ) -> Stride {
         let slope = -ground.normal.dot(direction) / ground.normal.dot(self.up).max(f64::EPSILON);
         // Past an edge there is no slope to follow down.
         let slope = slope.clamp(if ground.on_edge { 0.0 } else { -WALKABLE_TAN }, WALKABLE_TAN);
@@ -124,7 +132,8 @@ impl Gait<'_> {
         let Some(contact) = self.body.sweep(state.position, shift) else {
             return self.settle(state, state.position + shift, length, duration);
         };
-        let ends = |footing| Stride::through(state, &[], contact.centre, duration * contact.share, footing);
+        let ends =
+            |footing| Stride::through(state, &[], contact.centre, duration * contact.fraction, footing);
         if self.is_walkable(&contact)
             && (!contact.on_edge || contact.normal.dot(ground.normal) >= ROLLABLE_COS)
         {
@@ -136,7 +145,7 @@ impl Gait<'_> {
     }
 
     /// Ends a stride over the ground at `ahead`, or on the ground under there if that is near.
-    fn settle(&self, state: &State, ahead: DVec3, length: f64, duration: f64) -> Stride {
+    fn settle(&self, state: &WalkerState, ahead: DVec3, length: f64, duration: f64) -> Stride {
         let risen = (ahead - state.position).dot(self.up).max(0.0);
         let reach =
             risen + self.step_height.max(length.min(self.body.radius) * WALKABLE_TAN) + 4.0 * self.body.skin;
@@ -156,13 +165,14 @@ impl Gait<'_> {
         )
     }
 
-    fn fly(&self, state: &State, climb: f64, direction: DVec3, duration: f64) -> Stride {
+    fn fly(&self, state: &WalkerState, climb: f64, direction: DVec3, duration: f64) -> Stride {
         let shift = (direction * self.speed + self.up * (climb - self.gravity * duration / 2.0)) * duration;
-        let falling = |share: f64| Footing::Air { climb: climb - self.gravity * duration * share };
+        let falling = |fraction: f64| Footing::Air { climb: climb - self.gravity * duration * fraction };
         let Some(contact) = self.body.sweep(state.position, shift) else {
             return Stride::through(state, &[], state.position + shift, duration, falling(1.0));
         };
-        let ends = |footing| Stride::through(state, &[], contact.centre, duration * contact.share, footing);
+        let ends =
+            |footing| Stride::through(state, &[], contact.centre, duration * contact.fraction, footing);
         let head_on = contact.normal.dot(direction) < -1e-6;
         let feet = contact.centre.dot(self.up) - self.body.radius;
         let upright = contact.normal.dot(self.up);
@@ -179,7 +189,7 @@ impl Gait<'_> {
         } else if upright < -1e-6 && shift.dot(self.up) > 0.0 {
             ends(Footing::Air { climb: 0.0 })
         } else if head_on {
-            self.meet_wall(ends(falling(contact.share)), state, &contact, direction, feet)
+            self.meet_wall(ends(falling(contact.fraction)), state, &contact, direction, feet)
         } else {
             self.slide_down(state, &contact, shift, duration, falling(1.0))
         }
@@ -188,17 +198,17 @@ impl Gait<'_> {
     /// Goes on along a slope that is too steep to stand on.
     fn slide_down(
         &self,
-        state: &State,
-        slope: &Contact,
+        state: &WalkerState,
+        slope: &ShapeCastHit,
         shift: DVec3,
         duration: f64,
         falling: Footing,
     ) -> Stride {
-        let rest = (shift * (1.0 - slope.share)).reject_from_normalized(slope.normal);
+        let rest = (shift * (1.0 - slope.fraction)).reject_from_normalized(slope.normal);
         let (end, footing) = match self.body.sweep(slope.centre, rest) {
             None => (slope.centre + rest, falling),
             // It is on the ground, or held between two slopes.
-            Some(contact) if self.is_walkable(&contact) || contact.share == 0.0 => {
+            Some(contact) if self.is_walkable(&contact) || contact.fraction == 0.0 => {
                 (contact.centre, Footing::on(contact))
             }
             Some(contact) => (contact.centre, falling),
@@ -210,8 +220,8 @@ impl Gait<'_> {
     fn meet_wall(
         &self,
         approach: Stride,
-        state: &State,
-        wall: &Contact,
+        state: &WalkerState,
+        wall: &ShapeCastHit,
         direction: DVec3,
         foothold: f64,
     ) -> Stride {
@@ -223,7 +233,13 @@ impl Gait<'_> {
     }
 
     /// Goes up by the step height, forward and down, if that ends on a ledge that is low enough.
-    fn step_up(&self, state: &State, wall: &Contact, direction: DVec3, foothold: f64) -> Option<Stride> {
+    fn step_up(
+        &self,
+        state: &WalkerState,
+        wall: &ShapeCastHit,
+        direction: DVec3,
+        foothold: f64,
+    ) -> Option<Stride> {
         let highest = self.step_height + 8.0 * self.body.skin;
         if self.step_height == 0.0 || direction == DVec3::ZERO || self.height_of(wall) - foothold > highest {
             return None;
@@ -231,9 +247,9 @@ impl Gait<'_> {
         // A ball wider than the stairs' treads comes down on a later one than it met.
         let base = if wall.on_edge { self.height_of(wall) } else { foothold };
         let lifted = self.body.moved(state.position, self.up * highest);
-        [1.0, 0.3].into_iter().find_map(|share| {
+        [1.0, 0.3].into_iter().find_map(|fraction| {
             let ahead =
-                self.body.moved(lifted, direction * (self.body.radius * share + 8.0 * self.body.skin));
+                self.body.moved(lifted, direction * (self.body.radius * fraction + 8.0 * self.body.skin));
             let length = ahead.distance(lifted);
             let landing = self.body.sweep(ahead, state.position - lifted - self.up * 4.0 * self.body.skin)?;
             let supports =
@@ -250,12 +266,12 @@ impl Gait<'_> {
         })
     }
 
-    fn is_walkable(&self, contact: &Contact) -> bool {
+    fn is_walkable(&self, contact: &ShapeCastHit) -> bool {
         contact.normal.dot(self.up) >= WALKABLE_COS
     }
 
     /// The height of the point that the ball touches.
-    fn height_of(&self, contact: &Contact) -> f64 {
+    fn height_of(&self, contact: &ShapeCastHit) -> f64 {
         (contact.centre - contact.normal * self.body.radius).dot(self.up)
     }
 }

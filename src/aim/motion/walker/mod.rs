@@ -12,11 +12,12 @@ use std::cell::{Ref, RefCell};
 
 use glam::DVec3;
 
-use super::Motion;
+use super::path::Motion;
 use super::polyline::Polyline;
-use crate::aim::scene::View;
-use crate::aim::{Meter, Target, direction_of};
-use body::Body;
+use crate::aim::budget::WorkBudget;
+use crate::aim::numbers::direction_of;
+use crate::aim::scene::SceneView;
+use body::Collider;
 use gait::Gait;
 use steering::Steering;
 
@@ -39,10 +40,16 @@ pub struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(walker: &Walker, target: &Target, view: Option<View<'a>>, meter: &'a Meter<'a>) -> Self {
+    /// For a ball of `radius` that is at `origin` at time zero.
+    pub fn new(
+        walker: &Walker,
+        origin: DVec3,
+        radius: f64,
+        view: Option<SceneView<'a>>,
+        work: &'a WorkBudget<'a>,
+    ) -> Self {
         let Walker { velocity, up, gravity, step_height, max_sidestep } = *walker;
-        let (body, position) =
-            Body::new(target.position, target.radius, view, meter).move_out(target.position, up);
+        let (body, position) = Collider::new(origin, radius, view, work).move_out(origin, up);
         let level = velocity.reject_from_normalized(up);
         let heading = direction_of(level).filter(|heading| heading.dot(up).abs() < 0.5);
         let gait = Gait {
@@ -55,7 +62,7 @@ impl<'a> Walk<'a> {
         };
         let start = gait.start(position, velocity.dot(up));
         let steering = Steering::new(gait, start, heading.unwrap_or_default());
-        Self { origin: target.position, speed: velocity.length(), steering: RefCell::new(steering) }
+        Self { origin, speed: velocity.length(), steering: RefCell::new(steering) }
     }
 
     fn path_until(&self, time: f64) -> Ref<'_, Polyline> {

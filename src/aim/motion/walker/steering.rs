@@ -8,18 +8,18 @@ use std::collections::VecDeque;
 
 use glam::DVec3;
 
-use super::gait::{Gait, State, Stride};
+use super::gait::{Gait, Stride, WalkerState};
 use crate::aim::motion::polyline::Polyline;
 
-/// It sees a block this many seconds ahead, or this many of its radii if that is farther. Whatever
-/// it cannot get round from there is a major block.
+/// Seconds. It sees a block this far ahead, and stops at whatever it cannot get round from there.
 const FORESIGHT_TIME: f64 = 0.6;
+/// A slow walker sees at least this many of its radii ahead, which leaves it room to turn.
 const FORESIGHT_RADII: f64 = 6.0;
 /// Seconds, for a walker that hardly moves.
 const LONGEST_FORESIGHT: f64 = 10.0;
 /// Detours are tried at these sixteenths of the widest angle, closely enough to find a doorway.
 const DETOUR_ANGLES: [f64; 9] = [1.0, 2.0, 3.0, 4.0, 6.0, 8.0, 10.0, 13.0, 16.0];
-/// Radians.
+/// Radians. At a wider angle a detour gains too little ground to be one.
 const WIDEST_DETOUR: f64 = 1.3;
 /// The slope at which it edges away from a wall that it cannot follow exactly.
 const NUDGE: f64 = 0.05;
@@ -38,7 +38,7 @@ pub struct Steering<'a> {
     foresight: f64,
     path: Polyline,
     /// The state at the end of `path`, and the strides after it that may yet be taken back.
-    anchor: State,
+    anchor: WalkerState,
     held: VecDeque<Stride>,
     strides: u32,
     instant_strides: u32,
@@ -46,7 +46,7 @@ pub struct Steering<'a> {
 }
 
 impl<'a> Steering<'a> {
-    pub fn new(gait: Gait<'a>, start: State, heading: DVec3) -> Self {
+    pub fn new(gait: Gait<'a>, start: WalkerState, heading: DVec3) -> Self {
         Self {
             gait,
             heading,
@@ -77,7 +77,7 @@ impl<'a> Steering<'a> {
         self.strides += 1;
         let stuck = self.instant_strides > MAX_INSTANT_STRIDES
             || self.strides > MAX_STRIDES
-            || !self.gait.body.meter.charge(0);
+            || !self.gait.body.work.charge(0);
         if stuck || (stopped && self.gait.is_at_rest(&front)) {
             self.finished = true;
             return self.release(f64::INFINITY);
@@ -111,7 +111,7 @@ impl<'a> Steering<'a> {
     }
 
     /// A stride along the first heading, or along the wall that is in the way of that.
-    fn press_on(&self, state: &State) -> Stride {
+    fn press_on(&self, state: &WalkerState) -> Stride {
         let straight = self.gait.stride(state, self.heading);
         let Some(mut wall) = straight.wall.filter(|_| self.heading != DVec3::ZERO) else { return straight };
         for nudge in [0.0, NUDGE, NUDGE] {
@@ -139,7 +139,7 @@ impl<'a> Steering<'a> {
     }
 
     /// Strides from the anchor that pass the block at `blocked`, turning as little as they can.
-    fn detour(&self, blocked: &State, wall: DVec3) -> Option<VecDeque<Stride>> {
+    fn detour(&self, blocked: &WalkerState, wall: DVec3) -> Option<VecDeque<Stride>> {
         let aside = self.gait.up.cross(self.heading);
         let aside = aside * (aside.dot(wall) + 0.0).signum();
         let radius = self.gait.body.radius;
@@ -158,9 +158,9 @@ impl<'a> Steering<'a> {
     /// The strides that take it `distance` farther along its first heading, unless a wall stops it.
     fn cover(
         &self,
-        start: State,
+        start: WalkerState,
         distance: f64,
-        stride: impl Fn(&State) -> Stride,
+        stride: impl Fn(&WalkerState) -> Stride,
     ) -> Option<VecDeque<Stride>> {
         let (mut strides, mut state) = (VecDeque::new(), start);
         for _ in 0..MAX_DETOUR_STRIDES {

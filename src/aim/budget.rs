@@ -1,0 +1,83 @@
+//! The two bounds on a solve: the request's iterations, and the work that its caller allows.
+
+use std::cell::Cell;
+
+/// The [`WorkBudget`] ran out, so there is no answer.
+#[derive(Debug)]
+pub struct Interrupted;
+
+/// Counts work, so that whoever asked for a solve can stop it.
+///
+/// A unit is about the cost of trying one flight time in a vacuum. Counting work and not time
+/// keeps the clock out of the answers.
+pub struct WorkBudget<'a> {
+    left: Cell<u64>,
+    spent: Cell<bool>,
+    refill: &'a dyn Fn() -> Option<u64>,
+}
+
+impl<'a> WorkBudget<'a> {
+    /// `refill` is asked for more units whenever they run out, until it once says `None`.
+    pub fn new(units: u64, refill: &'a dyn Fn() -> Option<u64>) -> Self {
+        Self { left: Cell::new(units), spent: Cell::new(false), refill }
+    }
+
+    /// Records work, and says whether more may be done.
+    #[inline]
+    pub fn charge(&self, units: u64) -> bool {
+        while self.left.get() < units && !self.spent.get() {
+            match (self.refill)() {
+                Some(more) => self.left.set(self.left.get().saturating_add(more)),
+                None => self.spent.set(true),
+            }
+        }
+        self.left.set(self.left.get().saturating_sub(units));
+        !self.spent.get()
+    }
+
+    /// Records work that is about to be done, if it may be.
+    pub fn pay(&self, units: u64) -> Result<(), Interrupted> {
+        self.charge(units);
+        self.check()
+    }
+
+    pub fn check(&self) -> Result<(), Interrupted> {
+        if self.spent.get() { Err(Interrupted) } else { Ok(()) }
+    }
+}
+
+/// Why a search ended early.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SearchStop {
+    /// Whoever receives the results has enough.
+    Satisfied,
+    /// The [`IterationBudget`] ran out.
+    Exhausted,
+}
+
+/// The iterations of one search.
+pub struct IterationBudget<'a> {
+    limit: u32,
+    used: Cell<u32>,
+    pub work: &'a WorkBudget<'a>,
+}
+
+impl<'a> IterationBudget<'a> {
+    pub fn new(limit: u32, work: &'a WorkBudget<'a>) -> Self {
+        Self { limit, used: Cell::new(0), work }
+    }
+
+    /// Takes one iteration.
+    #[inline]
+    pub fn spend(&self) -> Result<(), SearchStop> {
+        if self.used.get() == self.limit || !self.work.charge(1) {
+            return Err(SearchStop::Exhausted);
+        }
+        self.used.set(self.used.get() + 1);
+        Ok(())
+    }
+
+    pub fn used(&self) -> u32 {
+        self.used.get()
+    }
+}

@@ -1,0 +1,77 @@
+//! The choice of flight.
+
+use glam::DVec3;
+
+use super::curve::Curve;
+use super::integrator::DenseOutput;
+use super::linear::{Law, LinearFlight};
+use super::quadratic_drag::QuadraticDrag;
+use super::reach::Thrust;
+use crate::aim::budget::WorkBudget;
+use crate::aim::mount::Muzzle;
+use crate::aim::numbers::direction_of;
+
+#[derive(Clone)]
+pub enum Flight {
+    /// The position is linear in the launch velocity, so the reach is exactly a sphere.
+    Linear(LinearFlight),
+    Quadratic(QuadraticDrag),
+}
+
+impl Flight {
+    pub fn vacuum(gravity: DVec3) -> Self {
+        let thrust = Thrust { acceleration: 0.0, burn_time: f64::INFINITY };
+        Self::Linear(LinearFlight { law: Law::Vacuum, gravity, wind: DVec3::ZERO, thrust })
+    }
+
+    pub fn gravity(&self) -> DVec3 {
+        match self {
+            Self::Linear(flight) => flight.gravity,
+            Self::Quadratic(flight) => flight.gravity,
+        }
+    }
+
+    /// The direction against gravity, or zero if there is none.
+    pub fn up(&self) -> DVec3 {
+        direction_of(-self.gravity()).unwrap_or_default()
+    }
+
+    pub fn thrust(&self) -> Thrust {
+        match self {
+            Self::Linear(flight) => flight.thrust,
+            Self::Quadratic(flight) => flight.thrust,
+        }
+    }
+
+    pub fn wind(&self) -> DVec3 {
+        match self {
+            Self::Linear(flight) => flight.wind,
+            Self::Quadratic(flight) => flight.wind,
+        }
+    }
+
+    /// The curve of one shot up to `until`, well within `tolerance`.
+    #[inline(always)]
+    pub fn fire(
+        &self,
+        muzzle: Muzzle,
+        direction: DVec3,
+        until: f64,
+        tolerance: f64,
+        work: &WorkBudget<'_>,
+    ) -> Curve<'_> {
+        match self {
+            Self::Linear(flight) => Curve::exact(flight, muzzle, direction, until),
+            Self::Quadratic(flight) => {
+                Curve::integrated(DenseOutput::new(flight, muzzle, direction, until, tolerance, work), until)
+            }
+        }
+    }
+
+    /// Roughly how far a shot has gone. This scales the allowance for rounding.
+    pub fn travel(&self, muzzle: Muzzle, time: f64) -> f64 {
+        let speed = muzzle.speed + (muzzle.inherited.abs() + self.wind().abs()).max_element();
+        let acceleration = self.gravity().abs().max_element() + self.thrust().acceleration;
+        muzzle.radius_after((speed + acceleration * time) * time)
+    }
+}

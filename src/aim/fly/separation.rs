@@ -1,0 +1,48 @@
+//! How near a shot in flight comes to its target.
+
+use crate::aim::budget::{IterationBudget, SearchStop};
+use crate::aim::context::LaunchFrame;
+use crate::aim::flight::Curve;
+use crate::aim::roots::{self, Gap, Sample, Search};
+
+/// Far more samples than any smooth pair of paths needs.
+const MAX_SAMPLES: u32 = 2000;
+/// A distance beyond touching is found to this fraction of itself.
+const RELATIVE_PRECISION: f64 = 1e-3;
+
+/// The distance between the two, by the fraction of the curve flown.
+struct Separation<'a> {
+    frame: &'a LaunchFrame<'a>,
+    curve: &'a Curve<'a>,
+}
+
+impl Gap for Separation<'_> {
+    fn sample(&self, fraction: f64, budget: &IterationBudget<'_>) -> Result<Sample, SearchStop> {
+        budget.spend()?;
+        let target = self.frame.target_at(fraction * self.curve.duration());
+        Ok(Sample::new(fraction, target - self.curve.along(fraction), 0.0))
+    }
+
+    fn sag(&self, from: &Sample, to: &Sample) -> f64 {
+        let duration = self.curve.duration();
+        self.curve.sag(from.time, to.time) + self.frame.target_sag(from.time * duration, to.time * duration)
+    }
+}
+
+/// The least distance between their centres over the first `fraction` of the curve. It is a distance
+/// that was seen, so it is never too small.
+pub fn closest_approach(frame: &LaunchFrame<'_>, curve: &Curve<'_>, fraction: f64) -> f64 {
+    let problem = frame.problem;
+    let separation = Separation { frame, curve };
+    let budget = IterationBudget::new(MAX_SAMPLES, frame.work);
+    let mut ignore = |_: &Sample| Ok(());
+    let mut search = Search::new(&separation, problem.limits.tolerance, &budget, &mut ignore);
+    // If the budget runs out, the nearest sample so far is still the best answer.
+    let _ = roots::closest_approach(
+        &mut search,
+        &(0.0..=fraction),
+        problem.touching_distance(),
+        RELATIVE_PRECISION,
+    );
+    search.best().map_or(f64::INFINITY, |best| best.gap)
+}

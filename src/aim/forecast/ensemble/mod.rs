@@ -1,0 +1,175 @@
+//! Forecasts without a model: tries simple predictors on the target's own past, and trusts those
+//! that would have hit.
+
+mod backtest;
+mod period;
+mod predictor;
+
+use glam::DVec3;
+
+use super::approach::Approach;
+use super::chance::{log_odds, logistic};
+use super::forecaster::{Forecaster, Guess, MAX_GUESSES};
+use super::path::{self, Path};
+use super::tuning::Tuning;
+use crate::aim::budget::WorkBudget;
+use crate::aim::motion::Motion;
+use crate::aim::problem::Problem;
+use crate::aim::track::Trail;
+use backtest::BacktestScore;
+use predictor::{PREDICTORS, Predictor};
+
+/// A path that a wall stops before the shot arrives keeps this fraction of its merit and its chance.
+/// Players do run into walls, but more often turn first.
+const STOPPED: f64 = 0.6;
+/// In radii. Predictions that end about this near to each other are blended: one shot could hit both.
+const NEARBY: f64 = 2.0;
+/// In hits. A predictor that is this far behind counts `1 / e` in a blend: that is about the noise in a score.
+const AS_TRUSTED: f64 = 2.0;
+/// Units of work in looking for a period.
+const PERIOD_WORK: u64 = 500;
+/// With fewer backtests than this, a chance is drawn down toward that of a blind shot.
+const ENOUGH_TRIES: f64 = 3.0;
+/// Over twice the flight time, this many keep the chords of a tight circle well within a radius.
+const PATH_POINTS: u32 = 96;
+
+pub struct Ensemble<'a> {
+    trail: Trail<'a>,
+    up: DVec3,
+    /// Each with its prior.
+    predictors: Vec<(Predictor, f64)>,
+    tuning: &'a Tuning,
+    problem: &'a Problem<'a>,
+    work: &'a WorkBudget<'a>,
+}
+
+impl<'a> Ensemble<'a> {
+    pub fn new(
+        trail: Trail<'a>,
+        up: DVec3,
+        tuning: &'a Tuning,
+        problem: &'a Problem<'a>,
+        work: &'a WorkBudget<'a>,
+    ) -> Self {
+        work.charge(PERIOD_WORK);
+        let repeating = period::find(trail).map(|period| Predictor::Repeating { period });
+        Self {
+            trail,
+            up,
+            predictors: PREDICTORS.into_iter().chain(repeating).zip(tuning.priors).collect(),
+            tuning,
+            problem,
+            work,
+        }
+    }
+
+    /// Half the lead, which is never far from the truth.
+    pub fn rough_motion(&self) -> Path {
+        let end = path::last_impact(self.problem);
+        Path::through([(end, self.trail.velocity(0.0, 0.3) * (end / 2.0))])
+    }
+
+    /// In radii: how far off `predictor` has just been, scaled up to a shot of `time`.
+    fn surprise(&self, predictor: Predictor, time: f64) -> f64 {
+        let known = self.trail.until(self.trail.times.partition_point(|&time| time <= -0.3).max(1) - 1);
+        let (elapsed, moved) = (-known.now(), self.trail.here() - known.here());
+        let error = predictor
+            .fit(known, self.up)
+            .map_or(0.0, |prediction| prediction.displacement(elapsed).distance(moved));
+        // With one sample to go by, nothing was predicted.
+        if known.times.len() > 1 { error * (time / elapsed).powf(1.5) / self.problem.radii() } else { 0.0 }
+    }
+
+    /// The predicted path, moved by `nudge` a second, and the fraction of its merit that the walls leave it.
+    fn path(&self, predictor: Predictor, nudge: DVec3, approach: &Approach) -> Option<(Path, f64)> {
+        let prediction = predictor.fit(self.trail, self.up)?;
+        let step = (2.0 * approach.time + 0.5) / f64::from(PATH_POINTS);
+        let times = (1..=PATH_POINTS).map(|index| step * f64::from(index));
+        let times = times.chain([path::last_impact(self.problem).max(step * f64::from(PATH_POINTS + 1))]);
+        let mut points: Vec<_> =
+            times.map(|time| (time, prediction.displacement(time) + nudge * time)).collect();
+        self.work.charge(PATH_POINTS.into());
+        let stopped = path::confine(&mut points, self.up, self.problem, self.work) < approach.time;
+        Some((Path::through(points), if stopped { STOPPED } else { 1.0 }))
+    }
+}
+
+impl Forecaster for Ensemble<'_> {
+    fn guesses(&self, approach: &Approach, most: usize) -> Vec<Guess> {
+        let backtests = backtest::moments(self.trail, approach, self.problem.radii());
+        let scores: Vec<_> = self
+            .predictors
+            .iter()
+            .map(|&(predictor, _)| backtest::score(predictor, self.up, &backtests, DVec3::ZERO, self.work))
+            .collect();
+        let highest =
+            |measure: fn(BacktestScore) -> f64| scores.iter().copied().map(measure).fold(0.0, f64::max);
+        // Priors count for less as some predictor proves perfect. With no evidence the first wins.
+        let (tries, doubt) = (highest(|score| score.tries), 1.0 - highest(BacktestScore::rate).powi(2));
+        let standing = |key: usize, kept: f64| {
+            kept * scores[key].rate() * tries + self.predictors[key].1 * doubt * tries.min(1.0)
+        };
+        let mut ranked: Vec<_> = (0..scores.len()).collect();
+        ranked.sort_by(|&one, &other| standing(other, 1.0).total_cmp(&standing(one, 1.0)));
+
+        let ends: Vec<_> = self
+            .predictors
+            .iter()
+            .map(|(predictor, _)| Some(predictor.fit(self.trail, self.up)?.displacement(approach.time)))
+            .collect();
+        // Toward the others that end up nearby, as far as they are trusted too. Their errors partly cancel.
+        let nudge = |key: usize| {
+            let (mut pull, mut total) = (DVec3::ZERO, 0.0);
+            for (other, end) in ends.iter().enumerate() {
+                let Some(apart) = end.zip(ends[key]).map(|(end, own)| end - own) else { continue };
+                let nearness = apart.length_squared() / (NEARBY * self.problem.radii()).powi(2);
+                let weight = ((standing(other, 1.0) - standing(key, 1.0)).min(0.0) / AS_TRUSTED
+                    - nearness / 2.0)
+                    .exp();
+                (pull, total) = (pull + apart * weight, total + weight);
+            }
+            Some(pull * (doubt.sqrt() * tries.min(1.0) / total / approach.time))
+                .filter(|nudge| nudge.is_finite())
+                .unwrap_or_default()
+        };
+        let guess = |key: usize| {
+            let (path, kept) = self.path(self.predictors[key].0, nudge(key), approach)?;
+            Some((standing(key, kept), Guess { path, merit: scores[key].rate() * kept, key }))
+        };
+        // A wall can change the order.
+        let tried = if self.problem.surroundings.is_some() { MAX_GUESSES } else { most };
+        let mut guesses: Vec<_> = ranked.into_iter().filter_map(guess).take(tried).collect();
+        guesses.sort_by(|one, other| other.0.total_cmp(&one.0));
+        guesses.into_iter().map(|(_, guess)| guess).take(most).collect()
+    }
+
+    fn chance(&self, guess: &Guess, approach: &Approach) -> f64 {
+        let predictor = self.predictors[guess.key].0;
+        let aside = approach.point - guess.path.displacement(approach.time);
+        let score = backtest::score(
+            predictor,
+            self.up,
+            &backtest::moments(self.trail, approach, self.problem.radii()),
+            aside,
+            self.work,
+        );
+        let in_radii = |velocity: DVec3| velocity.length() * approach.time / self.problem.radii();
+        let lead = in_radii(self.trail.velocity(0.0, 0.2));
+        let swerve = in_radii(self.trail.velocity(0.0, 0.1) - self.trail.velocity(-0.1, 0.1));
+        let features = [
+            1.0,
+            log_odds((score.hits + 0.3) / (score.tries + 1.0)),
+            score.rate().powi(8),
+            (1.0 - score.rate().powi(2)) * lead.ln_1p(),
+            self.surprise(predictor, approach.time).ln_1p(),
+            swerve.ln_1p(),
+        ];
+        let odds = features.iter().zip(self.tuning.weights).map(|(feature, weight)| feature * weight).sum();
+        // That was fitted to shots that were aimed at the guess. One that is not needs the backtests' word.
+        let wide = aside.reject_from_normalized(approach.direction).length() > self.problem.radii();
+        let chance = if wide { logistic(odds).min(score.rate()) } else { logistic(odds) };
+        let blind = chance.min(self.tuning.blind_chance(approach.time));
+        let chance = blind + (chance - blind) * (score.tries / ENOUGH_TRIES).min(1.0);
+        chance * self.path(predictor, DVec3::ZERO, approach).map_or(1.0, |(_, kept)| kept)
+    }
+}

@@ -1,0 +1,23 @@
+//! What every way of forecasting gives.
+
+use super::approach::Approach;
+use super::path::Path;
+
+pub struct Guess {
+    pub path: Path,
+    /// Comparable between guesses, and no more.
+    pub merit: f64,
+    /// For the forecaster to know it by.
+    pub key: usize,
+}
+
+pub trait Forecaster {
+    /// From one to `most`, the best first, for shots that come in about as `approach` does.
+    fn guesses(&self, approach: &Approach, most: usize) -> Vec<Guess>;
+
+    /// The chance that the shot which comes in along `approach` hits.
+    fn chance(&self, guess: &Guess, approach: &Approach) -> f64;
+}
+
+/// The most paths that are tried for one shot. Each costs a solve.
+pub const MAX_GUESSES: usize = 8;

@@ -1,0 +1,196 @@
+//! A model's forecast for one target.
+
+mod targeting;
+
+use glam::{DMat3, DVec3, Vec3A};
+
+use super::approach::Approach;
+use super::chance::{log_odds, logistic};
+use super::forecaster::{Forecaster, Guess};
+use super::path::{self, Path};
+use crate::aim::budget::WorkBudget;
+use crate::aim::model::component::{Component, KNOTS, LEGS};
+use crate::aim::model::{Model, inputs};
+use crate::aim::problem::Problem;
+use crate::aim::track::Trail;
+use targeting::{Gaussian, Gun};
+
+/// Units of work in running the model.
+const MODEL_WORK: u64 = 1000;
+/// Units of work in weighing its components against a shot.
+const WEIGHING_WORK: u64 = 500;
+/// A component that a wall stops before the shot arrives keeps this fraction of its weight. That
+/// matters only when the others are stopped too.
+const STOPPED: f32 = 0.1;
+/// A component with less of the weight than this is not worth its time.
+const NEGLIGIBLE: f32 = 0.002;
+/// Only this many of the best starts are taken to their peaks. A later one seldom overtakes them.
+const CLIMBED: usize = 3;
+/// Seconds. The networks lean most on this much of the past, so a shorter history leaves them unsure.
+const SHORT: f64 = 0.3;
+/// Seconds of unseen movement, from a short or a sparse history, that double each sigma.
+const DOUBLES_SIGMA: f64 = 0.6;
+
+pub struct Mixture<'a> {
+    model: &'a Model,
+    components: Vec<Component>,
+    /// When a wall stops each.
+    stops: Vec<f64>,
+    from_game: DMat3,
+    to_game: DMat3,
+    problem: &'a Problem<'a>,
+    work: &'a WorkBudget<'a>,
+}
+
+impl<'a> Mixture<'a> {
+    pub fn new(
+        model: &'a Model,
+        trail: Trail<'_>,
+        problem: &'a Problem<'a>,
+        work: &'a WorkBudget<'a>,
+    ) -> Self {
+        work.charge(MODEL_WORK);
+        let local_frame = model.frame.local_frame(trail);
+        let mut inputs = inputs::of_movement(trail, &local_frame);
+        let neighbours = model.neighbour_index.as_ref().map(|(neighbour_index, replay)| {
+            let neighbours = neighbour_index.neighbours(&model.frame, trail, &local_frame, 0..0);
+            inputs::add_place(&mut inputs, &local_frame, &neighbours);
+            (neighbours, replay)
+        });
+        inputs::normalise(&mut inputs, &model.norms);
+        let mut components: Vec<_> = model
+            .networks
+            .iter()
+            .flat_map(|network| network.components(&inputs, local_frame.ground_speed()))
+            .collect();
+        components.iter_mut().for_each(|component| component.weight /= model.networks.len() as f32);
+        if let Some((neighbours, replay)) = neighbours {
+            replay.join(&neighbours, &mut components);
+        }
+        components.retain(|component| component.weight > NEGLIGIBLE);
+        // Few samples look like steady running, which the networks would take at its word.
+        let last_few = &trail.times[trail.times.len().saturating_sub(4)..];
+        let spacing = (trail.now() - last_few[0]) / (last_few.len() - 1) as f64;
+        let unseen = (spacing - 1.5 * model.frame.spacing).max(0.0) + (SHORT - trail.duration()).max(0.0);
+        components
+            .iter_mut()
+            .flat_map(|component| &mut component.sigma)
+            .for_each(|sigma| *sigma *= (1.0 + unseen / DOUBLES_SIGMA) as f32);
+
+        // In a 2D game, a guess stays in the plane.
+        let moves_along = DMat3::from_diagonal(model.frame.spread.map(|spread| f64::from(spread > 0.0)));
+        let (from_game, to_game) = (local_frame.from_game, moves_along * local_frame.from_game.inverse());
+        let mut mixture = Self {
+            model,
+            stops: vec![f64::INFINITY; components.len()],
+            components,
+            from_game,
+            to_game,
+            problem,
+            work,
+        };
+        if problem.surroundings.is_some() {
+            (0..mixture.components.len()).for_each(|index| mixture.confine(index));
+        }
+        mixture
+    }
+
+    fn in_game(&self, points: &[Vec3A; LEGS]) -> [(f64, DVec3); LEGS] {
+        std::array::from_fn(|knot| (KNOTS[knot].into(), self.to_game * points[knot].as_dvec3()))
+    }
+
+    fn in_local_frame(&self, vector: DVec3) -> Vec3A {
+        (self.from_game * vector).as_vec3a()
+    }
+
+    fn confine(&mut self, index: usize) {
+        let mut points = self.in_game(&self.components[index].points);
+        self.stops[index] = path::confine(&mut points, self.model.up(), self.problem, self.work);
+        self.components[index].points = points.map(|(_, point)| self.in_local_frame(point));
+    }
+
+    fn blend(&self, weights: impl Iterator<Item = (usize, f32)>) -> Component {
+        let mut blend =
+            Component { weight: f32::MIN_POSITIVE, points: [Vec3A::ZERO; LEGS], sigma: [Vec3A::ZERO; LEGS] };
+        for (index, weight) in weights {
+            blend.weight += weight;
+            blend
+                .points
+                .iter_mut()
+                .zip(self.components[index].points)
+                .for_each(|(sum, point)| *sum += point * weight);
+        }
+        Component { points: blend.points.map(|sum| sum / blend.weight), ..blend }
+    }
+
+    fn path(&self, component: &Component) -> Path {
+        let end = path::last_impact(self.problem).max(f64::from(KNOTS[LEGS - 1]) + 1.0);
+        let mut points = self.in_game(&component.points).to_vec();
+        points.push((end, self.to_game * component.at(LEGS - 1, end as f32).as_dvec3()));
+        path::confine(&mut points, self.model.up(), self.problem, self.work);
+        Path::through(points)
+    }
+
+    pub fn mean_path(&self) -> Path {
+        self.path(&self.blend(self.components.iter().map(|component| component.weight).enumerate()))
+    }
+
+    fn weigh(&self, approach: &Approach) -> (Gun, Vec<Gaussian>, Vec3A) {
+        self.work.charge(WEIGHING_WORK);
+        let (problem, unit) = (self.problem, self.model.frame.speed);
+        let gun = Gun {
+            origin: self.in_local_frame(approach.origin),
+            slowness: (approach.slowness * unit) as f32,
+            launch_time: approach.launch_time as f32,
+            last_impact: (approach.launch_time + problem.projectile.lifetime.min(problem.limits.max_time))
+                as f32,
+            radii: (problem.radii() / unit) as f32,
+        };
+        let direction = self.in_local_frame(approach.direction * unit);
+        let weight = |index: usize| {
+            self.components[index].weight * if self.stops[index] < approach.time { STOPPED } else { 1.0 }
+        };
+        let total: f32 = (0..self.components.len()).map(weight).sum();
+        let gaussian = |index| {
+            gun.gaussian(
+                index,
+                &Component { weight: weight(index) / total, ..self.components[index] },
+                direction,
+            )
+        };
+        let gaussians = (0..self.components.len()).filter_map(gaussian).collect();
+        (gun, gaussians, direction)
+    }
+}
+
+impl Forecaster for Mixture<'_> {
+    fn guesses(&self, approach: &Approach, most: usize) -> Vec<Guess> {
+        let (gun, gaussians, _) = self.weigh(approach);
+        // The mean of the components that a direction hits, bent so that it hits that dead on.
+        let guess = |(direction, chance): (Vec3A, f32)| {
+            let mut blend = self.blend(
+                gaussians.iter().map(|gaussian| (gaussian.component, gaussian.chance(direction) / chance)),
+            );
+            for _ in 0..2 {
+                let Some((leg, time)) = gun.meeting(&blend).filter(|&(_, time)| time > 0.0) else { break };
+                let (point, passing) =
+                    (blend.at(leg, time) - gun.origin, direction - blend.velocity(leg) * gun.slowness);
+                let miss = (direction * point.length() - point).reject_from(passing);
+                blend.points.iter_mut().zip(KNOTS).for_each(|(point, knot)| *point += miss * (knot / time));
+            }
+            Guess { path: self.path(&blend), merit: chance.into(), key: 0 }
+        };
+        let guesses: Vec<_> = targeting::peaks(&gaussians, CLIMBED, most.max(CLIMBED))
+            .into_iter()
+            .take(most)
+            .map(guess)
+            .collect();
+        if guesses.is_empty() { vec![Guess { path: self.mean_path(), merit: 0.0, key: 0 }] } else { guesses }
+    }
+
+    fn chance(&self, _: &Guess, approach: &Approach) -> f64 {
+        let (_, gaussians, direction) = self.weigh(approach);
+        let [offset, slope] = self.model.calibration;
+        logistic(offset + slope * log_odds(targeting::chance(&gaussians, direction).min(1.0).into()))
+    }
+}

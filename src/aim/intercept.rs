@@ -1,0 +1,35 @@
+//! From a problem to its solution, by the kind of its target's motion.
+
+use super::budget::{Interrupted, WorkBudget};
+use super::context::SolveContext;
+use super::forecast::{self, Tuning};
+use super::motion::{Motion, Walk};
+use super::problem::{MotionKind, Problem, Target};
+use super::solution::Solution;
+use super::solve::{Decision, describe};
+
+/// The work of a solve outside its search.
+const OVERHEAD: u64 = 6;
+
+pub fn intercept(problem: &Problem<'_>, work: &WorkBudget<'_>) -> Result<Solution, Interrupted> {
+    work.charge(OVERHEAD);
+    let Target { position, radius, motion } = &problem.target;
+    let against_any = |motion: &dyn Motion| against(problem, motion, work);
+    let solution = match motion {
+        // Apart from the rest, so that the commonest shot is compiled as one piece, for this motion.
+        MotionKind::Accelerating(motion) => against(problem, motion, work),
+        MotionKind::Turn(motion) => against_any(motion),
+        MotionKind::Route(motion) => against_any(motion),
+        MotionKind::Walker(walker) => {
+            against_any(&Walk::new(walker, *position, *radius, problem.surroundings, work))
+        }
+        MotionKind::History(history) => forecast::solve(problem, history, &Tuning::FITTED, work),
+    };
+    work.check().map(|()| solution)
+}
+
+#[inline(always)]
+fn against(problem: &Problem<'_>, motion: &dyn Motion, work: &WorkBudget<'_>) -> Solution {
+    let context = SolveContext::new(problem, motion, work);
+    describe(context, Decision::reach(context), |_| None)
+}

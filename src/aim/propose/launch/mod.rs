@@ -1,0 +1,65 @@
+//! The kinds of launch. Each finds the shots that it allows, for one moment of launch.
+
+mod apex;
+mod elevation;
+mod fixed_speed;
+mod min_speed;
+mod ranging;
+mod shot_search;
+mod timed;
+mod trial_shots;
+
+use super::query::{OnShot, Query, Report};
+use crate::aim::budget::IterationBudget;
+use crate::aim::context::{Aim, LaunchFrame};
+use crate::aim::flight::Flight;
+use crate::aim::problem::{ArcChoice, Launch};
+use crate::aim::strategy::Strategy;
+
+pub fn find(
+    frame: &LaunchFrame<'_>,
+    query: Query,
+    budget: &IterationBudget<'_>,
+    on_shot: OnShot<'_>,
+) -> Report {
+    let projectile = &frame.problem.projectile;
+    match (projectile.launch, &projectile.flight) {
+        (Launch::Speed(speed), Flight::Linear(flight)) => {
+            fixed_speed::find(frame, flight, speed, query, budget, on_shot)
+        }
+        (Launch::Speed(speed), Flight::Quadratic(flight)) => {
+            trial_shots::find(frame, flight, speed, query, budget, on_shot)
+        }
+        (Launch::Hitscan, _) => timed::find_beam(frame, query, budget, on_shot),
+        (Launch::FlightTime(time), Flight::Linear(flight)) => {
+            timed::find(frame, flight, time, query, budget, on_shot)
+        }
+        (Launch::ApexHeight(height), _) => apex::find(frame, height, query, budget, on_shot),
+        (Launch::Elevation(angle), Flight::Linear(flight)) => {
+            elevation::find(frame, flight, angle, query, budget, on_shot)
+        }
+        (Launch::MinSpeed, Flight::Linear(flight)) => min_speed::find(frame, flight, query, budget, on_shot),
+        (_, Flight::Quadratic(_)) => unreachable!("only a `speed` launch takes quadratic drag"),
+    }
+}
+
+/// The earliest shot, or the lob if that is asked for, when it can be had and shown to be that one
+/// without searching all flight times. Most shots in a game can.
+#[inline(always)]
+pub fn shortcut(frame: &LaunchFrame<'_>, budget: &IterationBudget<'_>) -> Option<Aim> {
+    let problem = frame.problem;
+    let (Launch::Speed(speed), lob) = (problem.projectile.launch, problem.arc == ArcChoice::High) else {
+        return None;
+    };
+    let aim = match (problem.strategy, &problem.projectile.flight, frame.motion.coefficients()) {
+        (Strategy::ClosedForm, Flight::Linear(flight), Some(target)) => {
+            budget.spend().ok().and_then(|()| fixed_speed::shortcut(frame, target, flight, speed, lob))
+        }
+        (Strategy::Bracketing, Flight::Quadratic(flight), _) => {
+            ranging::shortcut(frame, flight, speed, lob, budget)
+        }
+        _ => None,
+    };
+    let apart = frame.muzzle(speed).is_short_of(frame.target_at(0.0), problem.limits.tolerance);
+    aim.filter(|aim| apart && aim.flight_time > 0.0 && aim.flight_time < problem.limits.max_time)
+}

@@ -1,0 +1,89 @@
+//! Makes a shot worse on purpose.
+
+mod directions;
+mod near_miss;
+
+use crate::aim::budget::{IterationBudget, SearchStop};
+use crate::aim::context::{Aim, LaunchFrame, SolveContext};
+use crate::aim::judge::Verdict;
+use crate::aim::motion::Accelerating;
+use crate::aim::problem::{Handicap, Inaccuracy};
+use crate::aim::propose::{Query, launch};
+use crate::aim::rng::Rng;
+use crate::aim::solution::Outcome;
+use crate::aim::strategy::Strategy;
+use directions::{side_of, tilt};
+
+/// The iterations of each of a handicap's own searches, which do not count against the request's.
+const ITERATIONS: u32 = 2000;
+/// How often a launch is put off for the turret to reach the perturbed direction.
+const MAX_POSTPONEMENTS: u32 = 16;
+
+/// The shot to fire in place of `ideal`.
+pub fn perturb(handicap: &Handicap, context: SolveContext<'_>, ideal: &Verdict) -> Aim {
+    let hits = ideal.outcome == Outcome::Hit;
+    let mut perfect = ideal.aim;
+    let mut perturbed = perturb_at_once(handicap, context, perfect, hits);
+    let Some(turret) = context.problem.shooter.turret.as_ref().filter(|_| hits) else { return perturbed };
+    // The barrel has to be where the perturbed shot points, and may get there later.
+    for postponements in 0..MAX_POSTPONEMENTS {
+        let lag = turret.time_to_point(perturbed.direction) - perturbed.launch_time;
+        if lag <= 0.0 {
+            return perturbed;
+        }
+        // Waiting moves the aim again, so each wait allows more for that than the last.
+        let launch_time = perturbed.launch_time + lag * (1.0 + f64::from(postponements + 1).powi(2) / 16.0);
+        if launch_time > context.problem.shooter.delay + context.problem.limits.max_time {
+            break;
+        }
+        perfect = most_like(&context.launching_at(launch_time), &perfect);
+        perturbed = perturb_at_once(handicap, context, perfect, hits);
+    }
+    // The turret never catches up with the perturbed aim, so the error is the muzzle's.
+    perturb_at_once(handicap, context, ideal.aim, hits)
+}
+
+fn perturb_at_once(handicap: &Handicap, context: SolveContext<'_>, perfect: Aim, hits: bool) -> Aim {
+    let at_rest = Accelerating::default();
+    let mut frame = context.launching_at(perfect.launch_time);
+    let mut aim = perfect;
+    if handicap.lead_fraction != 1.0 {
+        frame.target_origin += context.motion.displacement(perfect.impact_time()) * handicap.lead_fraction;
+        frame.motion = &at_rest;
+        aim = most_like(&frame, &perfect);
+    }
+
+    let mut rng = Rng::new(handicap.seed);
+    match handicap.inaccuracy {
+        Some(Inaccuracy::Spread(degrees)) => {
+            // Uniform over the cone's cap, whose area goes with the square of this sine.
+            let half_sine = rng.uniform().sqrt() * (degrees.to_radians() / 2.0).sin();
+            aim.direction =
+                tilt(aim.direction, side_of(aim.direction, rng.uniform()), 2.0 * half_sine.asin());
+        }
+        Some(Inaccuracy::Accuracy(fraction)) if rng.uniform() >= fraction && hits => {
+            aim = near_miss::turn_aside(&frame, aim, &mut rng);
+        }
+        _ => {}
+    }
+    if let Some(turret) = context.problem.shooter.turret.as_ref().filter(|_| hits) {
+        aim.direction = turret.restrain(aim.direction);
+    }
+    aim
+}
+
+/// The shot of `frame` on the same arc as `model`: the one nearest to it in flight time.
+fn most_like(frame: &LaunchFrame<'_>, model: &Aim) -> Aim {
+    let query = Query {
+        strategy: Strategy::Bracketing,
+        graze: frame.problem.touching_distance(),
+        ..Query::whole(frame.problem)
+    };
+    let difference = |aim: &Aim| (aim.flight_time - model.flight_time).abs();
+    let mut best: Option<Aim> = None;
+    let report = launch::find(frame, query, &IterationBudget::new(ITERATIONS, frame.work), &mut |aim| {
+        best = best.filter(|best| difference(best) <= difference(&aim)).or(Some(aim));
+        if aim.flight_time >= model.flight_time { Err(SearchStop::Satisfied) } else { Ok(()) }
+    });
+    best.unwrap_or(report.attempt)
+}

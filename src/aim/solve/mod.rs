@@ -1,0 +1,10 @@
+//! Chooses the shot at a target whose path is known: proposes launches, has them judged, and
+//! describes the best.
+
+mod candidates;
+mod decision;
+mod describe;
+mod handicap;
+
+pub use decision::Decision;
+pub use describe::describe;

@@ -1,0 +1,6 @@
+//! Where a target has been.
+
+pub mod teleports;
+mod trail;
+
+pub use trail::{REMEMBERED, Trail};

@@ -1,0 +1,7 @@
+//! The files that leadshot reads and writes.
+
+mod folder;
+pub mod levels;
+pub mod models;
+pub mod text;
+pub mod tracks;

@@ -1,0 +1,54 @@
+//! Puts a player's samples in order, and cuts them at gaps and teleports.
+
+use super::rows::Row;
+use super::track::Track;
+use crate::aim::track::teleports::{self, quantile};
+
+/// A gap is longer than this many seconds, and than this many usual steps.
+const GAP: f64 = 0.5;
+const GAP_IN_STEPS: f64 = 4.0;
+
+pub fn split(file: usize, mut players: Vec<Vec<Row>>) -> Result<Vec<Track>, String> {
+    for samples in &mut players {
+        samples.sort_by(|one, other| one.time.total_cmp(&other.time));
+        samples.dedup_by(|one, other| (one.time, one.position) == (other.time, other.position));
+        if let Some([first, second]) =
+            samples.array_windows().find(|[first, second]| first.time == second.time)
+        {
+            return Err(format!(
+                "line {}: line {} has the same track at the same time, elsewhere",
+                second.line, first.line
+            ));
+        }
+    }
+    let steps = || players.iter().flat_map(|samples| samples.array_windows());
+    let usual = quantile(steps().map(|[from, to]| to.time - from.time).collect(), 0.5);
+    let usual = usual.ok_or("it has no track with two samples")?;
+    if usual >= 1.0 {
+        let line = steps().next().map_or(1, |[_, second]| second.line);
+        return Err(format!(
+            "line {line}: samples are about {usual} apart, and t must be in seconds, with several a second"
+        ));
+    }
+
+    let track = |samples: &[Row]| {
+        let (times, positions) = samples.iter().map(|sample| (sample.time, sample.position)).unzip();
+        Track { file, place: 0, times, positions }
+    };
+    let speeds: Vec<_> =
+        players.iter().map(|samples| teleports::speeds(track(samples).trail(), usual)).collect();
+    let brisk = teleports::brisk_speed(&speeds.concat());
+    let mut tracks = Vec::new();
+    for (samples, speeds) in players.iter().zip(&speeds) {
+        let ends_track = |step: usize| {
+            samples[step + 1].time - samples[step].time > GAP.max(GAP_IN_STEPS * usual)
+                || teleports::is_teleport(speeds, step, brisk)
+        };
+        let mut start = 0;
+        for last in (0..speeds.len()).filter(|&step| ends_track(step)).chain([speeds.len()]) {
+            tracks.extend((last > start).then(|| track(&samples[start..=last])));
+            start = last + 1;
+        }
+    }
+    Ok(tracks)
+}

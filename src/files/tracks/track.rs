@@ -1,0 +1,22 @@
+//! What a track file holds.
+
+use glam::DVec3;
+
+use crate::aim::track::Trail;
+
+/// One player's movement, with no gap or teleport in it.
+pub struct Track {
+    /// Its file's place among those that were given.
+    pub file: usize,
+    /// Its own place among all the tracks.
+    pub place: usize,
+    /// Increasing, and at least two.
+    pub times: Vec<f64>,
+    pub positions: Vec<DVec3>,
+}
+
+impl Track {
+    pub fn trail(&self) -> Trail<'_> {
+        Trail { times: &self.times, positions: &self.positions }
+    }
+}

@@ -1,0 +1,121 @@
+//! `InterceptBatch`, and the shots of a tick: parts whose outputs, end to end, are the response.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use bytes::Bytes;
+use tonic::Status;
+
+use super::shot::intercept;
+use super::store::Service;
+use super::surroundings::SharedSurroundings;
+use super::tracks::Tracks;
+use super::unanswered::Unanswered;
+use crate::aim::{Interrupted, Solution, WorkBudget};
+use crate::wire::proto::RequestError;
+use crate::wire::{LazyBatch, Refusal, panicked, tick_header};
+
+/// Its first part is the response's header, and each item is one more.
+pub struct Batch {
+    pub(super) items: LazyBatch,
+    pub(super) surroundings: Arc<SharedSurroundings>,
+    pub(super) tick: Option<TickView>,
+}
+
+/// What a tick's shots see of their world, which does not change under them.
+pub struct TickView {
+    pub number: u64,
+    pub tracks: Arc<Tracks>,
+    /// Whether this tick sent the surroundings, and so is told if they are refused.
+    pub sent_surroundings: bool,
+    /// The changes that were not made.
+    pub refusals: Vec<Refusal>,
+}
+
+impl TickView {
+    fn header(&self, first_error: Option<RequestError>) -> Vec<u8> {
+        tick_header(
+            self.number,
+            first_error.into_iter().chain(self.refusals.iter().cloned().map(Into::into)).collect(),
+        )
+    }
+}
+
+impl Batch {
+    /// From an encoded `InterceptBatchRequest`.
+    pub fn open(service: &Service, bytes: Bytes) -> Result<Self, Refusal> {
+        let mut items = LazyBatch::open(bytes, &service.ceilings)?;
+        let surroundings = Arc::new(SharedSurroundings::new(items.surroundings.take().unwrap_or_default()));
+        Ok(Self { items, surroundings, tick: None })
+    }
+
+    pub fn parts(&self) -> usize {
+        1 + self.items.item_count()
+    }
+
+    /// Appends one part's output. A part that is interrupted appends nothing, and can be run again.
+    #[inline]
+    pub fn answer(
+        &self,
+        part: usize,
+        service: &Service,
+        work: &WorkBudget<'_>,
+        output: &mut Vec<u8>,
+        on_solution: impl Fn(&Solution),
+    ) -> Result<(), Interrupted> {
+        let Some(index) = part.checked_sub(1) else { return self.write_header(service, work, output) };
+        let tracks = self.tick.as_ref().map(|tick| &*tick.tracks);
+        let error =
+            alone(|| match &intercept(service, self.items.item(index), &self.surroundings, tracks, work) {
+                Ok(solution) => {
+                    on_solution(solution);
+                    self.items.write_solution(solution, output);
+                    Ok(())
+                }
+                Err(unanswered) => Err(unanswered.clone()),
+            })?;
+        error.into_iter().for_each(|error| self.items.write_error(error, output));
+        Ok(())
+    }
+
+    fn write_header(
+        &self,
+        service: &Service,
+        work: &WorkBudget<'_>,
+        output: &mut Vec<u8>,
+    ) -> Result<(), Interrupted> {
+        let Some(tick) = &self.tick else { return Ok(()) };
+        let scene = tick.sent_surroundings.then(|| self.surroundings.prepare(service, work)).transpose()?;
+        output.extend(tick.header(scene.and_then(|scene| scene.as_ref().err()).cloned().map(Into::into)));
+        Ok(())
+    }
+
+    /// The response in which every item, and the whole, failed with `status`.
+    pub fn fail_all(&self, status: &Status) -> Vec<u8> {
+        let mut result = Vec::new();
+        self.items.write_error(status.into(), &mut result);
+        let header = self.tick.as_ref().map(|tick| tick.header(Some(status.into())));
+        [header.unwrap_or_default(), result.repeat(self.items.item_count())].concat()
+    }
+}
+
+/// Answers an item, or returns its error. Whatever goes wrong with it, a panic included, goes no further.
+#[inline]
+fn alone(answer: impl FnOnce() -> Result<(), Unanswered>) -> Result<Option<RequestError>, Interrupted> {
+    match catch_unwind(AssertUnwindSafe(answer)) {
+        Ok(Ok(())) => Ok(None),
+        Ok(Err(Unanswered::Refused(refusal))) => Ok(Some(refusal.into())),
+        Ok(Err(Unanswered::Interrupted)) => Err(Interrupted),
+        Err(_) => Ok(Some((&panicked()).into())),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_in_an_item_is_that_items_error() {
+        assert_eq!(alone(|| panic!("on purpose")).unwrap().unwrap().code, tonic::Code::Internal as i32);
+    }
+}

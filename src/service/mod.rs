@@ -1,0 +1,21 @@
+//! What each RPC does, from an encoded request to its answer. It knows nothing of connections or threads.
+
+mod batch;
+mod select;
+mod shot;
+mod store;
+mod surroundings;
+mod tracks;
+mod unanswered;
+pub mod volley;
+mod world;
+
+pub use batch::Batch;
+pub use select::select_target;
+pub use shot::intercept;
+#[cfg(feature = "benchmarks")]
+pub use store::Scope;
+pub use store::Service;
+pub use surroundings::SharedSurroundings;
+pub use unanswered::{Unanswered, reading_work};
+pub use world::{MemoryBudget, World};

@@ -1,0 +1,30 @@
+//! `SelectTarget`.
+
+use super::store::{Scope, Service};
+use super::surroundings::{RequestScene, SharedSurroundings};
+use super::unanswered::{Unanswered, reading_work};
+use crate::aim::{self, Solution, WorkBudget};
+use crate::wire::{element_limits, proto, selection};
+
+/// Units of work in setting up one candidate.
+const CANDIDATE_WORK: u64 = 8;
+
+/// Answers an encoded `SelectTargetRequest`.
+pub fn select_target(
+    service: &Service,
+    bytes: &[u8],
+    work: &WorkBudget<'_>,
+) -> Result<Option<(usize, Solution)>, Unanswered> {
+    work.pay(reading_work(bytes.len()))?;
+    let mut request = proto::SelectTargetRequest::default();
+    element_limits::decode(bytes, &service.ceilings, &mut request)?;
+    let template = selection::template(&request)?;
+    let (sight, preference) = (selection::sight(&request)?, selection::preference(request.preference)?);
+    work.pay(CANDIDATE_WORK * request.candidates.len() as u64)?;
+    let nothing_shared = SharedSurroundings::default();
+    let scene = RequestScene::new(template, &nothing_shared, service, work)?;
+    let view = scene.view().map_err(|refusal| refusal.within("request"))?;
+    let scope = Scope { service, tracks: None };
+    let candidates = selection::candidates(template, &request.candidates, view, &service.ceilings, &scope)?;
+    Ok(aim::select(&candidates, &sight, preference, work)?)
+}

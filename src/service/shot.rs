@@ -1,0 +1,30 @@
+//! `Intercept`, and each item of a batch.
+
+use super::store::{Scope, Service};
+use super::surroundings::{RequestScene, SharedSurroundings};
+use super::tracks::Tracks;
+use super::unanswered::{Unanswered, reading_work};
+use crate::aim::{self, Solution, WorkBudget};
+use crate::wire::{Refusal, element_limits, proto, request, target};
+
+/// Answers an encoded `InterceptRequest`.
+pub fn intercept(
+    service: &Service,
+    bytes: &[u8],
+    shared: &SharedSurroundings,
+    tracks: Option<&Tracks>,
+    work: &WorkBudget<'_>,
+) -> Result<Solution, Unanswered> {
+    work.pay(reading_work(bytes.len()))?;
+    let mut request = proto::InterceptRequest::default();
+    element_limits::decode(bytes, &service.ceilings, &mut request)?;
+    let target = request.target.as_ref().ok_or_else(|| Refusal::missing("target"))?;
+    let target =
+        target::target(target, &Scope { service, tracks }).map_err(|refusal| refusal.within("target"))?;
+    let scene = RequestScene::new(&request, shared, service, work)?;
+    // Borrowed where it lies: a problem is large enough for a move to show.
+    match &request::problem(&request, target, scene.view()?, &service.ceilings) {
+        Ok(problem) => Ok(aim::intercept(problem, work)?),
+        Err(refusal) => Err(refusal.clone().into()),
+    }
+}

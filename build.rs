@@ -1,5 +1,6 @@
 //! Compiles the contract with protox, so that building needs no `protoc`, and lists the playground's files.
 
+use std::collections::BTreeSet;
 use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -36,6 +37,7 @@ fn compile_contract(out_dir: &Path) -> Result<(), Box<dyn Error>> {
     fs::write(out_dir.join("field_numbers.rs"), field_numbers(&descriptors))?;
     let mut config = tonic_prost_build::Config::new();
     config.enable_type_names();
+    let requests = request_messages(&descriptors);
     tonic_prost_build::configure()
         .build_transport(false)
         // The server takes messages as bytes, so that it can count and schedule them before decoding.
@@ -44,7 +46,14 @@ fn compile_contract(out_dir: &Path) -> Result<(), Box<dyn Error>> {
         .boxed(".leadshot.v1.Shooter.turret")
         .boxed(".leadshot.v1.InterceptResponse.ideal_shot")
         .compile_fds_with_config(descriptors, config)?;
-    Ok(())
+
+    // prost-build puts a message's attributes before its derive, where this one is not allowed.
+    let generated = out_dir.join("leadshot.v1.rs");
+    let strict = requests.iter().fold(fs::read_to_string(&generated)?, |code, name| {
+        let opening = format!("pub struct {name} {{");
+        code.replace(&opening, &format!("#[prost(prost_path = \"crate::wire::strict\")] {opening}"))
+    });
+    Ok(fs::write(generated, strict)?)
 }
 
 /// A module for each message, with a constant for each field, for the code that reads and writes bytes itself.
@@ -58,4 +67,20 @@ fn field_numbers(descriptors: &FileDescriptorSet) -> String {
         code += "}\n";
     }
     code
+}
+
+/// The names of the messages that a request can hold, at any depth.
+fn request_messages(descriptors: &FileDescriptorSet) -> BTreeSet<String> {
+    let file = &descriptors.file[0];
+    let methods = file.service.iter().flat_map(|service| &service.method);
+    let (mut pending, mut found): (Vec<_>, _) =
+        (methods.map(|method| method.input_type()).collect(), BTreeSet::new());
+    while let Some(name) = pending.pop() {
+        let message =
+            file.message_type.iter().find(|message| name.rsplit('.').next() == Some(message.name()));
+        if let Some(message) = message.filter(|message| found.insert(message.name().to_owned())) {
+            pending.extend(message.field.iter().map(|field| field.type_name()));
+        }
+    }
+    found
 }

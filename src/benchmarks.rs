@@ -9,7 +9,7 @@ use crate::aim::volley::{Hits, LANES, Shots, Volley};
 use crate::aim::{self, Outcome, Problem, WorkBudget};
 use crate::files::levels::Levels;
 use crate::files::models::Models;
-use crate::files::tracks;
+use crate::files::tracks::{self, ColumnFlags};
 use crate::service::{Scope, Service};
 use crate::training::fitting::{self, Game};
 use crate::training::trials::Weapon;
@@ -24,7 +24,7 @@ fn problem(text: &str) -> Problem<'static> {
         prost::Message::decode(&bytes.expect("it is JSON")[..]).expect("it decodes");
     let target = target::target(
         request.target.as_ref().expect("it has a target"),
-        &Scope { service: &service, tracks: None },
+        &Scope { service: &service, tracks: None, work: &WorkBudget::new(0, &|| None) },
     );
     target
         .and_then(|target| request::problem(&request, target, None, &service.ceilings))
@@ -68,7 +68,7 @@ pub fn fit_constants(games: &[(PathBuf, f64, f64)]) -> String {
         let files = std::fs::read_dir(folder).expect("the folder opens");
         let mut paths: Vec<_> = files.map(|file| file.expect("it is listed").path()).collect();
         paths.sort();
-        tracks::read(&paths).expect("the tracks are read")
+        tracks::read(&paths, &ColumnFlags::default()).expect("the tracks are read").0
     };
     let game = |&(ref folder, speed, radius): &(PathBuf, f64, f64)| Game {
         train: read(folder.join("train")),

@@ -55,7 +55,7 @@ pub enum SearchStop {
     Exhausted,
 }
 
-/// The iterations of one search.
+/// The iterations of all the searching behind one response.
 pub struct IterationBudget<'a> {
     limit: u32,
     used: Cell<u32>,
@@ -70,11 +70,27 @@ impl<'a> IterationBudget<'a> {
     /// Takes one iteration.
     #[inline]
     pub fn spend(&self) -> Result<(), SearchStop> {
-        if self.used.get() == self.limit || !self.work.charge(1) {
-            return Err(SearchStop::Exhausted);
-        }
-        self.used.set(self.used.get() + 1);
-        Ok(())
+        if self.work.charge(1) && self.count_one() { Ok(()) } else { Err(SearchStop::Exhausted) }
+    }
+
+    /// Counts an iteration whose work has been charged, unless none is left.
+    #[inline]
+    pub fn count_one(&self) -> bool {
+        let left = self.used.get() < self.limit;
+        self.used.set(self.used.get() + u32::from(left));
+        left
+    }
+
+    /// Runs `search` on at most half of what is left.
+    pub fn with_half<T>(&self, search: impl FnOnce(&Self) -> T) -> T {
+        let half = Self::new((self.limit - self.used.get()) / 2, self.work);
+        let result = search(&half);
+        self.used.set(self.used.get() + half.used());
+        result
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.used.get() == self.limit
     }
 
     pub fn used(&self) -> u32 {

@@ -1,6 +1,6 @@
 //! From a problem to its solution, by the kind of its target's motion.
 
-use super::budget::{Interrupted, WorkBudget};
+use super::budget::{Interrupted, IterationBudget, WorkBudget};
 use super::context::SolveContext;
 use super::forecast::{self, Tuning};
 use super::motion::{Motion, Walk};
@@ -31,5 +31,6 @@ pub fn intercept(problem: &Problem<'_>, work: &WorkBudget<'_>) -> Result<Solutio
 #[inline(always)]
 fn against(problem: &Problem<'_>, motion: &dyn Motion, work: &WorkBudget<'_>) -> Solution {
     let context = SolveContext::new(problem, motion, work);
-    describe(context, Decision::reach(context), |_| None)
+    let budget = IterationBudget::new(problem.limits.max_iterations, work);
+    describe(context, Decision::reach(context, &budget), &budget, |_| None)
 }

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use glam::DVec3;
 
-use super::output::Failure;
+use super::output::{Failure, print};
 use crate::aim::model::LevelFrame;
-use crate::files::tracks::{self, Track};
+use crate::files::flags;
+use crate::files::tracks::{self, ColumnFlags, Track};
 use crate::training;
 use crate::training::trials::Weapon;
-use crate::wire::positive;
 
 #[derive(clap::Args)]
 pub struct Recordings {
@@ -18,17 +18,25 @@ pub struct Recordings {
     files: Vec<PathBuf>,
 
     /// The projectile speed to measure at [default: 4 times the players' typical speed]
-    #[arg(long, value_parser = positive)]
+    #[arg(long, value_parser = flags::positive)]
     speed: Option<f64>,
 
     /// The distance that counts as a hit [default: what a typical player covers in 0.1 s]
-    #[arg(long, value_parser = positive)]
+    #[arg(long, value_parser = flags::positive)]
     radius: Option<f64>,
+
+    #[command(flatten)]
+    columns: ColumnFlags,
 }
 
 impl Recordings {
     pub fn read(&self, up: DVec3) -> Result<(Vec<Track>, LevelFrame, Weapon), Failure> {
-        let tracks = tracks::read(&self.files)?;
+        let (tracks, gaps) = tracks::read(&self.files, &self.columns)?;
+        match gaps {
+            0 => {}
+            1 => print("1 gap: a row that has no position was left out.")?,
+            _ => print(&format!("{gaps} gaps: rows that have no position were left out."))?,
+        }
         let frame =
             training::frame(&tracks, up).ok_or_else(|| self.complaint("nothing in the tracks moves"))?;
         let weapon = Weapon {

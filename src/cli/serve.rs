@@ -50,14 +50,21 @@ impl Serve {
     }
 
     async fn serve(self) -> Result<(), Failure> {
-        let Self { settings, .. } = &self;
+        let settings = &self.settings;
         if !settings.shutdown_delay.is_zero() && settings.shutdown_delay >= settings.grace_period {
             return Err("--shutdown-delay must be shorter than --grace-period, which includes it".to_owned());
         }
         let telemetry = self.telemetry.install()?;
-        let (security, service) = (self.security.load()?, self.service.load()?);
-        // Before anyone can know that we are up, or an early SIGTERM would kill the process.
-        let stop = stop_signal().map_err(|error| format!("cannot watch for signals: {error}"))?;
+        // Before loading, which can be long: a container's first process ignores a signal that it does not handle.
+        let mut stop =
+            std::pin::pin!(stop_signal().map_err(|error| format!("cannot watch for signals: {error}"))?);
+        let (security, service) = (self.security, self.service);
+        let loading =
+            tokio::task::spawn_blocking(move || Ok::<_, Failure>((security.load()?, service.load()?)));
+        let (security, service) = tokio::select! {
+            loaded = loading => loaded.map_err(|error| format!("cannot load: {error}"))??,
+            () = &mut stop => return Ok(()),
+        };
 
         let (listener, address) = bind(&self.listen, "--listen").await?;
         let mut admin = None;

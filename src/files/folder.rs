@@ -47,6 +47,7 @@ impl<T> Named<T> {
             }
             let name = stem.to_str().ok_or("its name is not UTF-8")?;
             let bytes = fs::read(path).map_err(|error| error.to_string())?;
+            refuse_lfs_pointer(&bytes)?;
             match all.insert(name.to_owned(), Arc::new(parse(File { path, name, extension, bytes })?)) {
                 Some(_) => Err(format!("another file is also named '{name}'")),
                 None => Ok(()),
@@ -61,4 +62,12 @@ impl<T> Named<T> {
     pub fn get(&self, name: &str) -> Option<Arc<T>> {
         self.0.get(name).cloned()
     }
+}
+
+/// A clone made without Git LFS has a few lines of text in place of each large file.
+pub fn refuse_lfs_pointer(bytes: &[u8]) -> Result<(), String> {
+    if bytes.starts_with(b"version https://git-lfs") {
+        return Err("it is a Git LFS pointer, and not the file: run `git lfs pull`".to_owned());
+    }
+    Ok(())
 }

@@ -1,5 +1,6 @@
 //! The files that leadshot reads and writes.
 
+pub mod flags;
 mod folder;
 pub mod levels;
 pub mod models;

@@ -16,7 +16,7 @@ use tower::Service as _;
 use super::call::Response;
 use super::method::Method;
 use super::state::Server;
-use super::{listener, routes};
+use super::{health, listener};
 
 /// Probes and scrapes are few and brief. These keep anything else from crowding them out for long.
 const MAX_CONNECTIONS: usize = 256;
@@ -45,8 +45,8 @@ pub async fn serve(listener: TcpListener, server: Arc<Server>) {
 
 async fn answer(server: Arc<Server>, request: http::Request<Incoming>) -> Result<Response, Infallible> {
     let (status, kind, text) = match request.uri().path() {
-        path if Method::of(path) == Method::HealthCheck => {
-            return routes::health(&server).call(request).await;
+        path if Method::of(path) == Method::HealthCheck && request.method() == http::Method::POST => {
+            return health::service(&server).call(request).await;
         }
         "/metrics" => (StatusCode::OK, OPEN_METRICS, server.metrics.render()),
         "/livez" => (StatusCode::OK, TEXT, "live\n".to_owned()),

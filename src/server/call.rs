@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use bytes::Bytes;
 use futures_util::future::BoxFuture;
 use tonic::Status;
 
@@ -45,4 +46,10 @@ impl<M: Middleware, H: Handler> Handler for (M, H) {
 
 pub fn draining() -> Status {
     Reason::Draining.status("the connection is closing: open the stream again")
+}
+
+/// The frame that ends a gRPC response.
+pub fn trailers(status: &Status) -> Result<http_body::Frame<Bytes>, Status> {
+    let mut trailers = http::HeaderMap::new();
+    status.add_header(&mut trailers).map(|()| http_body::Frame::trailers(trailers))
 }

@@ -3,9 +3,12 @@
 
 mod admin;
 mod call;
-mod codec;
+mod compression;
 mod connection;
 mod dispatch;
+mod framing;
+mod health;
+mod held_world;
 mod layers;
 mod lifecycle;
 mod listener;

@@ -13,9 +13,6 @@ pub enum Protocol {
     ConnectBinary,
 }
 
-/// What gRPC puts before a message: a flag byte and a length.
-pub const PREFIX: usize = 5;
-
 pub const GRPC_STATUS: http::HeaderName = http::HeaderName::from_static("grpc-status");
 pub const CONNECT_TIMEOUT: &str = "connect-timeout-ms";
 
@@ -25,6 +22,24 @@ impl Protocol {
             Self::Grpc => "application/grpc",
             Self::ConnectJson => "application/json",
             Self::ConnectBinary => "application/proto",
+        }
+    }
+
+    pub fn content_type_header(self) -> http::HeaderValue {
+        http::HeaderValue::from_static(self.content_type())
+    }
+
+    /// In gRPC each message also says whether it is compressed.
+    pub fn encoding(self, headers: &HeaderMap) -> Encoding {
+        let header = if self == Self::Grpc {
+            const { http::HeaderName::from_static("grpc-encoding") }
+        } else {
+            http::header::CONTENT_ENCODING
+        };
+        match headers.get(header).map_or(&b""[..], http::HeaderValue::as_bytes) {
+            name if name.is_empty() || name.eq_ignore_ascii_case(b"identity") => Encoding::Identity,
+            name if name.eq_ignore_ascii_case(b"gzip") => Encoding::Gzip,
+            _ => Encoding::Other,
         }
     }
 
@@ -61,6 +76,13 @@ fn grpc_timeout(text: &str) -> Option<Duration> {
 pub fn media_type<B>(request: &http::Request<B>) -> &str {
     let header = request.headers().get(http::header::CONTENT_TYPE).and_then(|value| value.to_str().ok());
     header.and_then(|text| text.split(';').next()).unwrap_or_default().trim()
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Encoding {
+    Identity,
+    Gzip,
+    Other,
 }
 
 #[cfg(test)]

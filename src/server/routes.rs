@@ -5,18 +5,14 @@ use std::sync::{Arc, LazyLock};
 
 use futures_util::FutureExt;
 use tonic::Status;
-use tonic_health::pb::health_server::HealthServer;
-use tonic_health::server::HealthService;
 
-use super::call::{Call, Handler, Reply, Request, Response};
+use super::call::{Call, Handler, Reply, Request, Response, refuse};
 use super::method::Method;
 use super::state::Server;
 use super::work::Job;
-use super::{stream, unary};
+use super::{health, stream, unary};
+use crate::wire::incurable;
 use crate::wire::proto::DESCRIPTORS;
-
-/// A health check is exempt from every other limit, so its message is kept small.
-const MAX_HEALTH_BYTES: usize = 4096;
 
 type BoxedService = Box<dyn Fn(Request) -> Reply + Send + Sync>;
 
@@ -31,12 +27,22 @@ pub struct Routes {
 impl Routes {
     pub fn new(server: Arc<Server>) -> Self {
         Self {
-            health: handler(health(&server)),
+            health: handler(health::service(&server)),
             reflection: LazyLock::new(|| {
-                handler(reflection().build_v1().expect("the descriptors are valid"))
+                handler(
+                    reflection()
+                        .build_v1()
+                        .expect("the descriptors are valid")
+                        .accept_compressed(tonic::codec::CompressionEncoding::Gzip),
+                )
             }),
             reflection_alpha: LazyLock::new(|| {
-                handler(reflection().build_v1alpha().expect("the descriptors are valid"))
+                handler(
+                    reflection()
+                        .build_v1alpha()
+                        .expect("the descriptors are valid")
+                        .accept_compressed(tonic::codec::CompressionEncoding::Gzip),
+                )
             }),
             server,
         }
@@ -51,11 +57,13 @@ impl Handler for Routes {
             Method::SelectTarget => unary(|bytes, _| Ok(Job::SelectTarget(bytes)), call),
             Method::InterceptVolley => unary(|bytes, _| Ok(Job::Volley(bytes)), call),
             Method::InterceptBatch => unary(Job::batch, call),
-            Method::InterceptStream => Box::pin(stream::serve(Arc::clone(&self.server), call).map(Ok)),
+            Method::InterceptStream => {
+                Box::pin(std::future::ready(Ok(stream::serve(Arc::clone(&self.server), call))))
+            }
             Method::HealthCheck | Method::HealthWatch => (self.health)(*call.request),
             Method::Reflection => (self.reflection)(*call.request),
             Method::ReflectionAlpha => (self.reflection_alpha)(*call.request),
-            Method::Unknown => Box::pin(async { Err(Status::unimplemented("no such method")) }),
+            Method::Unknown => refuse(incurable(Status::unimplemented("no such method"))),
         }
     }
 }
@@ -65,11 +73,6 @@ fn reflection() -> tonic_reflection::server::Builder<'static> {
         .register_encoded_file_descriptor_set(DESCRIPTORS)
         .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
         .register_encoded_file_descriptor_set(tonic_types::pb::FILE_DESCRIPTOR_SET)
-}
-
-pub fn health(server: &Server) -> HealthServer<HealthService> {
-    HealthServer::new(HealthService::from_health_reporter(server.health.clone()))
-        .max_decoding_message_size(MAX_HEALTH_BYTES)
 }
 
 /// tonic's generated services are always ready, so nothing needs to ask them.

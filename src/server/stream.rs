@@ -7,18 +7,20 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use futures_util::stream;
+use http_body_util::StreamBody;
 use tokio::time::Instant;
-use tokio_util::sync::CancellationToken;
-use tonic::{Status, Streaming};
-use tower::service_fn;
+use tonic::Status;
+use tonic::body::Body;
 
-use super::call::{Call, Response, draining};
-use super::codec;
+use super::call::{Call, Response, draining, trailers};
+use super::compression::inflate;
+use super::connection::Connection;
+use super::framing::{self, Frame, Frames};
+use super::held_world::HeldWorld;
 use super::memory::Reservation;
 use super::method::Method;
+use super::protocol::{Encoding, Protocol};
 use super::state::Server;
-use super::work::{self, Job};
-use crate::service::World;
 use crate::wire::Tick;
 
 /// Ticks that have arrived when the connection starts to close are still answered, up to this many.
@@ -26,50 +28,56 @@ const LAST_TICKS: u32 = 64;
 
 struct Ticks {
     server: Arc<Server>,
-    incoming: Streaming<Bytes>,
-    closing: CancellationToken,
-    world: World,
-    memory: Reservation,
+    connection: Arc<Connection>,
+    incoming: Frames,
+    encoding: Encoding,
+    world: HeldWorld,
     ticks_while_closing: u32,
 }
 
-pub async fn serve(server: Arc<Server>, call: Call) -> Response {
-    let open = service_fn(|request: tonic::Request<Streaming<Bytes>>| {
-        let ticks = Ticks {
-            server: Arc::clone(&server),
-            incoming: request.into_inner(),
-            closing: call.connection.closing.clone(),
-            world: World::default(),
-            memory: Reservation::new(&server, &call.connection),
-            ticks_while_closing: 0,
+pub fn serve(server: Arc<Server>, call: Call) -> Response {
+    let ticks = Ticks {
+        encoding: call.protocol.encoding(call.request.headers()),
+        incoming: Frames::new(call.request.into_body()),
+        world: HeldWorld::new(Reservation::new(&server, &call.connection)),
+        connection: call.connection,
+        ticks_while_closing: 0,
+        server,
+    };
+    let frames = stream::unfold(Some(ticks), async |ticks| {
+        let mut ticks = ticks?;
+        let status = match ticks.answer_next().await {
+            Ok(Some(answer)) => return Some((Ok(http_body::Frame::data(Bytes::from(answer))), Some(ticks))),
+            Ok(None) => Status::ok(""),
+            Err(status) => status,
         };
-        let answers = stream::try_unfold(ticks, async |mut ticks| {
-            Ok(ticks.answer_next().await?.map(|answer| (answer, ticks)))
-        });
-        std::future::ready(Ok(tonic::Response::new(answers)))
+        Some((trailers(&status), None))
     });
-    codec::grpc().streaming(open, *call.request).await
+    let mut response = Response::new(Body::new(StreamBody::new(frames)));
+    response.headers_mut().insert(http::header::CONTENT_TYPE, Protocol::Grpc.content_type_header());
+    response
 }
 
 impl Ticks {
     async fn answer_next(&mut self) -> Result<Option<Vec<u8>>, Status> {
         // This sends the last answer on its way, and keeps a busy stream from holding the thread.
         tokio::task::yield_now().await;
-        self.ticks_while_closing += u32::from(self.closing.is_cancelled());
-        let message = tokio::select! {
+        let closing = &self.connection.closing;
+        self.ticks_while_closing += u32::from(closing.is_cancelled());
+        let frame = tokio::select! {
             biased;
-            message = self.incoming.message(), if self.ticks_while_closing <= LAST_TICKS => message?,
-            () = self.closing.cancelled() => return Err(draining()),
+            frame = self.incoming.next(), if self.ticks_while_closing <= LAST_TICKS => frame?,
+            () = closing.cancelled() => return Err(draining()),
         };
-        let Some(bytes) = message else { return Ok(None) };
+        let Some(Frame { compressed, mut bytes }) = frame else { return Ok(None) };
 
-        let started = Instant::now();
-        let service = &self.server.service;
-        let batch = Arc::new(self.world.apply(Tick::open(bytes, &service.ceilings)?, service, &self.memory));
-        let answer = work::run(&self.server, Job::Batch(Arc::clone(&batch)), Vec::new()).await;
+        let (started, memory) = (Instant::now(), Reservation::new(&self.server, &self.connection));
+        if compressed {
+            bytes = inflate(&self.server, self.encoding, bytes, &memory).await?;
+        }
+        let tick = Tick::open(bytes, &self.server.service.ceilings)?;
+        let answer = self.world.answer(tick, framing::begin()).await?;
         self.server.metrics.time(Method::InterceptStream, started.elapsed());
-        // A tick that was read and could not be solved fails shot by shot, and the stream goes on.
-        let answer = answer.unwrap_or_else(|status| batch.fail_all(&status));
-        work::check_size(&self.server, answer.len()).map(|()| Some(answer))
+        Ok(Some(framing::finish(answer)))
     }
 }

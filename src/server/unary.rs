@@ -6,7 +6,7 @@ use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Context, Poll};
 
-use bytes::{Buf, Bytes};
+use bytes::Bytes;
 use http::header::{CONTENT_LENGTH, CONTENT_TYPE};
 use http::{HeaderMap, HeaderValue};
 use http_body::{Frame, SizeHint};
@@ -15,29 +15,35 @@ use tonic::Status;
 use tonic::body::Body;
 
 use super::call::{Call, Response};
-use super::protocol::{GRPC_STATUS, PREFIX, Protocol};
+use super::compression::inflate;
+use super::framing;
+use super::memory::Reservation;
+use super::protocol::{Encoding, GRPC_STATUS, Protocol};
 use super::state::Server;
 use super::work::{self, Job};
 
 /// What is to be done with a request's message.
 pub type Plan = fn(Bytes, &Server) -> Result<Job, Status>;
 
-pub async fn serve(server: Arc<Server>, call: Call, plan: Plan) -> Result<Response, Status> {
-    let body = call.request.into_body().collect().await?.to_bytes();
+pub async fn serve(server: Arc<Server>, mut call: Call, plan: Plan) -> Result<Response, Status> {
+    let body = std::mem::take(call.request.body_mut()).collect().await?.to_bytes();
+    let encoding = call.protocol.encoding(call.request.headers());
+    let framing::Frame { compressed, mut bytes } = match call.protocol {
+        Protocol::Grpc => framing::single(body)?,
+        _ => framing::Frame { compressed: encoding != Encoding::Identity, bytes: body },
+    };
+    let memory = compressed.then(|| Reservation::new(&server, &call.connection));
+    if let Some(memory) = &memory {
+        // Boxed, or every call would carry room for it.
+        bytes = Box::pin(inflate(&server, encoding, bytes, memory)).await?;
+    }
     let run = |job, output| work::run(&server, job, output);
     let output = match call.protocol {
-        Protocol::Grpc => {
-            let mut output = Vec::with_capacity(256);
-            output.resize(PREFIX, 0);
-            output = run(plan(without_prefix(body)?, &server)?, output).await?;
-            let length = (output.len() - PREFIX) as u32;
-            output[1..PREFIX].copy_from_slice(&length.to_be_bytes());
-            output
-        }
-        Protocol::ConnectBinary => run(plan(body, &server)?, Vec::new()).await?,
+        Protocol::Grpc => framing::finish(run(plan(bytes, &server)?, framing::begin()).await?),
+        Protocol::ConnectBinary => run(plan(bytes, &server)?, Vec::new()).await?,
         Protocol::ConnectJson => {
             let (request, response) = call.method.messages().expect("the method is unary");
-            let binary = run(Job::FromJson(request, body), Vec::new()).await?;
+            let binary = run(Job::FromJson(request, bytes), Vec::new()).await?;
             let binary = run(plan(binary.into(), &server)?, Vec::new()).await?;
             run(Job::ToJson(response, binary), Vec::new()).await?
         }
@@ -45,17 +51,9 @@ pub async fn serve(server: Arc<Server>, call: Call, plan: Plan) -> Result<Respon
     Ok(response(call.protocol, output))
 }
 
-fn without_prefix(mut body: Bytes) -> Result<Bytes, Status> {
-    match body.try_get_u8().and_then(|flag| Ok((flag, body.try_get_u32()?))) {
-        Ok((0, length)) if length as usize == body.len() => Ok(body),
-        Ok((1, _)) => Err(Status::unimplemented("messages must not be compressed")),
-        _ => Err(Status::internal("the request is not one whole message")),
-    }
-}
-
 pub fn response(protocol: Protocol, body: Vec<u8>) -> Response {
     let mut response = Response::default();
-    response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(protocol.content_type()));
+    response.headers_mut().insert(CONTENT_TYPE, protocol.content_type_header());
     *response.body_mut() = if protocol == Protocol::Grpc {
         Body::new(UnaryBody { message: Some(body.into()) })
     } else {

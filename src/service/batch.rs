@@ -15,6 +15,9 @@ use crate::aim::{Interrupted, Solution, WorkBudget};
 use crate::wire::proto::RequestError;
 use crate::wire::{LazyBatch, Refusal, panicked, tick_header};
 
+/// Units of work in wording and encoding one refusal.
+const REFUSAL_WORK: u64 = 16;
+
 /// Its first part is the response's header, and each item is one more.
 pub struct Batch {
     pub(super) items: LazyBatch,
@@ -29,15 +32,13 @@ pub struct TickView {
     /// Whether this tick sent the surroundings, and so is told if they are refused.
     pub sent_surroundings: bool,
     /// The changes that were not made.
-    pub refusals: Vec<Refusal>,
+    pub errors: Vec<RequestError>,
+    pub unknown_field: Option<Refusal>,
 }
 
 impl TickView {
     fn header(&self, first_error: Option<RequestError>) -> Vec<u8> {
-        tick_header(
-            self.number,
-            first_error.into_iter().chain(self.refusals.iter().cloned().map(Into::into)).collect(),
-        )
+        tick_header(self.number, first_error.into_iter().chain(self.errors.iter().cloned()).collect())
     }
 }
 
@@ -64,6 +65,11 @@ impl Batch {
         on_solution: impl Fn(&Solution),
     ) -> Result<(), Interrupted> {
         let Some(index) = part.checked_sub(1) else { return self.write_header(service, work, output) };
+        if let Some(refusal) = self.tick.as_ref().and_then(|tick| tick.unknown_field.as_ref()) {
+            work.pay(REFUSAL_WORK)?;
+            self.items.write_error(refusal.clone().into(), output);
+            return Ok(());
+        }
         let tracks = self.tick.as_ref().map(|tick| &*tick.tracks);
         let error =
             alone(|| match &intercept(service, self.items.item(index), &self.surroundings, tracks, work) {
@@ -74,7 +80,10 @@ impl Batch {
                 }
                 Err(unanswered) => Err(unanswered.clone()),
             })?;
-        error.into_iter().for_each(|error| self.items.write_error(error, output));
+        if let Some(error) = error {
+            work.pay(REFUSAL_WORK)?;
+            self.items.write_error(error, output);
+        }
         Ok(())
     }
 
@@ -90,12 +99,16 @@ impl Batch {
         Ok(())
     }
 
-    /// The response in which every item, and the whole, failed with `status`.
-    pub fn fail_all(&self, status: &Status) -> Vec<u8> {
+    /// The response in which the whole failed with `status`, and every item too if that fits `most_bytes`.
+    pub fn fail_all(&self, status: &Status, most_bytes: usize) -> Vec<u8> {
         let mut result = Vec::new();
         self.items.write_error(status.into(), &mut result);
-        let header = self.tick.as_ref().map(|tick| tick.header(Some(status.into())));
-        [header.unwrap_or_default(), result.repeat(self.items.item_count())].concat()
+        let mut response =
+            self.tick.as_ref().map(|tick| tick.header(Some(status.into()))).unwrap_or_default();
+        if response.len() + result.len() * self.items.item_count() <= most_bytes {
+            response.extend(result.repeat(self.items.item_count()));
+        }
+        response
     }
 }
 

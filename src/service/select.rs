@@ -24,7 +24,7 @@ pub fn select_target(
     let nothing_shared = SharedSurroundings::default();
     let scene = RequestScene::new(template, &nothing_shared, service, work)?;
     let view = scene.view().map_err(|refusal| refusal.within("request"))?;
-    let scope = Scope { service, tracks: None };
+    let scope = Scope { service, tracks: None, work };
     let candidates = selection::candidates(template, &request.candidates, view, &service.ceilings, &scope)?;
     Ok(aim::select(&candidates, &sight, preference, work)?)
 }

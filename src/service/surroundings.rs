@@ -45,7 +45,7 @@ impl SharedSurroundings {
             let mut decoded = proto::Surroundings::default();
             element_limits::decode(&self.encoded, &service.ceilings, &mut decoded)
                 .map_err(|refusal| refusal.within("surroundings"))?;
-            surroundings::scene(&decoded, &Scope { service, tracks: None })
+            surroundings::scene(&decoded, &Scope { service, tracks: None, work })
         }))
     }
 }
@@ -69,7 +69,7 @@ impl<'a> RequestScene<'a> {
         match &request.surroundings {
             Some(own) => {
                 work.pay(OBSTACLE_WORK * own.obstacles.len() as u64)?;
-                scene.own = Some(Box::new(surroundings::scene(own, &Scope { service, tracks: None })));
+                scene.own = Some(Box::new(surroundings::scene(own, &Scope { service, tracks: None, work })));
             }
             None if shared.encoded.is_empty() && shared.scene.get().is_none() => return Ok(scene),
             None => scene.shared = shared.prepare(service, work)?,

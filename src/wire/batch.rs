@@ -42,7 +42,7 @@ impl LazyBatch {
             surroundings: batch_request::SURROUNDINGS,
             results: batch_response::RESULTS,
         };
-        Self::within(&bytes, &layout, ceilings, |_, _| Ok(()))
+        Self::within(&bytes, &layout, ceilings, |number, _| Err(Refusal::unknown_field(number)))
     }
 
     /// From any message that holds a batch. Its other fields go to `other`.

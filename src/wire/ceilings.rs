@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use super::reason::Reason;
 use super::refusal::Refusal;
-use crate::aim::MAX_MAGNITUDE;
+use crate::files::flags;
 
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Ceilings on a request")]
@@ -16,17 +16,17 @@ pub struct Ceilings {
 
     /// The highest limits.max_time
     #[arg(long, env = "LEADSHOT_MAX_TIME", value_name = "SECONDS", default_value_t = 3600.0)]
-    #[arg(value_parser = positive)]
+    #[arg(value_parser = flags::positive)]
     pub max_time: f64,
 
     /// The highest limits.tolerance
     #[arg(long, env = "LEADSHOT_MAX_TOLERANCE", value_name = "LENGTH", default_value_t = 1e6)]
-    #[arg(value_parser = positive)]
+    #[arg(value_parser = flags::positive)]
     pub max_tolerance: f64,
 
     /// The highest limits.step
     #[arg(long, env = "LEADSHOT_MAX_STEP", value_name = "SECONDS", default_value_t = 3600.0)]
-    #[arg(value_parser = positive)]
+    #[arg(value_parser = flags::positive)]
     pub max_step: f64,
 
     /// The highest path_points
@@ -69,11 +69,6 @@ impl Ceilings {
         let command = <Self as clap::Args>::augment_args(clap::Command::new("").no_binary_name(true));
         clap::FromArgMatches::from_arg_matches(&command.get_matches_from(flags)).expect("the flags are valid")
     }
-}
-
-pub fn positive(text: &str) -> Result<f64, String> {
-    let value = text.parse::<f64>().ok().filter(|value| *value > 0.0 && *value <= MAX_MAGNITUDE);
-    value.ok_or_else(|| format!("expected a number above 0 and up to {MAX_MAGNITUDE:e}"))
 }
 
 /// `value`, unless it is above the ceiling that `flag` sets.

@@ -1,4 +1,4 @@
-//! Counts repeated fields before a message is decoded.
+//! Decodes a message, having first counted its repeated fields.
 //!
 //! An empty element is two bytes on the wire and a whole struct in memory, so decoding first would
 //! let a small message take a hundred times its size.
@@ -9,6 +9,7 @@ use super::ceilings::{Ceilings, too_many};
 use super::fields::{self, Value};
 use super::proto::descriptor_of;
 use super::refusal::Refusal;
+use super::unreadable_item;
 
 /// The lists that have ceilings of their own, by their names. Any other has `--max-batch-items`.
 #[inline]
@@ -34,7 +35,18 @@ pub fn decode<M: prost::Message + prost::Name>(
     if bytes.len() / 2 > lowest as usize {
         count(bytes, &descriptor_of::<M>(), ceilings, &mut Vec::new())?;
     }
-    message.merge(bytes).map_err(Refusal::malformed)
+    message.merge(bytes).map_err(|error| explain(bytes, &descriptor_of::<M>(), ceilings, &error))
+}
+
+/// prost does not say which field it did not know, or in which element of a list.
+#[cold]
+fn explain(
+    bytes: &[u8],
+    message: &MessageDescriptor,
+    ceilings: &Ceilings,
+    error: &prost::DecodeError,
+) -> Refusal {
+    count(bytes, message, ceilings, &mut Vec::new()).err().unwrap_or_else(|| Refusal::malformed(error))
 }
 
 /// `seen` has each list's elements so far, over the whole request. No message of the contract
@@ -47,7 +59,8 @@ fn count(
 ) -> Result<(), Refusal> {
     let mut index = 0;
     fields::walk(bytes, |number, value| {
-        let (Value::Bytes(inner), Some(field)) = (value, message.get_field(number)) else { return Ok(()) };
+        let field = message.get_field(number).ok_or_else(|| unreadable_item::refusal(number, value))?;
+        let Value::Bytes(inner) = value else { return Ok(()) };
         // Packed numbers are at most four times as large decoded.
         if field.is_list() && !field.is_packed() {
             let own = own_ceilings(ceilings).into_iter().find(|list| list.0 == field.name());

@@ -16,6 +16,7 @@ pub enum Reason {
     InvalidValue,
     ConflictingFields,
     AboveCeiling,
+    UnknownField,
     UnknownLevel,
     UnknownModel,
     UnknownTrack,
@@ -35,6 +36,7 @@ impl Reason {
             Self::InvalidValue => (Code::InvalidArgument, "INVALID_VALUE"),
             Self::ConflictingFields => (Code::InvalidArgument, "CONFLICTING_FIELDS"),
             Self::AboveCeiling => (Code::InvalidArgument, "ABOVE_CEILING"),
+            Self::UnknownField => (Code::InvalidArgument, "UNKNOWN_FIELD"),
             Self::UnknownLevel => (Code::NotFound, "UNKNOWN_LEVEL"),
             Self::UnknownModel => (Code::NotFound, "UNKNOWN_MODEL"),
             Self::UnknownTrack => (Code::NotFound, "UNKNOWN_TRACK"),
@@ -57,10 +59,25 @@ impl Reason {
 
     #[cold]
     pub fn status(self, message: impl Into<String>) -> Status {
-        Status::with_error_details(self.code(), message, self.details())
+        self.status_with(message.into(), self.details())
+    }
+
+    pub(super) fn status_with(self, message: String, details: ErrorDetails) -> Status {
+        let status = Status::with_error_details(self.code(), message, details);
+        if matches!(self, Self::Overloaded | Self::TimedOut | Self::Draining) {
+            status
+        } else {
+            incurable(status)
+        }
     }
 }
 
 pub fn panicked() -> Status {
     Reason::Panicked.status("the server failed on this request, and has logged why")
+}
+
+/// Tells a gRPC client not to retry, whatever its policy says of the code.
+pub fn incurable(mut status: Status) -> Status {
+    status.metadata_mut().insert("grpc-retry-pushback-ms", tonic::metadata::MetadataValue::from(-1));
+    status
 }

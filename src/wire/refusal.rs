@@ -3,7 +3,6 @@
 use std::fmt::{self, Display};
 
 use tonic::Status;
-use tonic_types::StatusExt;
 
 use super::proto;
 use super::reason::Reason;
@@ -33,6 +32,14 @@ impl Refusal {
 
     pub fn unreadable_json(cause: impl Display) -> Self {
         Self::new(Reason::Malformed, "", format_args!("cannot be read as JSON: {cause}"))
+    }
+
+    pub fn unknown_field(number: u32) -> Self {
+        Self::new(
+            Reason::UnknownField,
+            "",
+            format_args!("has field number {number}, which this server is too old to know"),
+        )
     }
 
     pub fn missing(field: &str) -> Self {
@@ -70,10 +77,10 @@ impl Display for Refusal {
 
 impl From<Refusal> for Status {
     fn from(refusal: Refusal) -> Self {
-        let (code, mut details) = (refusal.0.reason.code(), refusal.0.reason.details());
+        let (reason, mut details) = (refusal.0.reason, refusal.0.reason.details());
         let message = refusal.to_string();
         details.add_bad_request_violation(refusal.0.field, &message);
-        Self::with_error_details(code, message, details)
+        reason.status_with(message, details)
     }
 }
 

@@ -10,7 +10,7 @@ use super::proto::number::{
     intercept_stream_request as tick_request, intercept_stream_response as tick_response,
 };
 use super::refusal::Refusal;
-use super::{check, proto};
+use super::{check, element_limits, proto};
 
 pub struct Tick {
     pub number: u64,
@@ -19,6 +19,8 @@ pub struct Tick {
     observations: Vec<Bytes>,
     /// For the lists that were cut short at the ceiling.
     pub refusals: Vec<Refusal>,
+    /// Its shots could be meant for a world that this server cannot make, so they all fail with this.
+    pub unknown_field: Option<Refusal>,
 }
 
 pub struct Observation {
@@ -35,13 +37,17 @@ impl Tick {
             results: tick_response::RESULTS,
         };
         let (mut number, mut observations, mut forget) = (0, Vec::new(), Vec::new());
+        let mut unknown = None;
         let most = ceilings.max_batch_items as usize;
         let batch = LazyBatch::within(&bytes, &layout, ceilings, |field, value| {
             let list = match field {
                 tick_request::TICK => return value.varint(field).map(|value| number = value),
                 tick_request::OBSERVATIONS => &mut observations,
                 tick_request::FORGET => &mut forget,
-                _ => return Ok(()),
+                _ => {
+                    unknown.get_or_insert(field);
+                    return Ok(());
+                }
             };
             let element = value.bytes(field)?;
             // One too many is kept, to show that there were more.
@@ -55,7 +61,20 @@ impl Tick {
             );
             list.truncate(most);
         }
-        Ok(Self { number, batch, forget, observations, refusals })
+        Ok(Self {
+            number,
+            batch,
+            forget,
+            observations,
+            refusals,
+            unknown_field: unknown.map(Refusal::unknown_field),
+        })
+    }
+
+    /// How many changes it makes, and their bytes.
+    pub fn changes(&self) -> (usize, usize) {
+        let changes = self.forget.iter().chain(&self.observations);
+        (changes.clone().count(), changes.map(Bytes::len).sum())
     }
 
     /// A name that is not UTF-8 is no track's, so it is left out.
@@ -64,10 +83,11 @@ impl Tick {
     }
 
     /// Paths in refusals start inside the observation.
-    pub fn observations(&self) -> impl Iterator<Item = Result<Observation, Refusal>> {
+    pub fn observations(&self, ceilings: &Ceilings) -> impl Iterator<Item = Result<Observation, Refusal>> {
         self.observations.iter().map(|bytes| {
-            let proto::Observation { track, time, position } =
-                Message::decode(&bytes[..]).map_err(Refusal::malformed)?;
+            let mut seen = proto::Observation::default();
+            element_limits::decode(bytes, ceilings, &mut seen)?;
+            let proto::Observation { track, time, position } = seen;
             let (time, position) = (check::number(time, "time")?, check::vector(position, "position")?);
             check::name(&track, "track")?;
             let track = check::required(Some(track).filter(|track| !track.is_empty()), "track")?;

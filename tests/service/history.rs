@@ -274,3 +274,37 @@ fn bad_histories_are_refused_by_field() {
         assert!(status.code() == code && status.message().starts_with(start), "{status}");
     }
 }
+
+#[test]
+fn a_model_is_set_aside_for_a_target_that_it_does_not_suit() {
+    let server = Server::with(&["--models", MODELS]);
+    let circling =
+        |time: f64| DVec3::new(4.0 + 3.0 * (2.5 * time).cos(), 5.0 + 3.0 * (2.5 * time).sin(), 0.0);
+    type Path<'a> = &'a dyn Fn(f64) -> DVec3;
+    let unsuited: [(&str, f64, Path<'_>); 6] = [
+        ("centimetres", 100.0, &|time| patrol(time) * 100.0),
+        ("feet", 3.28, &|time| patrol(time) * 3.28),
+        ("kilometres", 0.001, &|time| patrol(time) / 1000.0),
+        ("another level", 1.0, &|time| patrol(time) + DVec3::X * 500.0),
+        ("standing in a corner", 1.0, &|_| DVec3::X * 9.0),
+        ("circling", 1.0, &circling),
+    ];
+    let answers = |unit: f64, path: Path<'_>, now: f64| {
+        let samples = sample(path, now - 10.0, now, 0.0, &mut Random::new(1));
+        ["patrol-v1", ""].map(|model| {
+            server.solve(json!({
+                "shooter": {"position": xyz(path(now) + DVec3::new(-20.0, 5.0, 2.0) * unit)},
+                "target": {"radius": 0.5 * unit, "history": merged(history(&samples), &json!({"model": model}))},
+                "projectile": {"speed": 30.0 * unit},
+                "limits": {"tolerance": 0.001 * unit},
+            }))
+        })
+    };
+    let set_aside = |unit, path| {
+        (0..40).filter(|&step| matches!(answers(unit, path, f64::from(step) * 0.37), [with, without] if with == without)).count()
+    };
+    for (name, unit, path) in unsuited {
+        assert!(set_aside(unit, path) >= 38, "{name}: {}", set_aside(unit, path));
+    }
+    assert_eq!(set_aside(1.0, &patrol), 0);
+}

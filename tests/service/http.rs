@@ -138,7 +138,7 @@ fn what_is_not_a_connect_call_is_told_why() {
     for (method, headers, status, code, words) in [
         ("InterceptStream", &[JSON][..], 404, "unimplemented", "unary"),
         ("Intercept", &["content-type: text/plain"], 415, "invalid_argument", "application/json"),
-        ("Intercept", &[JSON, "content-encoding: gzip"], 501, "unimplemented", "identity"),
+        ("Intercept", &[JSON, "content-encoding: br"], 501, "unimplemented", "gzip or identity"),
         ("Intercept", &[JSON, "connect-timeout-ms: soon"], 400, "invalid_argument", "connect-timeout-ms"),
     ] {
         assert_refused(&server.post(method, headers, "{}"), status, code, words);
@@ -182,4 +182,30 @@ fn the_playground_is_served_only_by_flag() {
     let page = get(&server, "/");
     assert!(page.text().contains("<html") && page.head.contains("default-src 'self'"));
     assert_eq!(get(&server, "/playground/../mod.rs").status, 404);
+}
+
+#[test]
+fn a_bad_item_in_a_json_batch_fails_alone_and_a_misspelt_field_fails_the_call() {
+    let server = Server::start();
+    let batch = |items: &str| {
+        server.post("InterceptBatch", &[JSON], format!(r#"{{"requests": [{}, {items}, {0}]}}"#, valid()))
+    };
+    for (item, field) in [
+        (r#"{"target": {"position": {"x": 1e+9999}}}"#, "target.position.x"),
+        ("null", ""),
+        ("7", ""),
+        (r#"{"projectile": {"speed": "fast"}}"#, "projectile.speed"),
+        (r#"{"ignoreObstacles": [null]}"#, "ignoreObstacles[0]"),
+        (r#"{"strategy": "STRATEGY_GUESSING"}"#, "strategy"),
+    ] {
+        let results = &batch(item).json()["results"];
+        assert_eq!([0, 2].map(|index| &results[index]["response"]["outcome"]), ["OUTCOME_HIT"; 2], "{item}");
+        assert_eq!(
+            (&results[1]["error"]["code"], results[1]["error"]["field"].as_str().unwrap_or("")),
+            (&3.into(), field)
+        );
+    }
+    for items in [r#"{"targte": {}}"#, r#"null, {"targte": {}}"#, "{"] {
+        assert_eq!(batch(items).status, 400, "{items}");
+    }
 }

@@ -91,6 +91,48 @@ fn gltf_files() -> Vec<(&'static str, Vec<u8>)> {
     let text = |changes| gltf(changes).to_string().into_bytes();
     let matrix = [0, 0, 2, 0, 0, 2, 0, 0, -2, 0, 0, 0, 5, 0, 0, 1];
     let looks = json!({"extensionsRequired": ["KHR_texture_transform"], "images": [{"uri": "missing.png"}]});
+    let primitives =
+        json!([{"attributes": {"POSITION": 0, "_SURFACE": 2}, "indices": 1}, {"attributes": {"NORMAL": 0}}]);
+    let crowded = json!({
+        "scenes": [{"name": "empty"}, {"nodes": [0]}],
+        "meshes": [{"primitives": primitives}],
+        "animations": [{"channels": [{"sampler": 0, "target": {"path": "pointer", "extensions": {"KHR_animation_pointer": {}}}}]}],
+        "materials": [{"extensions": {"ACME_gloss": {}}}],
+        "extensionsRequired": ["ACME_gloss"],
+    });
+    // A second buffer, with a view and an accessor numbered after the first's.
+    let with = |bytes: Vec<u8>, stride: u32, accessor: Value| {
+        let (mut document, uri) =
+            (gltf(json!({})), format!("data:;base64,{}", base64::prelude::BASE64_STANDARD.encode(&bytes)));
+        document["buffers"].as_array_mut().unwrap().push(json!({"byteLength": bytes.len(), "uri": uri}));
+        document["bufferViews"]
+            .as_array_mut()
+            .unwrap()
+            .push(json!({"buffer": 1, "byteLength": bytes.len(), "byteStride": stride}));
+        document["accessors"]
+            .as_array_mut()
+            .unwrap()
+            .push(merged(json!({"bufferView": 2, "type": "VEC3"}), &accessor));
+        document
+    };
+    let quantized = |accessor: Value, scale: f64| {
+        let bytes =
+            OUTLINE.iter().flat_map(|[y, z]| [z / 2.0, y / 2.0, 0.0, 0.0].map(|part| part as u8)).collect();
+        let mut document = with(bytes, 4, merged(accessor, &json!({"count": 6})));
+        document["meshes"][0]["primitives"][0]["attributes"]["POSITION"] = 3.into();
+        document["nodes"][1]["scale"] = json!([scale, scale, scale]);
+        merged(document, &json!({"extensionsRequired": ["KHR_mesh_quantization"]}))
+    };
+    // Only the second instance is near, and only if it is placed within its node's scale.
+    let places = [90.0, 0.0, 0.0, 1.0, 0.0, 0.0].into_iter().flat_map(f32::to_le_bytes).collect();
+    let mut instanced = with(places, 12, json!({"componentType": 5126, "count": 2}));
+    let extensions = json!({"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 3}}});
+    instanced["nodes"][1] =
+        json!({"mesh": 0, "scale": [2, 2, 2], "translation": [-2, 0, 0], "extensions": extensions});
+    let mut sparse = with((0..6).collect(), 0, json!({}));
+    let changes =
+        json!({"count": 6, "indices": {"bufferView": 2, "componentType": 5121}, "values": {"bufferView": 0}});
+    sparse["accessors"][0] = json!({"componentType": 5126, "count": 6, "type": "VEC3", "sparse": changes});
     vec![
         ("embedded.gltf", text(json!({}))),
         ("external.GLTF", text(json!({"buffers": [{"byteLength": 108, "uri": "the%20wall.bin"}]}))),
@@ -104,6 +146,23 @@ fn gltf_files() -> Vec<(&'static str, Vec<u8>)> {
         ("looks.gltf", text(looks)),
         ("marked.gltf", format!("\u{feff}{:#}", gltf(json!({}))).replace('\n', "\r\n").into_bytes()),
         ("binary.glb", glb()),
+        (
+            "floats.gltf",
+            gltf(json!({}))
+                .to_string()
+                .replace("\"count\":6", "\"count\":6.0")
+                .replace("\"mesh\":0", "\"mesh\":0.0")
+                .into(),
+        ),
+        ("crowded.gltf", text(crowded)),
+        ("quantized.gltf", text(quantized(json!({"componentType": 5121}), 2.0))),
+        ("normalized.gltf", text(quantized(json!({"componentType": 5120, "normalized": true}), 254.0))),
+        ("instanced.gltf", text(instanced)),
+        ("sparse.gltf", sparse.to_string().into()),
+        // These are `embedded.gltf` as gltfpack and gltf-pipeline pack it.
+        ("meshopt.glb", include_bytes!("../data/levels/meshopt.glb").into()),
+        ("meshopt-floats.glb", include_bytes!("../data/levels/meshopt-floats.glb").into()),
+        ("draco.glb", include_bytes!("../data/levels/draco.glb").into()),
     ]
 }
 
@@ -160,6 +219,7 @@ fn a_broken_file_stops_the_start_and_is_named() {
     let obj = |rest: &str| (vertices() + rest).into_bytes();
     let text = |changes| gltf(changes).to_string().into_bytes();
     let primitive = |primitive: Value| text(json!({"meshes": [{"primitives": [primitive]}]}));
+    let bad_draco = json!({"KHR_draco_mesh_compression": {"bufferView": 0, "attributes": {"POSITION": 0}}});
     let mut overlong = gltf(json!({}));
     overlong["accessors"][0]["count"] = json!(600);
     for (name, bytes, cause) in [
@@ -174,10 +234,15 @@ fn a_broken_file_stops_the_start_and_is_named() {
         ("a.glb", glb()[..glb().len() - 20].into(), "length"),
         ("a.glb", [&b"glTF\x02\0\0\0"[..], &[0; 20]].concat(), ""),
         ("a.gltf", text(json!({"buffers": [{"byteLength": 108, "uri": "gone.bin"}]})), "gone.bin"),
+        ("a.gltf", text(json!({"extensionsRequired": ["ACME_warp"]})), "requires the extension ACME_warp"),
+        ("a.gltf", text(json!({"asset": {"version": "1.0"}, "scene": "main", "nodes": {}})), "glTF 1.0"),
+        ("a.glb", [&b"glTF\x01\0\0\0"[..], &[0; 20]].concat(), "glTF 1.0"),
+        ("a.obj", b"version https://git-lfs.github.com/spec/v1\n".into(), "Git LFS"),
+        ("a.glb", b"version https://git-lfs.github.com/spec/v1\n".into(), "Git LFS"),
         (
             "a.gltf",
-            text(json!({"extensionsRequired": ["KHR_draco_mesh_compression"]})),
-            "KHR_draco_mesh_compression",
+            primitive(json!({"attributes": {"POSITION": 0}, "extensions": bad_draco})),
+            "npx @gltf-transform/cli",
         ),
         ("a.gltf", text(json!({"nodes": [{"children": [0]}]})), "nodes[0]"),
         ("a.gltf", text(json!({"nodes": [{"mesh": 4}]})), "nodes[0].mesh"),

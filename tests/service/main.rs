@@ -2,11 +2,14 @@
 
 mod against_every_triangle;
 mod cli;
+mod compression;
 mod core_shots;
 mod extremes;
+mod grazes;
 mod handicap;
 mod history;
 mod http;
+mod iterations;
 mod level_files;
 mod limits;
 mod line_of_fire;
@@ -28,6 +31,7 @@ mod telemetry;
 mod track_files;
 mod tracks;
 mod turret;
+mod unknown_fields;
 mod volley;
 mod walker;
 mod weapons;

@@ -83,7 +83,7 @@ fn the_corpus_gets_the_stored_answers() {
     for (seed, line) in (0..).zip(&mut lines) {
         let answer = ask(&server, seed);
         if !agree(&answer, &serde_json::from_str(line).unwrap()) {
-            changes.push(format!("seed {seed}: {}\nwas {line}\nnow {answer}", corpus::call(seed).1));
+            changes.push(format!("seed {seed} was {line}\nand is {answer}\nfor {}", corpus::call(seed).1));
             *line = answer.to_string();
         }
     }

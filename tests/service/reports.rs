@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use support::proto::InterceptResponse;
 use support::server::Server;
-use support::{assert_at, assert_near, merged, message, vector};
+use support::{assert_at, assert_near, merged, message, to_json, vector};
 
 fn cases(part: &str) -> Vec<Value> {
     let cases = include_str!("../data/reports.jsonl").lines().map(|line| serde_json::from_str(line).unwrap());
@@ -13,16 +13,25 @@ fn cases(part: &str) -> Vec<Value> {
     cases
 }
 
+/// Two numbers are a range, and several names are each acceptable.
 fn check(response: &InterceptResponse, expected: &Value) {
-    let shot = response.attempt();
+    let (shot, answer) = (response.attempt(), to_json(response));
     for (key, value) in expected.as_object().unwrap() {
-        match key.as_str() {
-            "outcome" => assert_eq!(response.outcome().as_str_name(), value),
-            "blocked_by" => assert_eq!(&response.blocked_by, value),
-            "flight_time" => assert_near(shot.flight_time, value.as_f64().unwrap(), 0.002),
-            "direction" => assert_at(shot.direction, vector(Some(message(value.clone()))), 0.002),
-            "impact_point" => assert_at(shot.impact_point, vector(Some(message(value.clone()))), 0.05),
-            _ => panic!("nothing checks {key}"),
+        let actual = match key.as_str() {
+            "outcome" | "blocked_by" => &answer[key],
+            "burst_height" => &answer["shot"]["burst_point"]["y"],
+            _ => &answer["shot"][key],
+        };
+        let number = actual.as_f64().unwrap_or(0.0);
+        match (key.as_str(), value) {
+            ("direction", _) => assert_at(shot.direction, vector(Some(message(value.clone()))), 0.002),
+            ("impact_point", _) => assert_at(shot.impact_point, vector(Some(message(value.clone()))), 0.05),
+            (_, Value::String(_)) => assert_eq!(actual, value),
+            (_, Value::Array(names)) if names[0].is_string() => assert!(names.contains(actual), "{actual}"),
+            (_, Value::Array(range)) => {
+                assert!((range[0].as_f64()..=range[1].as_f64()).contains(&Some(number)), "{key} is {number}");
+            }
+            _ => assert_near(number, value.as_f64().unwrap(), 0.002),
         }
     }
 }
@@ -54,4 +63,13 @@ fn weapons() {
 #[test]
 fn surroundings() {
     run("surroundings");
+}
+
+#[test]
+fn faults() {
+    let server = Server::start();
+    for case in cases("faults") {
+        println!("{}", case["name"]);
+        check(&server.solve(case["request"].clone()), &case["expect"]);
+    }
 }

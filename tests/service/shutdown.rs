@@ -80,3 +80,23 @@ fn an_old_connection_is_sent_away_in_good_order() {
     assert!(client.closes_cleanly());
     server.solve(valid()).hit();
 }
+
+#[test]
+fn sigterm_while_loading_stops_the_process() {
+    let folder = tempfile::tempdir().unwrap();
+    let level = folder.path().join("endless.obj");
+    let succeeds = |program: &str, argument: &[&str]| {
+        assert!(std::process::Command::new(program).args(argument).status().unwrap().success())
+    };
+    succeeds("mkfifo", &[level.to_str().unwrap()]);
+    let mut server = support::server::leadshot()
+        .args(["--listen=127.0.0.1:0", "--levels"])
+        .arg(folder.path())
+        .spawn()
+        .unwrap();
+    // This returns once the server has begun to read.
+    let _pipe = std::fs::File::create(level).unwrap();
+    succeeds("sh", &["-c", &format!("kill -TERM {}", server.id())]);
+    // Success shows that it handled the signal, as a container's first process must.
+    assert!(server.wait().unwrap().success());
+}

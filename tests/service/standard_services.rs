@@ -42,3 +42,48 @@ mod reflection {
     reflection_lists_the_service!(v1);
     reflection_lists_the_service!(v1alpha);
 }
+
+#[test]
+fn a_watch_on_an_unknown_service_says_so_and_stays_open() {
+    let server = Server::start();
+    let mut client = tonic_health::pb::health_client::HealthClient::new(server.channel());
+    let request = tonic_health::pb::HealthCheckRequest { service: "nobody".to_owned() };
+    let mut statuses = block_on(client.watch(request)).unwrap().into_inner();
+    assert_eq!(block_on(statuses.message()).unwrap().unwrap().status().as_str_name(), "SERVICE_UNKNOWN");
+    // It is still open when the server stops, and so is told that.
+    #[cfg(unix)]
+    {
+        server.terminate();
+        assert_eq!(block_on(statuses.message()).unwrap_err().code(), tonic::Code::Unavailable);
+    }
+}
+
+#[test]
+fn grpc_needs_post() {
+    let server = Server::start();
+    for method in ["Intercept", "InterceptStream"] {
+        let (response, mut request) =
+            support::raw::Raw::connect(&server).open_with(http::Method::GET, method, &[]);
+        let _ = request.send_data(support::raw::framed(&[]), true);
+        assert_eq!(block_on(response).unwrap().status(), 405);
+    }
+}
+
+#[test]
+fn only_a_refusal_that_no_retry_can_cure_says_not_to_retry() {
+    let pushback = |flag: &str, method: &str, message: &[u8]| {
+        let server = Server::with(&[flag]);
+        let mut raw = support::raw::Raw::connect(&server);
+        let _open =
+            (method == "InterceptStream").then(|| support::ticks::Ticks::open(server.client()).unwrap());
+        let status = raw.call(method, &[], message);
+        (status.code(), status.metadata().get("grpc-retry-pushback-ms").map(|value| value == "-1"))
+    };
+    assert_eq!(
+        pushback("--max-message-bytes=4", "Intercept", &[0; 9]),
+        (tonic::Code::ResourceExhausted, Some(true))
+    );
+    assert_eq!(pushback("--workers=1", "Intercept", &[]), (tonic::Code::InvalidArgument, Some(true)));
+    assert_eq!(pushback("--workers=1", "Nothing", &[]), (tonic::Code::Unimplemented, Some(true)));
+    assert_eq!(pushback("--max-streams=1", "InterceptStream", &[]), (tonic::Code::ResourceExhausted, None));
+}

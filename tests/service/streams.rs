@@ -129,3 +129,29 @@ fn what_a_stream_keeps_counts_against_memory_and_what_it_has_answered_does_not()
     drop(first);
     eventually(|| second.exchange(json!({"surroundings": crowd})).errors.is_empty());
 }
+
+#[test]
+fn items_that_are_refused_are_charged_for_the_tracks_that_they_name() {
+    let server = Server::with(&["--max-work=200000"]);
+    let mut ticks = Ticks::open(server.client()).unwrap();
+    let seen: Vec<_> =
+        (0..15_000).map(|step| json!({"track": "a", "time": f64::from(step) / 150.0})).collect();
+    assert_eq!(ticks.exchange(json!({"observations": seen})).errors, []);
+    let invalid = json!({"target": {"history": {"up": {"z": 1}, "track": "a"}}});
+    let tick = ticks.exchange(json!({"requests": vec![invalid; 1000]}));
+    assert!(tick.errors[0].message.contains("--max-work"), "{:?}", tick.errors);
+}
+
+#[test]
+fn a_tick_whose_errors_do_not_fit_a_response_leaves_the_stream_open() {
+    let server = Server::with(&["--max-response-bytes=2000"]);
+    let mut ticks = Ticks::open(server.client()).unwrap();
+    let tick = ticks.exchange(json!({"observations": vec![json!({}); 500], "requests": [valid()]}));
+    assert!(tick.errors.last().unwrap().message.contains("more changes were refused"));
+    unpack(tick.results[0].clone()).unwrap().hit();
+    let tick = ticks.exchange(json!({"tick": 7, "requests": vec![json!({}); 500]}));
+    assert!(
+        tick.tick == 7 && tick.results.is_empty() && tick.errors[0].message.contains("--max-response-bytes")
+    );
+    assert_eq!(ticks.exchange(json!({"requests": [valid()]})).errors, []);
+}

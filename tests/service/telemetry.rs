@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use serde_json::{Value, json};
 
 use support::raw::Raw;
-use support::server::{Server, block_on, eventually};
+use support::server::{Server, block_on, eventually, leadshot};
 use support::ticks::Ticks;
 use support::{cuboid, merged, message, valid};
 
@@ -94,24 +94,65 @@ async fn collect(listener: tokio::net::TcpListener, received: Arc<Mutex<Vec<u8>>
     }
 }
 
+/// What a collector receives from a server that is set up by `configure`, given the collector's URL.
 #[cfg(unix)]
-#[test]
-fn a_calls_span_is_exported_as_a_child_of_the_callers() {
+fn exported(configure: impl FnOnce(&mut std::process::Command, &str)) -> Vec<u8> {
     let received = Arc::new(Mutex::new(Vec::new()));
     let endpoint = block_on(async {
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let endpoint = format!("--otlp-endpoint=http://{}", listener.local_addr().unwrap());
+        let endpoint = format!("http://{}", listener.local_addr().unwrap());
         tokio::spawn(collect(listener, Arc::clone(&received)));
         endpoint
     });
-    let mut server = Server::with(&[&endpoint, "--workers=1", "--grace-period=60"]);
+    let mut command = leadshot();
+    configure(&mut command, &endpoint);
+    let mut server = Server::of(command, &["--workers=1", "--grace-period=60"]);
     traced_call(&server);
     server.terminate();
     assert!(server.wait().success());
+    received.lock().unwrap().clone()
+}
 
-    let received = received.lock().unwrap();
+#[cfg(unix)]
+#[test]
+fn a_calls_span_is_exported_as_a_child_of_the_callers() {
+    let received = exported(|command, endpoint| _ = command.env("LEADSHOT_OTLP_ENDPOINT", endpoint));
     let hex: String = received.iter().map(|byte| format!("{byte:02x}")).collect();
     // 0x22 is the key of `Span.parent_span_id`.
     assert!(hex.contains(TRACE_ID) && hex.contains(&format!("2208{PARENT_ID}")), "{hex}");
     assert!(String::from_utf8_lossy(&received).contains("leadshot.v1.AimService/InterceptBatch"));
+}
+
+#[cfg(unix)]
+#[test]
+fn opentelemetrys_own_variables_are_honoured() {
+    let with = |variables: &[(&str, &str)]| {
+        let bytes = exported(|command, endpoint| {
+            _ = command.env("OTEL_EXPORTER_OTLP_ENDPOINT", endpoint).envs(variables.iter().copied())
+        });
+        String::from_utf8_lossy(&bytes).into_owned()
+    };
+    let empty = "SDK_DISABLED SERVICE_NAME TRACES_SAMPLER EXPORTER_OTLP_TRACES_ENDPOINT EXPORTER_OTLP_PROTOCOL EXPORTER_OTLP_COMPRESSION";
+    let empty: Vec<_> = empty.split(' ').map(|name| format!("OTEL_{name}")).collect();
+    let named = empty
+        .iter()
+        .map(|name| (name.as_str(), ""))
+        .chain([("OTEL_RESOURCE_ATTRIBUTES", "service.name=archer")]);
+    assert!(with(&named.collect::<Vec<_>>()).contains("archer"));
+    let both = with(&[("OTEL_RESOURCE_ATTRIBUTES", "service.name=archer"), ("OTEL_SERVICE_NAME", "gunner")]);
+    assert!(both.contains("gunner") && !both.contains("archer"));
+    assert_eq!(with(&[("OTEL_SDK_DISABLED", "TRUE")]), "");
+}
+
+#[test]
+fn an_unusable_otel_endpoint_only_warns_and_an_empty_secret_stops_the_start() {
+    let mut command = leadshot();
+    command.env("OTEL_EXPORTER_OTLP_ENDPOINT", "127.0.0.1:1");
+    assert!(Server::of(command, &[]).log().contains("OTEL_EXPORTER_OTLP_ENDPOINT"));
+    for name in ["LEADSHOT_TOKEN_FILE", "LEADSHOT_TLS_CERT", "LEADSHOT_TLS_KEY", "LEADSHOT_TLS_CLIENT_CA"] {
+        assert!(
+            !leadshot().env(name, "").arg("--listen=127.0.0.1:0").output().unwrap().status.success(),
+            "{name}"
+        );
+    }
 }

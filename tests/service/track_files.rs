@@ -5,12 +5,20 @@ use std::io::Write;
 
 use crate::cli::run;
 use crate::models::path;
-use support::players::{csv, patrol_rows};
+use support::players::{csv, patrol, patrol_rows};
 
 fn evaluate(bytes: impl AsRef<[u8]>) -> Result<String, String> {
+    evaluate_with(&[], bytes)
+}
+
+fn evaluate_with(flags: &[&str], bytes: impl AsRef<[u8]>) -> Result<String, String> {
     let folder = tempfile::tempdir().unwrap();
     fs::write(path(&folder, "tracks.csv"), bytes).unwrap();
-    run(&["evaluate", "--up=z", "--speed=30", "--radius=0.5", &path(&folder, "tracks.csv")], b"")
+    run(
+        &[&["evaluate", "--up=z", "--speed=30", "--radius=0.5", &path(&folder, "tracks.csv")], flags]
+            .concat(),
+        b"",
+    )
 }
 
 #[test]
@@ -76,12 +84,12 @@ fn what_is_ambiguous_is_refused_with_its_line() {
         ("track,t,x,X,y\n", "line 1: both \"x\" and \"X\""),
         ("id,player,t,x,y\n", "line 1: both \"id\" and \"player\""),
         ("track,t (ms),x,y\n", "line 1: the column \"t (ms)\" must be in seconds"),
-        ("track,t,x,y,z_m\n", "line 1: no column is named z"),
+        ("track,t,x,y,altitude\n", "line 1: no column is named z"),
         ("track,t,x,y\n0,0,1,2\n\n\n0,0.1,one,2\n", "line 5: \"x\" is \"one\""),
         ("track,t,x,z\n", "line 1: no column is named y"),
         ("track,t,x (m),y (cm)\n", "line 1: \"x (m)\" and \"y (cm)\" must have the same unit"),
         ("track,t,x,y,note\n0,0,1,2,\"a\n0,0.1,1,2,b\n", "line 2: a quote opens here"),
-        ("track,t,x,y\n0,0,NaN,2\n", "line 2: \"x\" is \"NaN\""),
+        ("track,t,x,y\n0,0,inf,2\n", "line 2: \"x\" is \"inf\""),
         ("track,t,x,y\n0,0,1\n", "line 2: \"y\" is empty"),
         ("track,t,x,y\n0,0,1,1,5,2,5\n", "line 2: it has 7 fields"),
         ("track;t;x;y\n0;0,5;1;2\n0;0,6;1.234;2\n", "line 3: \"x\" is \"1.234\", and line 2 has ','"),
@@ -92,4 +100,127 @@ fn what_is_ambiguous_is_refused_with_its_line() {
         assert!(error.contains(&format!("tracks.csv: {words}")), "{error}");
     }
     assert!(evaluate([0x1f, 0x8b, 8, 0]).unwrap_err().contains("tracks.csv: the gzip data is damaged"));
+}
+
+/// Two players at 8 Hz, each row written by `row` from the player, the step and `x,y,z`.
+fn two_players(head: &str, row: impl Fn(u32, u32, String) -> String) -> String {
+    let line = |step: u32, player: u32| {
+        let place = patrol(f64::from(step) / 8.0 + 1.7 * f64::from(player));
+        row(player, step, format!("{:.3},{:.3},{:.3}", place.x, place.y, place.z)) + "\n"
+    };
+    (0..60)
+        .flat_map(|step| [line(step, 0), line(step, 1)])
+        .fold(format!("{head}\n"), |text, line| text + &line)
+}
+
+fn plain(head: &str) -> String {
+    two_players(head, |player, step, place| format!("{player},{},{place}", f64::from(step) / 8.0))
+}
+
+#[test]
+fn published_forms_give_the_report_of_the_plain_one() {
+    let report = evaluate(plain("track,t,x,y,z")).unwrap();
+    let date = |step: u32| format!("2024-03-09T12:00:{:06.3}", f64::from(step) / 8.0);
+    for (flags, text) in [
+        ("", plain("track_id,time_s,x_m,y_m,z_m")),
+        ("", plain("Player,Time,LocX,LocY,LocZ")),
+        (
+            "",
+            two_players("player_id,name,time,x,y,z", |player, step, place| {
+                format!("{player},bot,{},{place}", f64::from(step) / 8.0)
+            }),
+        ),
+        (
+            "",
+            two_players("id,timestamp,x,y,z", |player, step, place| {
+                format!("{player},{}+02:00,{place}", date(step))
+            }),
+        ),
+        (
+            "",
+            two_players("id,time,x,y,z", |player, step, place| {
+                format!("{player},{},{place}", date(step).replace('T', " "))
+            }),
+        ),
+        ("--track-column=who --time-column=WHEN --position-columns=e,n,u", plain("who,when,e,n,u")),
+        (
+            "--track-column=steamid --time-column=tick --time-rate=64",
+            two_players("X,Y,Z,tick,steamid,name", |player, step, place| {
+                format!("{place},{},{player},bot", 8 * step)
+            }),
+        ),
+        (
+            "--time-rate=1000",
+            two_players("id,time_ms,x,y,z", |player, step, place| {
+                format!("{player},{},{place}", 1_700_000_000_000 + 125 * u64::from(step))
+            }),
+        ),
+        (
+            "--track-column=team,name",
+            two_players("team,name,t,x,y,z", |player, step, place| {
+                format!("{player},bot,{},{place}", f64::from(step) / 8.0)
+            }),
+        ),
+    ] {
+        assert_eq!(
+            evaluate_with(&flags.split_whitespace().collect::<Vec<_>>(), &text).as_ref(),
+            Ok(&report),
+            "{}",
+            &text[..80]
+        );
+    }
+    let alone = two_players("Time,PosX,PosY,PosZ", |player, step, place| {
+        if player == 0 { format!("{},{place}", f64::from(step) / 8.0) } else { String::new() }
+    });
+    assert!(evaluate(alone).unwrap().starts_with("7 shots"));
+}
+
+#[test]
+fn a_row_with_no_position_is_a_gap_that_is_counted() {
+    let with_gaps = |rows: &str| evaluate(plain("track,t,x,y,z") + rows).unwrap();
+    assert!(with_gaps("0,3.01,,,\n").starts_with("1 gap"));
+    assert!(with_gaps("0,3.01,NaN,NaN,NaN\n1,3.01,1,2,\n").starts_with("2 gaps"));
+    assert!(with_gaps("0,3.01,,,\n").ends_with(&with_gaps("")));
+}
+
+#[test]
+fn woven_tracks_are_separated_or_refused_with_the_column_that_would() {
+    let time = |player: u32, step: u32| f64::from(step) / 8.0 + f64::from(player) / 32.0;
+    let rounds = two_players("round,player,t,x,y,z", |round, step, place| {
+        format!("{round},7,{},{place}", time(round, step))
+    });
+    let mut lines: Vec<_> = rounds.lines().collect();
+    lines[1..].sort_by_key(|line| &line[..1]);
+    assert_eq!(evaluate(lines.join("\n")), evaluate_with(&["--track-column=round,player"], &rounds));
+
+    for (text, advice) in [
+        (rounds, "--track-column round,player separates them"),
+        (plain("steamid,t,x,y,z"), "--track-column steamid separates them"),
+        (
+            two_players("name,t,x,y,z", |player, step, place| format!("bot,{},{place}", time(player, step))),
+            "apart with --track-column",
+        ),
+    ] {
+        let error = evaluate(text).unwrap_err();
+        assert!(error.contains(advice) && error.contains(r#""t", "x", "y", "z""#), "{error}");
+    }
+}
+
+#[test]
+fn a_message_about_columns_lists_them_and_the_flag_that_settles_it() {
+    for (flags, head, flag) in [
+        ("", "steamid,tick,x,y,z", "--time-column"),
+        ("", "who,when,e,n,u", "--position-columns"),
+        ("", "track,t,x,q,z", "--position-columns"),
+        ("", "id,player,t,x,y", "--track-column"),
+        ("", "id,time_ms,x,y,z", "--time-rate"),
+        ("--track-column=nobody", "id,t,x,y,z", "--track-column"),
+        ("--position-columns=x", "id,t,x,y,z", "--position-columns"),
+    ] {
+        let error = evaluate_with(&flags.split_whitespace().collect::<Vec<_>>(), plain(head)).unwrap_err();
+        assert!(
+            error.contains(flag) && head.split(',').all(|name| error.contains(&format!("{name:?}"))),
+            "{error}"
+        );
+    }
 }

@@ -8,7 +8,7 @@ use support::proto::projectile_spec::Launch;
 use support::proto::{ArcChoice, InterceptResponse, Outcome, ProjectileSpec, Shot, Turret};
 use support::random::{Random, case_count};
 use support::server::Server;
-use support::{assert_near, merged, simulator, vector, wire};
+use support::{assert_near, merged, simulator, vector, wire, xyz};
 
 fn barrel(turret: &Turret, yaw: f64, pitch: f64) -> DVec3 {
     let up = vector(turret.up).normalize();
@@ -247,4 +247,25 @@ fn a_handicapped_shot_is_one_that_the_turret_can_fire() {
         })
         .collect();
     check_all(&cases, |planted, response| on_target(planted, response.hit()).map(|()| 0.0));
+}
+
+#[test]
+fn a_handicapped_shot_leaves_when_the_barrel_is_there_and_within_the_longest_turn() {
+    let case = |seed: u64| {
+        let random = &mut Random::new(seed);
+        let turret = json!({"yaw": random.uniform(-180.0, 180.0), "yaw_rate": 22, "pitch_rate": 36});
+        // Many of these sweep past the barrel about as fast as it turns.
+        let target = json!({"position": xyz(random.vector(40.0).with_y(0.0)), "velocity": xyz(random.vector(14.0).with_y(0.0)), "radius": 0.5});
+        let error =
+            random.pick(&[json!({"spread": 5}), json!({"accuracy": 0.1}), json!({"lead_fraction": 1.5})]);
+        let rest = json!({"projectile": {"speed": 52, "gravity": {"y": -9.81}}, "handicap": merged(error, &json!({"seed": seed}))});
+        let request = support::message(merged(request(turret, target), &rest));
+        Planted { request, launch_time: 0.0, flight_time: 0.0, direction: DVec3::X, speed: 0.0 }
+    };
+    check_all(&(0..case_count(2000)).map(case).collect::<Vec<_>>(), |planted, response| {
+        match response.hit() {
+            shot if shot.launch_time > 180.0 / 22.0 + 1e-5 => Err("it leaves late".to_owned()),
+            shot => on_target(planted, shot).map(|()| 0.0),
+        }
+    });
 }

@@ -269,3 +269,26 @@ fn a_jump_that_brushes_a_crate_carries_on_over_it() {
     let end = path(jump, json!([floor(), cuboid([0.0, 0.0, 50.6], [50.0, 1.0, 50.0])]))[POINTS - 1];
     assert!((end.y - 1.5).abs() < 1e-3 && end.z > 18.0, "{end}");
 }
+
+#[test]
+fn a_walker_far_from_the_origin_goes_where_it_would_near_it() {
+    let server = Server::start();
+    let impact = |far: f64, radius: f64| {
+        let walker = json!({"up": {"y": 1}, "gravity": {"y": -9.81}, "step_height": 0.3});
+        let obstacles = [
+            floor(),
+            cuboid([far + 40.0, 0.0, 12.0], [9.0, 0.2, 10.0]),
+            cuboid([far + 42.0, 0.0, 0.0], [1.0, 9.0, 99.0]),
+        ];
+        let response = server.solve(json!({
+            "shooter": {"position": {"x": far, "y": 3}},
+            "target": {"position": {"x": far + 40.0, "y": radius}, "velocity": {"x": 1, "z": 5}, "radius": radius, "walker": walker},
+            "projectile": {"speed": 30, "gravity": {"y": -9.81}},
+            "surroundings": {"obstacles": obstacles},
+        }));
+        vector(response.hit().impact_point) - DVec3::X * far
+    };
+    for (far, radius) in [(1e6, 0.5), (1e9, 0.5), (-1e9, 0.05), (1e10, 0.5)] {
+        assert!(impact(far, radius).distance(impact(0.0, radius)) < 0.005, "{far}: {}", impact(far, radius));
+    }
+}

@@ -44,7 +44,18 @@ impl Raw {
         method: &str,
         headers: &[(&str, &str)],
     ) -> (ResponseFuture, h2::SendStream<Bytes>) {
-        let request = http::Request::post(format!("http://localhost/leadshot.v1.AimService/{method}"));
+        self.open_with(http::Method::POST, method, headers)
+    }
+
+    pub fn open_with(
+        &mut self,
+        verb: http::Method,
+        method: &str,
+        headers: &[(&str, &str)],
+    ) -> (ResponseFuture, h2::SendStream<Bytes>) {
+        let request = http::Request::builder()
+            .method(verb)
+            .uri(format!("http://localhost/leadshot.v1.AimService/{method}"));
         let request = headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
         block_on(std::future::poll_fn(|context| self.sender.poll_ready(context))).unwrap();
         self.sender
@@ -57,6 +68,19 @@ impl Raw {
         // The server may have refused it already.
         let _ = request.send_data(framed(message), true);
         status(response)
+    }
+
+    /// Sends messages that already have their prefixes, and reads all the answers.
+    pub fn exchange<M: prost::Message + Default>(
+        &mut self,
+        method: &str,
+        headers: &[(&str, &str)],
+        frames: &[Bytes],
+    ) -> (Vec<M>, Status) {
+        let (response, mut request) = self.open(method, headers);
+        let _ = request.send_data(frames.concat().into(), true);
+        let (messages, status) = messages_and_status(response);
+        (messages.iter().map(|bytes| M::decode(&bytes[..]).unwrap()).collect(), status)
     }
 
     /// The least time, in a second of tries, that a call takes to succeed.
@@ -83,15 +107,24 @@ impl Raw {
 
 /// Reads a response to its end.
 pub fn status(response: ResponseFuture) -> Status {
+    messages_and_status(response).1
+}
+
+pub fn messages_and_status(response: ResponseFuture) -> (Vec<Vec<u8>>, Status) {
     block_on(async {
         let (head, mut body) = response.await.unwrap().into_parts();
         if let Some(status) = Status::from_header_map(&head.headers) {
-            return status;
+            return (Vec::new(), status);
         }
+        let (mut bytes, mut messages) = (bytes::BytesMut::new(), Vec::new());
         while let Some(data) = body.data().await {
-            body.flow_control().release_capacity(data.unwrap().len()).unwrap();
+            body.flow_control().release_capacity(data.as_ref().unwrap().len()).unwrap();
+            bytes.extend_from_slice(&data.unwrap());
         }
-        Status::from_header_map(&body.trailers().await.unwrap().unwrap()).unwrap()
+        while let [_, a, b, c, d, ..] = bytes[..] {
+            messages.push(bytes.split_to(5 + u32::from_be_bytes([a, b, c, d]) as usize)[5..].to_vec());
+        }
+        (messages, Status::from_header_map(&body.trailers().await.unwrap().unwrap()).unwrap())
     })
 }
 

@@ -29,9 +29,9 @@ impl Gap for Separation<'_> {
     }
 }
 
-/// The least distance between their centres over the first `fraction` of the curve. It is a distance
-/// that was seen, so it is never too small.
-pub fn closest_approach(frame: &LaunchFrame<'_>, curve: &Curve<'_>, fraction: f64) -> f64 {
+/// The fraction of the curve at which their centres are nearest, up to `fraction`, and the distance.
+/// That is one that was seen, so it is never too small.
+pub fn closest_approach(frame: &LaunchFrame<'_>, curve: &Curve<'_>, fraction: f64) -> (f64, f64) {
     let problem = frame.problem;
     let separation = Separation { frame, curve };
     let budget = IterationBudget::new(MAX_SAMPLES, frame.work);
@@ -44,5 +44,5 @@ pub fn closest_approach(frame: &LaunchFrame<'_>, curve: &Curve<'_>, fraction: f6
         problem.touching_distance(),
         RELATIVE_PRECISION,
     );
-    search.best().map_or(f64::INFINITY, |best| best.gap)
+    search.best().map_or((0.0, f64::INFINITY), |best| (best.time, best.gap))
 }

@@ -9,9 +9,11 @@ mod ensemble;
 mod forecaster;
 mod mixture;
 mod path;
+mod predictor;
+mod trust;
 mod tuning;
 
-use super::budget::WorkBudget;
+use super::budget::{IterationBudget, WorkBudget};
 use super::context::SolveContext;
 use super::model::History;
 use super::motion::{Accelerating, Motion};
@@ -31,25 +33,25 @@ const WORTH_A_SHOT: f64 = 0.1;
 const RETHINK: f64 = 0.3;
 
 pub fn solve(problem: &Problem<'_>, history: &History, tuning: &Tuning, work: &WorkBudget<'_>) -> Solution {
-    let trail = history.trail();
+    let (trail, budget) = (history.trail(), IterationBudget::new(problem.limits.max_iterations, work));
     if trail.times.len() == 1 {
         let at_rest = Accelerating::default();
         let context = SolveContext::new(problem, &at_rest, work);
-        return describe(context, Decision::reach(context), |aim| {
+        return describe(context, Decision::reach(context, &budget), &budget, |aim| {
             Some(
                 f64::from(Approach::of(context, aim).passes_within(problem))
                     * tuning.blind_chance(aim.impact_time()),
             )
         });
     }
-    match &history.model {
+    match history.model.as_ref().filter(|model| trust::suits(model, trail, problem.radii(), work)) {
         Some(model) => {
             let mixture = Mixture::new(model, trail, problem, work);
-            best_shot(problem, &mixture, &mixture.mean_path(), work)
+            best_shot(problem, &mixture, &mixture.mean_path(), &budget)
         }
         None => {
             let ensemble = Ensemble::new(trail, history.up, tuning, problem, work);
-            best_shot(problem, &ensemble, &ensemble.rough_motion(), work)
+            best_shot(problem, &ensemble, &ensemble.rough_motion(), &budget)
         }
     }
 }
@@ -59,33 +61,50 @@ fn best_shot(
     problem: &Problem<'_>,
     forecaster: &dyn Forecaster,
     rough: &dyn Motion,
-    work: &WorkBudget<'_>,
+    budget: &IterationBudget<'_>,
 ) -> Solution {
     let try_out = |motion: &dyn Motion| {
-        let context = SolveContext::new(problem, motion, work);
-        let decision = Decision::reach(context);
+        let context = SolveContext::new(problem, motion, budget.work);
+        let decision = Decision::reach(context, budget);
         (Approach::of(context, &decision.verdict.aim), decision)
     };
     let choose = |approach: &Approach| {
         let first = forecaster.guesses(approach, 1).pop().expect("there is always a guess");
-        let (least, first) = (first.merit * WORTH_A_SHOT, (try_out(&first.path), first));
-        if first.0.1.verdict.outcome == Outcome::Hit {
+        let (least, mut first) = (first.merit * WORTH_A_SHOT, (try_out(&first.path), first));
+        if first.0.1.hits() {
             return first;
         }
-        let others =
-            forecaster.guesses(approach, MAX_GUESSES).into_iter().skip(1).filter(|guess| guess.merit > least);
-        let mut tries = others.map(|guess| (try_out(&guess.path), guess));
-        tries.find(|((_, decision), _)| decision.verdict.outcome == Outcome::Hit).unwrap_or(first)
+        for guess in
+            forecaster.guesses(approach, MAX_GUESSES).into_iter().skip(1).filter(|guess| guess.merit > least)
+        {
+            let tried = try_out(&guess.path);
+            if tried.1.hits() {
+                return (tried, guess);
+            } else if budget.is_spent() {
+                first.0.1.verdict.outcome = Outcome::IterationLimit;
+                break;
+            }
+        }
+        first
     };
 
-    let expected = try_out(rough).0;
+    let (expected, mut at_rough) = try_out(rough);
+    let went_no_further = budget.is_spent();
     let ((actual, mut decision), mut guess) = choose(&expected);
     if (actual.time - expected.time).abs() > RETHINK * actual.time {
         let ((_, second), other) = choose(&actual);
-        if second.verdict.outcome == Outcome::Hit {
+        if second.hits() {
             (decision, guess) = (second, other);
+        } else if budget.is_spent() && !decision.hits() {
+            decision.verdict.outcome = Outcome::IterationLimit;
         }
     }
-    let context = SolveContext::new(problem, &guess.path, work);
-    describe(context, decision, |aim| Some(forecaster.chance(&guess, &Approach::of(context, aim))))
+    // With no iterations left for a better guess, the shot at the rough path is the one in hand.
+    let in_hand = decision.verdict.outcome == Outcome::IterationLimit && (at_rough.hits() || went_no_further);
+    if !at_rough.hits() {
+        at_rough.verdict.outcome = Outcome::IterationLimit;
+    }
+    let (motion, decision) = if in_hand { (rough, at_rough) } else { (&guess.path as &dyn Motion, decision) };
+    let context = SolveContext::new(problem, motion, budget.work);
+    describe(context, decision, budget, |aim| Some(forecaster.chance(&guess, &Approach::of(context, aim))))
 }

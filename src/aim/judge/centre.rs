@@ -4,21 +4,24 @@ use super::goal::{Goal, Score};
 use crate::aim::context::{Aim, LaunchFrame};
 use crate::aim::fly::{Contact, Trajectory, separation};
 
-/// A search can land this fraction past the end of a lifetime that the exact shot just meets.
-const LIFETIME_OVERRUN: f64 = 1e-3;
-
 pub struct Centre;
 
 impl Goal for Centre {
     #[inline(always)]
     fn score<'a>(&self, frame: &LaunchFrame<'a>, aim: Aim) -> Score<'a> {
-        let (aim, touching) = (within_lifetime(frame, aim), frame.problem.touching_distance());
+        let aim = if aim.flight_time > frame.problem.projectile.lifetime {
+            within_lifetime(frame, aim)
+        } else {
+            aim
+        };
+        let touching = frame.problem.touching_distance();
         let Trajectory { curve, contact } = Trajectory::fly(frame, &aim, aim.flight_time);
         let miss_distance = curve.along(1.0).distance(frame.target_at(aim.flight_time));
         let blocks = |contact: &Contact<'_>| {
             // The target may be standing on the surface that the shot ends on.
-            let touches =
-                |fraction| separation::closest_approach(frame, &curve, fraction) <= touching.max(contact.gap);
+            let touches = |fraction| {
+                separation::closest_approach(frame, &curve, fraction).1 <= touching.max(contact.gap)
+            };
             !contact.fraction.is_some_and(touches)
         };
         let arrives = miss_distance + curve.error() + frame.rounding(&aim) <= touching;
@@ -26,16 +29,11 @@ impl Goal for Centre {
     }
 }
 
-/// The same shot, timed at the last instant of its life if it is dead on by then.
-#[inline(always)]
+/// The same shot, timed at its closest approach in its lifetime if it touches the target by then.
+#[cold]
 fn within_lifetime(frame: &LaunchFrame<'_>, aim: Aim) -> Aim {
-    let problem = frame.problem;
-    let lifetime = problem.projectile.lifetime;
-    if aim.flight_time > lifetime && aim.flight_time <= lifetime * (1.0 + LIFETIME_OVERRUN) {
-        let earlier = Aim { flight_time: lifetime, ..aim };
-        if frame.miss_distance(&earlier) <= problem.limits.tolerance / 2.0 {
-            return earlier;
-        }
-    }
-    aim
+    let curve = frame.curve(&aim, frame.problem.projectile.lifetime);
+    let (fraction, miss) = separation::closest_approach(frame, &curve, 1.0);
+    let touches = miss + curve.error() + frame.rounding(&aim) <= frame.problem.touching_distance();
+    if touches { Aim { flight_time: fraction * curve.duration(), ..aim } } else { aim }
 }

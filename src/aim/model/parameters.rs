@@ -1,12 +1,21 @@
-//! Everything that training learns.
+//! Everything that training learns, and what it predicts.
 
 use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::frame::LevelFrame;
+use super::component::Component;
+use super::frame::{LevelFrame, LocalFrame};
+use super::inputs;
 use super::neighbour_index::{NeighbourIndex, Replay};
 use super::network::Network;
+use crate::aim::budget::WorkBudget;
+use crate::aim::track::Trail;
+
+/// Units of work in running a model.
+const MODEL_WORK: u64 = 1000;
+/// A component with less of the weight than this is not worth its time.
+const NEGLIGIBLE: f32 = 0.002;
 
 #[derive(Clone)]
 pub struct Model {
@@ -20,6 +29,30 @@ pub struct Model {
 }
 
 impl Model {
+    /// The paths that a target may take, in its local frame. The trail has two samples or more.
+    pub fn predict(&self, trail: Trail<'_>, work: &WorkBudget<'_>) -> (LocalFrame, Vec<Component>) {
+        work.charge(MODEL_WORK);
+        let local_frame = self.frame.local_frame(trail);
+        let mut inputs = inputs::of_movement(trail, &local_frame);
+        let neighbours = self.neighbour_index.as_ref().map(|(neighbour_index, replay)| {
+            let neighbours = neighbour_index.neighbours(&self.frame, trail, &local_frame, 0..0);
+            inputs::add_place(&mut inputs, &local_frame, &neighbours);
+            (neighbours, replay)
+        });
+        inputs::normalise(&mut inputs, &self.norms);
+        let mut components: Vec<_> = self
+            .networks
+            .iter()
+            .flat_map(|network| network.components(&inputs, local_frame.ground_speed()))
+            .collect();
+        components.iter_mut().for_each(|component| component.weight /= self.networks.len() as f32);
+        if let Some((neighbours, replay)) = neighbours {
+            replay.join(&neighbours, &mut components);
+        }
+        components.retain(|component| component.weight > NEGLIGIBLE);
+        (local_frame, components)
+    }
+
     pub fn up(&self) -> DVec3 {
         self.frame.up
     }

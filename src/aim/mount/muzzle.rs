@@ -30,10 +30,10 @@ impl Muzzle {
         distance - self.barrel_length
     }
 
-    /// Whether a point is more than `tolerance` beyond the muzzle. A nearer one is hit at once or is
+    /// Whether a point is more than `touching` beyond the muzzle. A nearer one is hit at once or is
     /// behind it, so the fast paths leave it to the search.
     #[inline(always)]
-    pub fn is_short_of(&self, point: DVec3, tolerance: f64) -> bool {
-        point.length_squared() > self.radius_after(tolerance).powi(2)
+    pub fn is_short_of(&self, point: DVec3, touching: f64) -> bool {
+        point.length_squared() > self.radius_after(touching).powi(2)
     }
 }

@@ -131,6 +131,20 @@ impl Turret {
         self.turning_times(self.angles_of(direction)).abs().max_element()
     }
 
+    /// Where the barrel points at `time`, on its way to `direction`.
+    pub fn toward(&self, direction: DVec3, time: f64) -> DVec3 {
+        let goal = self.within_stops(self.angles_of(direction));
+        let needed = self.turning_times(goal);
+        // An axis that turns at once needs no time, and so has nothing left.
+        let left = |needed: f64, rate: f64| {
+            if needed.abs() > time { (needed - time.copysign(needed)) * rate } else { 0.0 }
+        };
+        self.direction_at(Angles {
+            yaw: goal.yaw - left(needed.x, self.yaw_rate),
+            pitch: goal.pitch - left(needed.y, self.pitch_rate),
+        })
+    }
+
     /// By this time it can be pointing anywhere.
     pub fn longest_turn(&self) -> f64 {
         let yaw = self.yaw_stops.map_or(180.0, |stops| stops.farthest_from(self.start.yaw));

@@ -23,8 +23,9 @@ pub trait Proposer {
     /// Offers the shots that meet the aim point. Says whether there were any.
     fn dead_on(&mut self, receiver: &mut dyn Receiver) -> Result<bool, SearchStop>;
 
-    /// Likewise for the nearest misses that are within `miss`, after [`Self::dead_on`] found none.
-    fn within(&mut self, miss: f64, receiver: &mut dyn Receiver) -> Result<bool, SearchStop>;
+    /// Likewise for the nearest misses that are within `miss`, in flights of up to `max_time`. It comes
+    /// after [`Self::dead_on`].
+    fn within(&mut self, miss: f64, max_time: f64, receiver: &mut dyn Receiver) -> Result<bool, SearchStop>;
 
     /// The shot that came nearest so far.
     fn nearest(&self) -> Report;

@@ -38,10 +38,16 @@ impl Proposer for AtOnce<'_> {
         Ok(last.is_some())
     }
 
-    /// One launch time has one nearest miss, which the first search has found.
-    fn within(&mut self, miss: f64, receiver: &mut dyn Receiver) -> Result<bool, SearchStop> {
-        let Report { attempt, ending, .. } = self.nearest();
-        let in_time = attempt.flight_time <= self.frame.problem.limits.max_time;
+    /// One launch time has one nearest miss, which the first search has found if it was as long.
+    fn within(&mut self, miss: f64, max_time: f64, receiver: &mut dyn Receiver) -> Result<bool, SearchStop> {
+        let whole = Query::whole(self.frame.problem);
+        let Report { attempt, ending, .. } = match max_time < whole.max_time {
+            true => launch::find(&self.frame, Query { max_time, ..whole }, self.budget, &mut |_| {
+                Err(SearchStop::Satisfied)
+            }),
+            false => self.nearest(),
+        };
+        let in_time = attempt.flight_time <= max_time;
         let grazes = in_time && self.frame.miss_distance(&attempt) <= miss;
         if grazes {
             receiver.offer(attempt);
@@ -49,7 +55,11 @@ impl Proposer for AtOnce<'_> {
                 receiver.offer_lob(attempt);
             }
         }
-        Ok(grazes)
+        if !grazes && ending == SearchEnd::Stopped(SearchStop::Exhausted) {
+            Err(SearchStop::Exhausted)
+        } else {
+            Ok(grazes)
+        }
     }
 
     fn nearest(&self) -> Report {

@@ -10,4 +10,4 @@ mod slew;
 pub use arcs::{Proposer, Receiver};
 pub use at_once::AtOnce;
 pub use query::Query;
-pub use slew::Slew;
+pub use slew::{SHORTFALL_PRECISION, Slew};

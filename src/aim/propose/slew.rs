@@ -23,7 +23,7 @@ const TIME_PRECISION: f64 = 1e-6;
 /// Seconds. The moment at which a shot appears or vanishes is found to this.
 const EDGE_PRECISION: f64 = 2e-5;
 /// How near a shot comes only guides the search, so it is needed to this fraction of itself.
-const SHORTFALL_PRECISION: f64 = 0.2;
+pub const SHORTFALL_PRECISION: f64 = 0.2;
 /// Degrees. An aim that strays from its chord by less is as good as straight.
 const STRAIGHT: f64 = 0.02;
 /// While there is no shot, the wait is probed in at least this many strides.
@@ -90,6 +90,8 @@ pub struct Slew<'a> {
     horizon: f64,
     /// The widest miss that counts as a shot.
     graze: f64,
+    /// The longest flight that counts.
+    max_time: f64,
     branch: Branch,
     /// Impacts from this time on do not matter.
     deadline: f64,
@@ -108,6 +110,7 @@ impl<'a> Slew<'a> {
             budget,
             horizon: (turret.longest_turn() + TIME_PRECISION).clamp(delay, delay + limits.max_time),
             graze: limits.tolerance / 2.0,
+            max_time: limits.max_time,
             branch: Branch::Lob,
             deadline: f64::INFINITY,
             sightings: Vec::new(),
@@ -121,8 +124,8 @@ impl Proposer for Slew<'_> {
         self.follow_branches(receiver)
     }
 
-    fn within(&mut self, miss: f64, receiver: &mut dyn Receiver) -> Result<bool, SearchStop> {
-        self.graze = miss;
+    fn within(&mut self, miss: f64, max_time: f64, receiver: &mut dyn Receiver) -> Result<bool, SearchStop> {
+        (self.graze, self.max_time) = (miss, max_time);
         self.follow_branches(receiver)
     }
 
@@ -183,9 +186,19 @@ impl Slew<'_> {
                 continue;
             };
             if let Some(time) = self.time_in_doubt(&here, &next) {
-                ahead.push(self.probe(time, here.pointing().or(next.pointing()).is_some())?);
+                match self.probe(time, here.pointing().or(next.pointing()).is_some()) {
+                    Ok(probe) => ahead.push(probe),
+                    Err(stop) => {
+                        return ahead
+                            .iter()
+                            .rev()
+                            .find_map(Probe::ready)
+                            .map(|ready| Some(ready.aim))
+                            .ok_or(stop);
+                    }
+                }
             } else if let (Some(late), Some(ready)) = (here.pointing(), next.ready()) {
-                return self.refine(late, ready).map(Some);
+                return Ok(Some(self.refine(late, ready)));
             } else {
                 self.note_sighting(Some(&here), &next);
                 here = next;
@@ -216,7 +229,7 @@ impl Slew<'_> {
                 problem.strategy
             },
             // Twice what could matter, so that a branch is seen before it becomes the best.
-            max_time: problem.limits.max_time.min(2.0 * (self.deadline - problem.shooter.delay)),
+            max_time: self.max_time.min(2.0 * (self.deadline - problem.shooter.delay)),
             graze: self.graze,
             exact_below: self.graze,
             miss_precision: measured.then_some(SHORTFALL_PRECISION),
@@ -326,16 +339,17 @@ impl Slew<'_> {
     }
 
     /// Closes in on the moment at which the barrel arrives, staying on the side where it has.
-    fn refine(&mut self, late: Pointing, mut ready: Pointing) -> Result<Aim, SearchStop> {
+    fn refine(&mut self, late: Pointing, mut ready: Pointing) -> Aim {
         let point = |pointing: &Pointing| (pointing.aim.launch_time, pointing.lag() + TIME_PRECISION / 2.0);
         let mut bracket = Bracket::new(point(&late), point(&ready));
         while ready.lag() < -TIME_PRECISION && bracket.width() > TIME_PRECISION {
             let Some(time) = bracket.guess() else { break };
-            let probe = self.probe(time, true)?;
+            // Out of iterations, a launch that is a little late is still a hit.
+            let Ok(probe) = self.probe(time, true) else { break };
             bracket.record(time, probe.pointing().as_ref().map_or(1.0, |pointing| point(pointing).1));
             ready = probe.ready().unwrap_or(ready);
         }
-        Ok(ready.aim)
+        ready.aim
     }
 }
 

@@ -24,7 +24,7 @@ pub fn subdivide(
 
 /// Looks for the smallest gap within `times`, and leaves it in [`Search::best`]. A root that turns
 /// up is reported as usual. Misses up to `exact_below` are found to the search's full precision,
-/// and wider ones to `relative_precision`.
+/// and wider ones to `relative_precision`. At 1, a wider miss is only shown to be wider.
 pub fn closest_approach<G: Gap>(
     search: &mut Search<'_, G>,
     times: &RangeInclusive<f64>,

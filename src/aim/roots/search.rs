@@ -105,6 +105,16 @@ impl<'a, G: Gap> Search<'a, G> {
         self.leave_band().map(|()| self.last.take())
     }
 
+    /// Runs `pass` on at most half of the iterations that are left.
+    pub fn on_half_budget<T>(&mut self, pass: impl FnOnce(&mut Search<'_, G>) -> T) -> T {
+        self.budget.with_half(|budget| {
+            let mut half = Search { budget, on_root: self.on_root, state: BandState::Outside, ..*self };
+            let result = pass(&mut half);
+            (self.best, self.last_root) = (half.best, half.last_root);
+            result
+        })
+    }
+
     pub fn best(&self) -> Option<Sample> {
         self.best
     }

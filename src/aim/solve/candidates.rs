@@ -38,6 +38,10 @@ impl<'a> Candidates<'a> {
         self.chosen.as_ref().filter(|chosen| any_will_do || chosen.outcome == Outcome::Hit)
     }
 
+    pub fn has_expired(&self) -> bool {
+        self.chosen.as_ref().is_some_and(|chosen| chosen.outcome == Outcome::Expired)
+    }
+
     /// The chosen shot, and the others that hit.
     pub fn finish(mut self) -> (Option<Verdict>, Vec<Verdict>) {
         if let Some(chosen) = &self.chosen {

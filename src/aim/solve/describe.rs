@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::decision::Decision;
 use super::handicap;
+use crate::aim::budget::IterationBudget;
 use crate::aim::context::{Aim, SolveContext};
 use crate::aim::judge::Verdict;
 use crate::aim::solution::{Outcome, Shot, Solution};
@@ -16,14 +17,15 @@ const PATH_POINT_WORK: u64 = 4;
 pub fn describe(
     context: SolveContext<'_>,
     decision: Decision,
+    budget: &IterationBudget<'_>,
     chance: impl Fn(&Aim) -> Option<f64>,
 ) -> Solution {
-    let Decision { verdict, alternatives, iterations } = decision;
+    let Decision { verdict, alternatives } = decision;
     let mut solution = Solution {
         shot: shot(context, &verdict, &chance),
         outcome: verdict.outcome.clone(),
         strategy: context.problem.strategy,
-        iterations,
+        iterations: budget.used(),
         alternatives: Vec::new(),
         ideal_shot: None,
     };

@@ -70,6 +70,7 @@ pub struct KernelSettings {
     pub delay: f64,
     pub max_time: f64,
     pub tolerance: f64,
+    pub touching: f64,
 }
 
 /// One for each lane, coefficient by coefficient.
@@ -84,7 +85,7 @@ impl Quartics {
 
 #[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx512bw", "x86_64+avx2"))]
 pub fn solve(settings: &KernelSettings, shots: &Shots, hits: &mut Hits) {
-    let KernelSettings { muzzle, gravity, lob, delay, max_time, tolerance } = *settings;
+    let KernelSettings { muzzle, gravity, lob, delay, max_time, tolerance, touching } = *settings;
     let speed = muzzle.speed;
     let (mut offsets, mut quartics) = (Vectors::default(), Quartics([[0.0; LANES]; 5]));
     for lane in 0..LANES {
@@ -113,7 +114,7 @@ pub fn solve(settings: &KernelSettings, shots: &Shots, hits: &mut Hits) {
             .element_sum()
             + (speed + fall * time) * time;
         let dead_on = (distance - speed * time).abs() + rounding_error(lengths) <= tolerance * POLISH;
-        let apart = muzzle.is_short_of(offsets.get(lane), tolerance);
+        let apart = muzzle.is_short_of(offsets.get(lane), touching);
         let in_time = (time > 0.0) & (time < max_time);
         hits.found[lane] &= dead_on & apart & in_time & (distance > tolerance) & shots.is_valid(lane);
     }

@@ -37,6 +37,7 @@ impl Volley {
                 delay: problem.shooter.delay,
                 max_time: limits.max_time.min(projectile.lifetime),
                 tolerance: limits.tolerance,
+                touching: problem.touching_distance(),
             }),
             _ => None,
         };

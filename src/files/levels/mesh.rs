@@ -4,6 +4,9 @@ use glam::DVec3;
 
 use crate::aim::MAX_MAGNITUDE;
 
+/// Instances and compression let a small file describe any number, and this many take 20 GB to index.
+pub const MAX_ELEMENTS: usize = 1 << 27;
+
 #[derive(Default)]
 pub struct Mesh {
     pub vertices: Vec<DVec3>,
@@ -14,8 +17,8 @@ impl Mesh {
     pub fn add_vertex(&mut self, vertex: DVec3) -> Result<(), String> {
         if !vertex.abs().cmple(DVec3::splat(MAX_MAGNITUDE)).all() {
             return Err(format!("a vertex is not finite, or is beyond {MAX_MAGNITUDE:e}"));
-        } else if self.vertices.len() == u32::MAX as usize {
-            return Err("there are too many vertices".to_owned());
+        } else if self.vertices.len().max(self.triangles.len()) >= MAX_ELEMENTS {
+            return Err(format!("it has over {MAX_ELEMENTS} vertices or triangles"));
         }
         self.vertices.push(vertex);
         Ok(())

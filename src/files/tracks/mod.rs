@@ -1,6 +1,8 @@
 //! Recorded tracks, read from CSV files as people save them.
 
+mod columns;
 mod header;
+mod ordering;
 mod rows;
 mod splitting;
 mod track;
@@ -11,16 +13,23 @@ use std::path::{Path, PathBuf};
 
 use glam::DVec3;
 
+use super::folder::refuse_lfs_pointer;
 use super::text;
+use columns::{Columns, listing};
+use header::Header;
 
+pub use columns::ColumnFlags;
 pub use track::Track;
 
 /// The tracks of every file, in an order that depends on neither their names nor that of the rows.
-/// One that is given twice counts once.
-pub fn read(paths: &[PathBuf]) -> Result<Vec<Track>, String> {
-    let mut all = Vec::new();
+/// One that is given twice counts once. The number is of gaps: rows that have no position.
+pub fn read(paths: &[PathBuf], flags: &ColumnFlags) -> Result<(Vec<Track>, usize), String> {
+    let (mut all, mut gaps) = (Vec::new(), 0);
     for (file, path) in paths.iter().enumerate() {
-        all.extend(read_file(file, path).map_err(|cause| format!("{}: {cause}", path.display()))?);
+        let (tracks, its_gaps) =
+            read_file(file, path, flags).map_err(|cause| format!("{}: {cause}", path.display()))?;
+        all.extend(tracks);
+        gaps += its_gaps;
     }
     // A twin of what is held back would be learnt by heart, and the model would be sure and wrong.
     let mut seen = HashSet::new();
@@ -28,11 +37,12 @@ pub fn read(paths: &[PathBuf]) -> Result<Vec<Track>, String> {
         seen.insert(track.positions.iter().flat_map(DVec3::to_array).map(f64::to_bits).collect::<Vec<_>>())
     });
     all.iter_mut().zip(0..).for_each(|(track, place)| track.place = place);
-    Ok(all)
+    Ok((all, gaps))
 }
 
-fn read_file(file: usize, path: &Path) -> Result<Vec<Track>, String> {
+fn read_file(file: usize, path: &Path, flags: &ColumnFlags) -> Result<(Vec<Track>, usize), String> {
     let mut bytes = std::fs::read(path).map_err(|error| error.to_string())?;
+    refuse_lfs_pointer(&bytes)?;
     if bytes.starts_with(&[0x1f, 0x8b]) {
         let packed = std::mem::take(&mut bytes);
         let unpacked = flate2::read::MultiGzDecoder::new(&packed[..]).read_to_end(&mut bytes);
@@ -40,7 +50,21 @@ fn read_file(file: usize, path: &Path) -> Result<Vec<Track>, String> {
     }
     let text = text::decode(&bytes);
     let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{feff}', "");
-    let mut tracks = splitting::split(file, rows::read(&text)?)?;
+    let header = header::find(&text, flags)?;
+    let (players, gaps) = rows::read(&text, &header, flags.time_rate)?;
+    let players =
+        ordering::in_order(&players).map_err(|fault| format!("{fault}. {}", cure(&text, &header, flags)))?;
+    let with_gaps = |cause| {
+        if gaps > 0 {
+            format!(
+                "{cause}, and {gaps} rows have no position (--position-columns). {}",
+                listing(&header.names)
+            )
+        } else {
+            cause
+        }
+    };
+    let mut tracks = splitting::split(file, players).map_err(with_gaps)?;
     let numbers = |track: &'_ Track| {
         let samples = track.times.iter().zip(&track.positions);
         // By times and distances first, which no change of axes or units reorders.
@@ -53,5 +77,33 @@ fn read_file(file: usize, path: &Path) -> Result<Vec<Track>, String> {
     };
     tracks.sort_by(|one, other| numbers(one).partial_cmp(&numbers(other)).expect("the numbers are finite"));
 
-    Ok(tracks)
+    Ok((tracks, gaps))
+}
+
+/// What to do about tracks that are woven together. It tries each other column as a part of the key.
+fn cure(text: &str, header: &Header, flags: &ColumnFlags) -> String {
+    /// A column that leaves tracks shorter than this on average separates rows, and not players.
+    const SHORTEST_TRACK: usize = 10;
+    /// Each try reads the whole file.
+    const MOST_TRIES: usize = 40;
+    let Columns { track, time, position } = &header.columns;
+    let others = (0..header.names.len())
+        .filter(|column| !track.contains(column) && column != time && !position.contains(column));
+    let separates = |key: &Vec<usize>| {
+        let header =
+            Header { columns: Columns { track: key.clone(), ..header.columns.clone() }, ..header.clone() };
+        rows::read(text, &header, flags.time_rate).is_ok_and(|(tracks, _)| {
+            tracks.len() * SHORTEST_TRACK <= tracks.iter().map(Vec::len).sum()
+                && ordering::in_order(&tracks).is_ok()
+        })
+    };
+    let advice = match others.take(MOST_TRIES).map(|column| [&[column], &track[..]].concat()).find(separates)
+    {
+        Some(key) => format!(
+            "--track-column {} separates them",
+            key.iter().map(|&column| &header.names[column]).collect::<Vec<_>>().join(",")
+        ),
+        None => "Name the columns that tell players and rounds apart with --track-column".to_owned(),
+    };
+    format!("{advice}. {}", listing(&header.names))
 }

@@ -1,33 +1,22 @@
-//! Puts a player's samples in order, and cuts them at gaps and teleports.
+//! Cuts a player's samples at gaps and teleports.
 
 use super::rows::Row;
 use super::track::Track;
 use crate::aim::track::teleports::{self, quantile};
 
-/// A gap is longer than this many seconds, and than this many usual steps.
+/// Seconds. A longer hole in a track could hide a turn, so the track ends there.
 const GAP: f64 = 0.5;
+/// A hole must also be this many usual steps, so that a sparse recording is not all holes.
 const GAP_IN_STEPS: f64 = 4.0;
 
-pub fn split(file: usize, mut players: Vec<Vec<Row>>) -> Result<Vec<Track>, String> {
-    for samples in &mut players {
-        samples.sort_by(|one, other| one.time.total_cmp(&other.time));
-        samples.dedup_by(|one, other| (one.time, one.position) == (other.time, other.position));
-        if let Some([first, second]) =
-            samples.array_windows().find(|[first, second]| first.time == second.time)
-        {
-            return Err(format!(
-                "line {}: line {} has the same track at the same time, elsewhere",
-                second.line, first.line
-            ));
-        }
-    }
+pub fn split(file: usize, players: Vec<Vec<Row>>) -> Result<Vec<Track>, String> {
     let steps = || players.iter().flat_map(|samples| samples.array_windows());
     let usual = quantile(steps().map(|[from, to]| to.time - from.time).collect(), 0.5);
     let usual = usual.ok_or("it has no track with two samples")?;
     if usual >= 1.0 {
         let line = steps().next().map_or(1, |[_, second]| second.line);
         return Err(format!(
-            "line {line}: samples are about {usual} apart, and t must be in seconds, with several a second"
+            "line {line}: samples are about {usual} apart, and t must be in seconds, with several a second: give its counts a second with --time-rate"
         ));
     }
 

@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD_NO_PAD;
-use http::header::{ALLOW, CONTENT_ENCODING, WWW_AUTHENTICATE};
+use http::header::{ALLOW, WWW_AUTHENTICATE};
 use http::{HeaderValue, StatusCode};
 use prost::Message;
 use serde_json::json;
@@ -10,8 +10,8 @@ use tonic::{Code, Status};
 
 use crate::server::call::{Request, Response};
 use crate::server::method::{Method, SERVICE};
-use crate::server::protocol::{CONNECT_TIMEOUT, Protocol, media_type};
-use crate::server::unary;
+use crate::server::protocol::{CONNECT_TIMEOUT, Encoding, Protocol, media_type};
+use crate::server::{compression, unary};
 
 /// How the request's message is encoded, or the answer to a request that is not a Connect call.
 pub fn protocol(request: &Request) -> Result<Protocol, Box<Response>> {
@@ -19,6 +19,9 @@ pub fn protocol(request: &Request) -> Result<Protocol, Box<Response>> {
         let mut response = error(&status);
         *response.status_mut() = code;
         response.headers_mut().insert(ALLOW, HeaderValue::from_static("POST"));
+        response
+            .headers_mut()
+            .insert(http::header::ACCEPT_ENCODING, HeaderValue::from_static(compression::ACCEPTED));
         Err(Box::new(response))
     };
     let headers = request.headers();
@@ -26,13 +29,14 @@ pub fn protocol(request: &Request) -> Result<Protocol, Box<Response>> {
         .into_iter()
         .find(|protocol| protocol.content_type().eq_ignore_ascii_case(media_type(request)));
 
-    if Method::of(request.uri().path()).messages().is_none() {
+    let (method, is_post) = (Method::of(request.uri().path()), request.method() == http::Method::POST);
+    if method.messages().is_none() && (is_post || method == Method::Unknown) {
         let hint = format!("no such method: POST to /{SERVICE}/Intercept or another of its unary methods");
         refuse(StatusCode::NOT_FOUND, Status::unimplemented(hint))
-    } else if request.method() != http::Method::POST {
+    } else if !is_post {
         refuse(StatusCode::METHOD_NOT_ALLOWED, Status::unimplemented("use POST"))
-    } else if headers.get(CONTENT_ENCODING).is_some_and(|encoding| encoding != "identity") {
-        refuse(StatusCode::NOT_IMPLEMENTED, Status::unimplemented("content-encoding must be identity"))
+    } else if Protocol::ConnectJson.encoding(headers) == Encoding::Other {
+        refuse(StatusCode::NOT_IMPLEMENTED, compression::unsupported())
     } else if let Some(protocol) = protocol {
         if headers.contains_key(CONNECT_TIMEOUT) && protocol.timeout(headers).is_none() {
             let complaint = format!("{CONNECT_TIMEOUT} must be a whole number of up to 10 digits");

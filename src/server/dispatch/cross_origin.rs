@@ -17,7 +17,8 @@ pub fn layer(origins: &[HeaderValue]) -> Option<CorsLayer> {
         .allow_methods([http::Method::POST])
         .allow_headers(AllowHeaders::mirror_request())
         .expose_headers(
-            ["grpc-status", "grpc-message", "grpc-status-details-bin"].map(HeaderName::from_static),
+            ["grpc-status", "grpc-message", "grpc-status-details-bin", "grpc-retry-pushback-ms"]
+                .map(HeaderName::from_static),
         )
         .max_age(Duration::from_secs(7200));
     Some(layer)

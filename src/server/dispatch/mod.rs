@@ -45,7 +45,7 @@ impl Dispatcher {
         connection: Arc<Connection>,
     ) -> impl Future<Output = Result<Response, Infallible>> + use<> {
         let is_grpc = matches!(media_type(&request), "application/grpc" | "application/grpc+proto");
-        if is_grpc && request.version() == http::Version::HTTP_2 {
+        if is_grpc && request.version() == http::Version::HTTP_2 && request.method() == http::Method::POST {
             return Either::Left(self.grpc(request.map(Body::new), connection));
         }
         let dispatcher = Arc::clone(self);

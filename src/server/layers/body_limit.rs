@@ -14,9 +14,10 @@ use tonic::Status;
 use tonic::body::Body;
 
 use crate::server::call::{Call, Middleware, Reply, refuse};
+use crate::server::framing::PREFIX;
 use crate::server::memory::{LARGE, Reservation};
 use crate::server::method::Method;
-use crate::server::protocol::{PREFIX, Protocol};
+use crate::server::protocol::Protocol;
 use crate::server::state::Server;
 use crate::server::telemetry::ShedLimit;
 use crate::wire::Reason;

@@ -14,7 +14,7 @@ use tokio_util::sync::CancellationToken;
 use tonic::Status;
 use tonic::body::Body;
 
-use crate::server::call::{Call, Middleware, Reply, draining};
+use crate::server::call::{Call, Middleware, Reply, draining, trailers};
 use crate::server::method::Method;
 use crate::wire::{Reason, panicked};
 
@@ -79,8 +79,7 @@ impl http_body::Body for Until {
             Err(_) => panicked(),
         };
         self.body = None;
-        let mut trailers = http::HeaderMap::new();
-        Poll::Ready(Some(status.add_header(&mut trailers).map(|()| Frame::trailers(trailers))))
+        Poll::Ready(Some(trailers(&status)))
     }
 }
 

@@ -55,7 +55,7 @@ impl TelemetryFlags {
             Format::Text => lines.with_ansi(std::io::stderr().is_terminal()).boxed(),
             Format::Json => lines.json().flatten_event(true).with_span_list(false).boxed(),
         };
-        let provider = self.otlp_endpoint.as_deref().map(traces::exporter).transpose()?;
+        let (provider, warning) = traces::provider(self.otlp_endpoint.as_deref())?;
         let spans = provider.as_ref().map(|provider| {
             let layer = tracing_opentelemetry::layer()
                 .with_location(false)
@@ -77,6 +77,7 @@ impl TelemetryFlags {
         let layers = tracing_subscriber::registry().with(lines.with_filter(filter)).with(spans);
         layers.with(wanted.with_max_level_hint(most_verbose)).init();
         std::panic::set_hook(Box::new(|panic| tracing::error!(%panic, "a panic was contained")));
+        warning.inspect(|cause| tracing::warn!(cause, "no spans will be exported"));
         Ok(Telemetry { provider })
     }
 }

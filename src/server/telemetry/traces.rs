@@ -5,6 +5,7 @@ use opentelemetry::trace::TraceContextExt;
 use opentelemetry_otlp::{SpanExporter, WithExportConfig, WithTonicConfig};
 use opentelemetry_sdk::Resource;
 use opentelemetry_sdk::propagation::TraceContextPropagator;
+use opentelemetry_sdk::resource::{EnvResourceDetector, ResourceDetector};
 use opentelemetry_sdk::trace::SdkTracerProvider;
 use tonic::transport::ClientTlsConfig;
 use tracing::Span;
@@ -13,15 +14,42 @@ use tracing_opentelemetry::OpenTelemetrySpanExt;
 
 use crate::server::method::{Method, SERVICE};
 
-pub fn exporter(endpoint: &str) -> Result<SdkTracerProvider, String> {
+/// An empty variable is an unset one, as OpenTelemetry specifies.
+fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+/// Where spans go, if anywhere. A flag that cannot be used stops the start. OpenTelemetry's variables
+/// are often set for a whole cluster, so for those the second value is a warning.
+pub fn provider(flag: Option<&str>) -> Result<(Option<SdkTracerProvider>, Option<String>), String> {
+    if variable("OTEL_SDK_DISABLED").is_some_and(|value| value.eq_ignore_ascii_case("true")) {
+        return Ok((None, None));
+    } else if let Some(endpoint) = flag {
+        return Ok((Some(exporter(endpoint).map_err(|cause| format!("--otlp-endpoint: {cause}"))?), None));
+    }
+    let setting = |name: &str| {
+        let names = [format!("OTEL_EXPORTER_OTLP_TRACES_{name}"), format!("OTEL_EXPORTER_OTLP_{name}")];
+        names.into_iter().find_map(|name| Some((variable(&name)?, name)))
+    };
+    let made = match (setting("ENDPOINT"), setting("PROTOCOL")) {
+        (None, _) => return Ok((None, None)),
+        (_, Some((protocol, name))) if protocol != "grpc" => Err(format!("{name}: only grpc is spoken")),
+        (Some((endpoint, name)), _) => exporter(&endpoint).map_err(|cause| format!("{name}: {cause}")),
+    };
+    Ok(made.map_or_else(|warning| (None, Some(warning)), |provider| (Some(provider), None)))
+}
+
+fn exporter(endpoint: &str) -> Result<SdkTracerProvider, String> {
     let exporter = SpanExporter::builder().with_tonic().with_endpoint(endpoint);
     let exporter = match endpoint.split_once("://") {
         Some(("http", _)) => exporter,
         Some(("https", _)) => exporter.with_tls_config(ClientTlsConfig::new().with_native_roots()),
-        _ => return Err("--otlp-endpoint: expected a URL that starts with http:// or https://".to_owned()),
+        _ => return Err("expected a URL that starts with http:// or https://".to_owned()),
     };
-    let exporter = exporter.build().map_err(|error| format!("--otlp-endpoint: {error}"))?;
-    let name = std::env::var("OTEL_SERVICE_NAME").unwrap_or_else(|_| "leadshot".to_owned());
+    let exporter = exporter.build().map_err(|error| error.to_string())?;
+    let attribute =
+        || EnvResourceDetector::new().detect().get(&"service.name".into()).map(|name| name.to_string());
+    let name = variable("OTEL_SERVICE_NAME").or_else(attribute).unwrap_or_else(|| "leadshot".to_owned());
     let resource = Resource::builder().with_service_name(name).build();
     Ok(SdkTracerProvider::builder().with_resource(resource).with_batch_exporter(exporter).build())
 }

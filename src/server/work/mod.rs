@@ -10,12 +10,14 @@ use std::sync::Arc;
 
 use tonic::Status;
 
+use super::pool::SLICE_WORK;
 use super::state::Server;
 use crate::aim::WorkBudget;
 use crate::service::Unanswered;
-use job::USUAL_OUTPUT;
+use crate::wire::panicked;
+use job::{USUAL_OUTPUT, check_size};
 
-pub use job::{Job, check_size};
+pub use job::Job;
 
 /// Units of work, about 0.5 ms: enough for a thousand plain shots.
 const INLINE_WORK: u64 = 20_000;
@@ -32,6 +34,7 @@ pub async fn run(server: &Arc<Server>, job: Job, mut response: Vec<u8>) -> Resul
     let start = response.len();
     response.reserve(USUAL_OUTPUT * job.parts().min(MOST_INLINE_PARTS));
     let done = run_inline(server, &job, allowance, &mut response)?;
+    check_size(server, &job, response.len() - start)?;
     if done < job.parts() {
         // As if the rest were like those so far.
         let estimate = allowance.saturating_mul(job.parts() as u64) / (done as u64 + 1);
@@ -39,7 +42,20 @@ pub async fn run(server: &Arc<Server>, job: Job, mut response: Vec<u8>) -> Resul
         // Boxed, or every cheap call would carry room for it.
         Box::pin(offload::run(server, job, progress, &mut response)).await?;
     }
-    check_size(server, response.len() - start).map(|()| response)
+    Ok(response)
+}
+
+/// Runs work that can be neither shed nor stopped halfway, and whose `cost` the ceilings bound.
+pub async fn run_whole<T: Send + 'static>(
+    server: &Server,
+    cost: u64,
+    task: impl FnOnce() -> T + Send + 'static,
+) -> Result<T, Status> {
+    if cost <= INLINE_WORK {
+        return Ok(task());
+    }
+    let slice = server.pool.slice(cost > SLICE_WORK).await;
+    tokio::task::spawn_blocking(move || (task(), slice).0).await.map_err(|_| panicked())
 }
 
 /// How many of the job's parts fit the allowance.

@@ -166,7 +166,7 @@ impl Run {
             }
             if output.len() - counted > UNCOUNTED_OUTPUT || part + 1 == parts.end {
                 let added = output.len() - std::mem::replace(&mut counted, output.len());
-                check_size(&self.server, self.response_bytes.fetch_add(added, Relaxed) + added)
+                check_size(&self.server, &self.job, self.response_bytes.fetch_add(added, Relaxed) + added)
                     .map_err(|status| self.fail(status))
                     .ok()?;
             }

@@ -8,25 +8,57 @@ use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Unex
 
 use crate::files::text;
 use crate::wire::refusal::excerpt;
+use crate::wire::unreadable_item;
 
 /// Takes either spelling of a field. An error gives the path, line and column.
 pub fn to_binary(kind: &MessageDescriptor, json: &[u8]) -> Result<Vec<u8>, String> {
     let text = text::decode_exactly(json)?;
-    let mut binary = Vec::with_capacity(text.len());
-    let mut json = serde_json::Deserializer::from_str(&text);
+    let read = |isolates_items| {
+        let mut binary = Vec::with_capacity(text.len());
+        read_message(Message { kind, binary: &mut binary, isolates_items }, &text).map(|()| binary)
+    };
+    // Reading items apart takes a second pass over each, so it waits until something is wrong.
+    read(false).or_else(|fault| if fault.is_misspelt() { Err(fault) } else { read(true) }).map_err(|fault| {
+        format!(
+            "{}{}{}{}",
+            fault.path,
+            if fault.path.is_empty() { "" } else { ": " },
+            fault.cause,
+            fault.place
+        )
+    })
+}
+
+/// The lists whose elements fail alone.
+const ITEM_LISTS: [&str; 2] = ["requests", "observations"];
+/// The reason for a bad item is far longer than the item, so this bounds what a short text can swell to.
+const MOST_ISOLATED: usize = 50_000;
+const MISSPELT: &str = "unknown field";
+
+struct Fault {
+    path: String,
+    cause: String,
+    place: String,
+}
+
+impl Fault {
+    fn is_misspelt(&self) -> bool {
+        self.cause.starts_with(MISSPELT)
+    }
+}
+
+fn read_message(message: Message<'_>, text: &str) -> Result<(), Fault> {
+    let mut json = serde_json::Deserializer::from_str(text);
     let mut track = serde_path_to_error::Track::new();
-    let read = serde_path_to_error::Deserializer::new(&mut json, &mut track)
-        .deserialize_map(Message { kind, binary: &mut binary });
-    read.and_then(|()| json.end()).map(|()| binary).map_err(|error| {
-        // serde quotes whatever it did not expect, however long.
+    let read = serde_path_to_error::Deserializer::new(&mut json, &mut track).deserialize_map(message);
+    read.and_then(|()| json.end()).map_err(|error| {
         let place = format!(" at line {} column {}", error.line(), error.column());
         let (error, path) = (error.to_string(), track.path().to_string());
         let cause = error.strip_suffix(&place).unwrap_or(&error);
-        let cause = &cause[..cause.floor_char_boundary(400)];
-        match path[..path.floor_char_boundary(200)].trim_end_matches(['?', '.']) {
-            "" => format!("{cause}{place}"),
-            path => format!("{path}: {cause}{place}"),
-        }
+        // serde quotes whatever it did not expect, however long.
+        let (path, cause) =
+            (&path[..path.floor_char_boundary(200)], &cause[..cause.floor_char_boundary(400)]);
+        Fault { path: path.trim_end_matches(['?', '.']).to_owned(), cause: cause.to_owned(), place }
     })
 }
 
@@ -34,6 +66,8 @@ pub fn to_binary(kind: &MessageDescriptor, json: &[u8]) -> Result<Vec<u8>, Strin
 struct Message<'a> {
     kind: &'a MessageDescriptor,
     binary: &'a mut Vec<u8>,
+    /// Whether the elements of [`ITEM_LISTS`] are read apart.
+    isolates_items: bool,
 }
 
 impl<'de> Visitor<'de> for Message<'_> {
@@ -52,7 +86,7 @@ impl<'de> Visitor<'de> for Message<'_> {
                 let known: Vec<_> = self.kind.fields().map(|field| field.name().to_owned()).collect();
                 let (name, known) = (self.kind.name(), known.join(", "));
                 return Err(Error::custom(format_args!(
-                    "unknown field '{}' ({name} has {known})",
+                    "{MISSPELT} '{}' ({name} has {known})",
                     excerpt(&key)
                 )));
             };
@@ -60,7 +94,12 @@ impl<'de> Visitor<'de> for Message<'_> {
                 return Err(Error::custom(format_args!("the field '{key}' is given twice")));
             }
             let before = self.binary.len();
-            entries.next_value_seed(Value { field: &field, in_list: false, binary: self.binary })?;
+            entries.next_value_seed(Value {
+                field: &field,
+                in_list: false,
+                isolates_items: self.isolates_items,
+                binary: self.binary,
+            })?;
             let is_set = self.binary.len() > before;
             if let Some(oneof) = field.containing_oneof().filter(|_| is_set)
                 && let Some((rival, _)) = given
@@ -79,6 +118,7 @@ impl<'de> Visitor<'de> for Message<'_> {
 struct Value<'a> {
     field: &'a FieldDescriptor,
     in_list: bool,
+    isolates_items: bool,
     binary: &'a mut Vec<u8>,
 }
 
@@ -110,6 +150,25 @@ impl Value<'_> {
         let prefix = self.binary.len() - end;
         self.binary[start..].rotate_right(prefix);
         Ok(())
+    }
+
+    /// Writes an item, or else why it cannot be read. A misspelt field is the program's fault and not
+    /// one item's, so that fails the call.
+    fn isolated<E: Error>(self, item: &serde_json::value::RawValue) -> Result<(), E> {
+        let kind = self.field.kind();
+        let kind = kind.as_message().expect("items are messages");
+        self.delimited(|binary| {
+            let start = binary.len();
+            match read_message(Message { kind, binary, isolates_items: false }, item.get()) {
+                Err(fault) if fault.is_misspelt() => return Err(Error::custom(fault.cause)),
+                Err(Fault { path, cause, .. }) => {
+                    binary.truncate(start);
+                    unreadable_item::write(path, cause, binary);
+                }
+                Ok(()) => {}
+            }
+            Ok(())
+        })
     }
 
     /// `whole` is the same number, if it is known as an integer.
@@ -200,9 +259,17 @@ impl<'de> Visitor<'de> for Value<'_> {
         if self.kind().is_some() {
             return Err(Error::invalid_type(Unexpected::Seq, &self));
         }
-        let field = self.field;
+        let (field, isolates_items) = (self.field, self.isolates_items);
+        if isolates_items && ITEM_LISTS.contains(&field.name()) {
+            for _ in 0..=MOST_ISOLATED {
+                let Some(item) = items.next_element()? else { return Ok(()) };
+                Value { field, in_list: true, isolates_items, binary: self.binary }.isolated(item)?;
+            }
+            return Err(Error::custom("one of very many items is bad"));
+        }
         let mut write = |binary: &mut Vec<u8>| {
-            while items.next_element_seed(Value { field, in_list: true, binary })?.is_some() {}
+            while items.next_element_seed(Value { field, in_list: true, isolates_items, binary })?.is_some() {
+            }
             Ok(())
         };
         if field.is_packed() { self.delimited(write) } else { write(self.binary) }
@@ -211,7 +278,8 @@ impl<'de> Visitor<'de> for Value<'_> {
     fn visit_map<A: MapAccess<'de>>(self, entries: A) -> Result<(), A::Error> {
         match self.kind() {
             Some(Kind::Message(kind)) => {
-                self.delimited(|binary| Message { kind: &kind, binary }.visit_map(entries))
+                let isolates_items = self.isolates_items;
+                self.delimited(|binary| Message { kind: &kind, binary, isolates_items }.visit_map(entries))
             }
             _ => Err(Error::invalid_type(Unexpected::Map, &self)),
         }

@@ -2,9 +2,9 @@
 
 use glam::DVec3;
 
-use super::predictor::Predictor;
 use crate::aim::budget::WorkBudget;
 use crate::aim::forecast::approach::Approach;
+use crate::aim::forecast::predictor::Predictor;
 use crate::aim::track::Trail;
 
 /// Over ten seconds that is one every quarter of a second. Closer ones would repeat each other.

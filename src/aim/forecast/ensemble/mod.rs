@@ -3,7 +3,6 @@
 
 mod backtest;
 mod period;
-mod predictor;
 
 use glam::DVec3;
 
@@ -11,13 +10,13 @@ use super::approach::Approach;
 use super::chance::{log_odds, logistic};
 use super::forecaster::{Forecaster, Guess, MAX_GUESSES};
 use super::path::{self, Path};
+use super::predictor::{PREDICTORS, Predictor};
 use super::tuning::Tuning;
 use crate::aim::budget::WorkBudget;
 use crate::aim::motion::Motion;
 use crate::aim::problem::Problem;
 use crate::aim::track::Trail;
 use backtest::BacktestScore;
-use predictor::{PREDICTORS, Predictor};
 
 /// A path that a wall stops before the shot arrives keeps this fraction of its merit and its chance.
 /// Players do run into walls, but more often turn first.

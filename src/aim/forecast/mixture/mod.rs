@@ -9,21 +9,17 @@ use super::chance::{log_odds, logistic};
 use super::forecaster::{Forecaster, Guess};
 use super::path::{self, Path};
 use crate::aim::budget::WorkBudget;
+use crate::aim::model::Model;
 use crate::aim::model::component::{Component, KNOTS, LEGS};
-use crate::aim::model::{Model, inputs};
 use crate::aim::problem::Problem;
 use crate::aim::track::Trail;
 use targeting::{Gaussian, Gun};
 
-/// Units of work in running the model.
-const MODEL_WORK: u64 = 1000;
 /// Units of work in weighing its components against a shot.
 const WEIGHING_WORK: u64 = 500;
 /// A component that a wall stops before the shot arrives keeps this fraction of its weight. That
 /// matters only when the others are stopped too.
 const STOPPED: f32 = 0.1;
-/// A component with less of the weight than this is not worth its time.
-const NEGLIGIBLE: f32 = 0.002;
 /// Only this many of the best starts are taken to their peaks. A later one seldom overtakes them.
 const CLIMBED: usize = 3;
 /// Seconds. The networks lean most on this much of the past, so a shorter history leaves them unsure.
@@ -49,25 +45,7 @@ impl<'a> Mixture<'a> {
         problem: &'a Problem<'a>,
         work: &'a WorkBudget<'a>,
     ) -> Self {
-        work.charge(MODEL_WORK);
-        let local_frame = model.frame.local_frame(trail);
-        let mut inputs = inputs::of_movement(trail, &local_frame);
-        let neighbours = model.neighbour_index.as_ref().map(|(neighbour_index, replay)| {
-            let neighbours = neighbour_index.neighbours(&model.frame, trail, &local_frame, 0..0);
-            inputs::add_place(&mut inputs, &local_frame, &neighbours);
-            (neighbours, replay)
-        });
-        inputs::normalise(&mut inputs, &model.norms);
-        let mut components: Vec<_> = model
-            .networks
-            .iter()
-            .flat_map(|network| network.components(&inputs, local_frame.ground_speed()))
-            .collect();
-        components.iter_mut().for_each(|component| component.weight /= model.networks.len() as f32);
-        if let Some((neighbours, replay)) = neighbours {
-            replay.join(&neighbours, &mut components);
-        }
-        components.retain(|component| component.weight > NEGLIGIBLE);
+        let (local_frame, mut components) = model.predict(trail, work);
         // Few samples look like steady running, which the networks would take at its word.
         let last_few = &trail.times[trail.times.len().saturating_sub(4)..];
         let spacing = (trail.now() - last_few[0]) / (last_few.len() - 1) as f64;

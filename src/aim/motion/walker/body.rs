@@ -10,9 +10,11 @@ use crate::aim::scene::{Convex, Move, Nearest, Piece, SceneView};
 /// one. The difference lets it slide over the seams of a mesh. A skin is this fraction of the radius.
 const SKIN: f64 = 1e-5;
 /// A skin is at least this fraction of the coordinates, so that rounding cannot eat it.
-const THINNEST_SKIN: f64 = 1e-11;
+const THINNEST_SKIN: f64 = 3e-14;
 /// A point has no side to be on, so the smallest ball is this many skins.
-const SMALLEST_RADIUS: f64 = 100.0;
+const SMALLEST_RADIUS: f64 = 10.0;
+/// Coordinates are taken as at least this large, since a walker near the origin walks away from it.
+const LEAST_COORDINATE: f64 = 3e6;
 /// A ball that this many pushes do not free is wedged.
 const MAX_PUSHES: u32 = 24;
 /// How many times the search for a free place doubles its distance, from a quarter of the radius.
@@ -42,7 +44,7 @@ pub struct ShapeCastHit {
 
 impl<'a> Collider<'a> {
     pub fn new(position: DVec3, radius: f64, view: Option<SceneView<'a>>, work: &'a WorkBudget<'a>) -> Self {
-        let skin = (radius * SKIN).max((position.abs().max_element() + 1e4) * THINNEST_SKIN);
+        let skin = (radius * SKIN).max((position.abs().max_element() + LEAST_COORDINATE) * THINNEST_SKIN);
         Self { radius: radius.max(skin * SMALLEST_RADIUS), skin, view, work }
     }
 

@@ -9,7 +9,7 @@ mod shot_search;
 mod timed;
 mod trial_shots;
 
-use super::query::{OnShot, Query, Report};
+use super::query::{OnShot, Query, Report, SearchEnd};
 use crate::aim::budget::IterationBudget;
 use crate::aim::context::{Aim, LaunchFrame};
 use crate::aim::flight::Flight;
@@ -23,6 +23,11 @@ pub fn find(
     on_shot: OnShot<'_>,
 ) -> Report {
     let projectile = &frame.problem.projectile;
+    if let Some(aim) = point_blank(frame)
+        && let Err(stop) = on_shot(aim)
+    {
+        return Report { ending: SearchEnd::Stopped(stop), attempt: aim, shortfall: 0.0 };
+    }
     match (projectile.launch, &projectile.flight) {
         (Launch::Speed(speed), Flight::Linear(flight)) => {
             fixed_speed::find(frame, flight, speed, query, budget, on_shot)
@@ -43,6 +48,21 @@ pub fn find(
     }
 }
 
+/// The shot that touches the target as it leaves the muzzle, where none would meet the centre straight
+/// after: the centre is behind the muzzle, or is getting away.
+fn point_blank(frame: &LaunchFrame<'_>) -> Option<Aim> {
+    /// Seconds. Short enough for a difference over it to be a velocity.
+    const MOMENT: f64 = 1e-6;
+    let problem = frame.problem;
+    let Launch::Speed(speed) = problem.projectile.launch else { return None };
+    let (muzzle, target, tolerance) = (frame.muzzle(speed), frame.target_at(0.0), problem.limits.tolerance);
+    let gap = muzzle.gap_to(target.length());
+    let escapes =
+        || (frame.target_at(MOMENT) - muzzle.inherited * MOMENT).length() - target.length() >= speed * MOMENT;
+    let touches = gap.abs() > tolerance && gap.abs() <= problem.touching_distance() - tolerance / 2.0;
+    (touches && (gap < 0.0 || escapes())).then(|| frame.aim(0.0, target, speed))
+}
+
 /// The earliest shot, or the lob if that is asked for, when it can be had and shown to be that one
 /// without searching all flight times. Most shots in a game can.
 #[inline(always)]
@@ -53,13 +73,13 @@ pub fn shortcut(frame: &LaunchFrame<'_>, budget: &IterationBudget<'_>) -> Option
     };
     let aim = match (problem.strategy, &problem.projectile.flight, frame.motion.coefficients()) {
         (Strategy::ClosedForm, Flight::Linear(flight), Some(target)) => {
-            budget.spend().ok().and_then(|()| fixed_speed::shortcut(frame, target, flight, speed, lob))
+            budget.work.charge(1).then(|| fixed_speed::shortcut(frame, target, flight, speed, lob))?
         }
         (Strategy::Bracketing, Flight::Quadratic(flight), _) => {
             ranging::shortcut(frame, flight, speed, lob, budget)
         }
         _ => None,
     };
-    let apart = frame.muzzle(speed).is_short_of(frame.target_at(0.0), problem.limits.tolerance);
+    let apart = frame.muzzle(speed).is_short_of(frame.target_at(0.0), problem.touching_distance());
     aim.filter(|aim| apart && aim.flight_time > 0.0 && aim.flight_time < problem.limits.max_time)
 }

@@ -65,12 +65,19 @@ impl<G: ShotGap> ShotSearch<'_, G> {
 
         let searched_in_vain = !found.get() && !matches!(ending, SearchEnd::Stopped(_));
         if let Some(precision) = self.query.miss_precision.filter(|_| searched_in_vain) {
-            // That there is no shot is settled, so running out here changes nothing.
-            if let Err(SearchStop::Satisfied) =
-                roots::closest_approach(&mut search, &self.times, self.query.exact_below, precision)
+            let (times, exact_below) = (&self.times, self.query.exact_below);
+            // A precise miss is a luxury. Whether a graze, or a root that was passed over, exists is not.
+            let result = match search
+                .on_half_budget(|search| roots::closest_approach(search, times, exact_below, precision))
             {
-                ending = SearchEnd::Stopped(SearchStop::Satisfied);
-            }
+                Err(SearchStop::Exhausted) => roots::closest_approach(&mut search, times, exact_below, 1.0),
+                result => result,
+            };
+            let graze_in_hand = search.best().is_some_and(|best| best.miss() <= exact_below);
+            ending = match result {
+                Err(SearchStop::Exhausted) if graze_in_hand => ending,
+                result => result.map_or_else(SearchEnd::Stopped, |()| ending),
+            };
         }
         // A lob that is still to come is best approached by the longest flight.
         let best = end.filter(|_| found.get()).or(search.best());

@@ -22,25 +22,29 @@ const MAX_POSTPONEMENTS: u32 = 16;
 /// The shot to fire in place of `ideal`.
 pub fn perturb(handicap: &Handicap, context: SolveContext<'_>, ideal: &Verdict) -> Aim {
     let hits = ideal.outcome == Outcome::Hit;
-    let mut perfect = ideal.aim;
-    let mut perturbed = perturb_at_once(handicap, context, perfect, hits);
-    let Some(turret) = context.problem.shooter.turret.as_ref().filter(|_| hits) else { return perturbed };
+    let at_once = perturb_at_once(handicap, context, ideal.aim, hits);
+    let Some(turret) = context.problem.shooter.turret.as_ref().filter(|_| hits) else { return at_once };
     // The barrel has to be where the perturbed shot points, and may get there later.
-    for postponements in 0..MAX_POSTPONEMENTS {
-        let lag = turret.time_to_point(perturbed.direction) - perturbed.launch_time;
-        if lag <= 0.0 {
+    let lag = |aim: &Aim| turret.time_to_point(aim.direction) - aim.launch_time;
+    let latest = turret.longest_turn().min(context.problem.shooter.delay + context.problem.limits.max_time);
+    let (mut perfect, mut perturbed) = (ideal.aim, at_once);
+    for postponements in 1..=MAX_POSTPONEMENTS {
+        if lag(&perturbed) <= 0.0 {
             return perturbed;
         }
         // Waiting moves the aim again, so each wait allows more for that than the last.
-        let launch_time = perturbed.launch_time + lag * (1.0 + f64::from(postponements + 1).powi(2) / 16.0);
-        if launch_time > context.problem.shooter.delay + context.problem.limits.max_time {
+        let launch_time =
+            perturbed.launch_time + lag(&perturbed) * (1.0 + f64::from(postponements).powi(2) / 16.0);
+        let Some(later) = (launch_time <= latest)
+            .then(|| most_like(&context.launching_at(launch_time), &perfect).ok())
+            .flatten()
+        else {
             break;
-        }
-        perfect = most_like(&context.launching_at(launch_time), &perfect);
-        perturbed = perturb_at_once(handicap, context, perfect, hits);
+        };
+        (perfect, perturbed) = (later, perturb_at_once(handicap, context, later, hits));
     }
-    // The turret never catches up with the perturbed aim, so the error is the muzzle's.
-    perturb_at_once(handicap, context, ideal.aim, hits)
+    // The turret does not catch up with that aim, so it fires on time from as near as it has got.
+    Aim { direction: turret.toward(at_once.direction, at_once.launch_time), ..at_once }
 }
 
 fn perturb_at_once(handicap: &Handicap, context: SolveContext<'_>, perfect: Aim, hits: bool) -> Aim {
@@ -50,7 +54,7 @@ fn perturb_at_once(handicap: &Handicap, context: SolveContext<'_>, perfect: Aim,
     if handicap.lead_fraction != 1.0 {
         frame.target_origin += context.motion.displacement(perfect.impact_time()) * handicap.lead_fraction;
         frame.motion = &at_rest;
-        aim = most_like(&frame, &perfect);
+        aim = most_like(&frame, &perfect).unwrap_or_else(|attempt| attempt);
     }
 
     let mut rng = Rng::new(handicap.seed);
@@ -73,7 +77,8 @@ fn perturb_at_once(handicap: &Handicap, context: SolveContext<'_>, perfect: Aim,
 }
 
 /// The shot of `frame` on the same arc as `model`: the one nearest to it in flight time.
-fn most_like(frame: &LaunchFrame<'_>, model: &Aim) -> Aim {
+/// If there is none, the error is the closest miss.
+fn most_like(frame: &LaunchFrame<'_>, model: &Aim) -> Result<Aim, Aim> {
     let query = Query {
         strategy: Strategy::Bracketing,
         graze: frame.problem.touching_distance(),
@@ -85,5 +90,5 @@ fn most_like(frame: &LaunchFrame<'_>, model: &Aim) -> Aim {
         best = best.filter(|best| difference(best) <= difference(&aim)).or(Some(aim));
         if aim.flight_time >= model.flight_time { Err(SearchStop::Satisfied) } else { Ok(()) }
     });
-    best.unwrap_or(report.attempt)
+    best.ok_or(report.attempt)
 }

@@ -74,5 +74,5 @@ fn in_xy_plane(frame: &LaunchFrame<'_>, aim: &Aim) -> bool {
 fn closest_approach(frame: &LaunchFrame<'_>, aim: &Aim) -> f64 {
     let problem = frame.problem;
     let curve = frame.curve(aim, (2.0 * aim.flight_time).min(problem.projectile.lifetime));
-    separation::closest_approach(frame, &curve, 1.0)
+    separation::closest_approach(frame, &curve, 1.0).1
 }

@@ -1,0 +1,106 @@
+//! Whether a model's word can be taken for one target.
+//!
+//! A network is as sure of itself outside its training data as inside. So a history must be like
+//! that data, and the model is backtested on the history's own past by a sequential probability ratio
+//! test, which for most targets ends at the first moment.
+
+use std::ops::RangeInclusive;
+
+use glam::Vec3A;
+
+use super::predictor::{PREDICTORS, Predictor};
+use crate::aim::budget::WorkBudget;
+use crate::aim::model::Model;
+use crate::aim::model::component::{Component, KNOTS};
+use crate::aim::track::{REMEMBERED, Trail, teleports};
+
+/// Against the model's root mean square speed. Players' brisk speeds in three games lie well inside.
+const LIKE_SPEEDS: RangeInclusive<f64> = 0.1..=3.2;
+/// In spreads of the recorded positions. Farther out, a model that uses position is on another level.
+const FARTHEST: f64 = 5.0;
+/// Seconds over which speeds are measured, so that noise in the samples is not speed.
+const SPEED_WINDOW: f64 = 0.25;
+/// The leg at whose end a backtest is scored: about 0.6 s, which is a usual flight.
+const LEG: usize = 3;
+/// Backtests do not overlap, so this many reach back about five seconds.
+const BACKTESTS: u32 = 8;
+/// A model that is wrong about a target is taken to hit this fraction of what it claims.
+const WHEN_WRONG: f64 = 0.2;
+/// Log likelihood ratio for each miss at which a simple predictor hit, if it has hit at every one.
+const OUTDONE: f64 = 0.9;
+/// At this log likelihood ratio, about 100 to 1, the model is set aside.
+const CONVINCED: f64 = 4.5;
+/// Evidence that grows by less than this a backtest would not convince in time.
+const LEAST_GAIN: f64 = CONVINCED / BACKTESTS as f64;
+
+/// `radii` is the miss that counts as a hit.
+pub fn suits(model: &Model, trail: Trail<'_>, radii: f64, work: &WorkBudget<'_>) -> bool {
+    is_like_the_training_data(model, trail) && passes_backtests(model, trail, radii, work)
+}
+
+fn is_like_the_training_data(model: &Model, trail: Trail<'_>) -> bool {
+    let windows = 0..(trail.duration().min(REMEMBERED) / SPEED_WINDOW).max(1.0) as u32;
+    let speeds: Vec<_> =
+        windows.map(|back| trail.velocity(-SPEED_WINDOW * f64::from(back), SPEED_WINDOW).length()).collect();
+    let (frame, brisk) = (&model.frame, teleports::brisk_speed(&speeds));
+    let on_the_level = trail.here().distance(frame.centre) <= FARTHEST * frame.spread.length();
+    (brisk == 0.0 || LIKE_SPEEDS.contains(&(brisk / frame.speed)))
+        && (on_the_level || model.neighbour_index.is_none())
+}
+
+fn passes_backtests(model: &Model, trail: Trail<'_>, radii: f64, work: &WorkBudget<'_>) -> bool {
+    let (horizon, mut evidence, mut unbeaten) = (f64::from(KNOTS[LEG]), 0.0, PREDICTORS.to_vec());
+    for tried in 1..=BACKTESTS {
+        let samples = trail.times.partition_point(|&time| time <= -horizon * f64::from(tried));
+        if samples < 2 {
+            break;
+        }
+        let known = trail.until(samples - 1);
+        let moved = trail.at(known.now() + horizon) - known.here();
+        let (local_frame, components) = model.predict(known, work);
+        let radius = (radii / model.frame.speed) as f32;
+        let (mode, claim) = likeliest(&components, radius);
+        let hit = mode.distance((local_frame.from_game * moved).as_vec3a()) <= radius;
+        let foresaw = |predictor: &Predictor| {
+            predictor
+                .fit(known, model.up())
+                .is_some_and(|fit| fit.displacement(horizon).distance(moved) <= radii)
+        };
+        unbeaten.retain(|predictor| hit || foresaw(predictor));
+        evidence += match hit {
+            true => WHEN_WRONG.ln(),
+            false => {
+                ((1.0 - WHEN_WRONG * claim) / (1.0 - claim)).ln() + OUTDONE * f64::from(!unbeaten.is_empty())
+            }
+        };
+        if evidence >= CONVINCED {
+            return false;
+        } else if evidence < LEAST_GAIN * f64::from(tried) {
+            break;
+        }
+    }
+    true
+}
+
+/// The point that the target is likeliest to be within `radius` of, and roughly how likely.
+fn likeliest(components: &[Component], radius: f32) -> (Vec3A, f64) {
+    /// One backtest alone is never proof.
+    const SUREST: f32 = 0.95;
+    // A ball is taken for a Gaussian of about its size.
+    let ball = Vec3A::splat(radius * radius / 2.0);
+    let chance = |point: Vec3A| {
+        let of_component = |component: &Component| {
+            let variance = component.deviation(LEG, KNOTS[LEG]).powf(2.0) + ball;
+            let off = point - component.points[LEG];
+            component.weight
+                * (ball / variance).element_product().sqrt()
+                * (-off.dot(off / variance) / 2.0).exp()
+        };
+        components.iter().map(of_component).sum::<f32>()
+    };
+    let heavy = components.iter().filter(|component| component.weight * components.len() as f32 >= 0.5);
+    let best = heavy
+        .map(|component| (component.points[LEG], chance(component.points[LEG])))
+        .max_by(|one, other| one.1.total_cmp(&other.1));
+    best.map_or((Vec3A::ZERO, 0.0), |(point, chance)| (point, chance.min(SUREST).into()))
+}

@@ -152,7 +152,7 @@ fn the_barrel_is_on_target_at_launch_and_no_planted_shot_is_earlier() {
 #[test]
 fn the_same_nearly_always_holds_for_a_fixed_elevation_and_at_targets_that_outrun_the_shot() {
     let (bettered, cases) = bettered(1000, planting::any_weapon, |_| true);
-    assert!(bettered * 100 <= cases);
+    assert!(bettered * 500 <= cases);
 }
 
 /// A turret that faces +x with y up, so that positive yaw is toward -z.

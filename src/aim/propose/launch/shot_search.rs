@@ -81,13 +81,15 @@ impl<G: ShotGap> ShotSearch<'_, G> {
         }
         // A lob that is still to come is best approached by the longest flight.
         let best = end.filter(|_| found.get()).or(search.best());
-        let shortfall = best.map_or(f64::INFINITY, |best| best.miss());
         let nearest = best.and_then(|best| self.gap.aim(&best));
+        let attempt = nearest.unwrap_or_else(|| self.gap.last_resort());
+        // A sample that stands for no shot says nothing of how near one comes.
+        let shortfall =
+            nearest.and(best).map_or_else(|| self.frame.miss_distance(&attempt), |best| best.miss());
         let grazes = searched_in_vain && !found.get() && shortfall <= self.query.graze;
         if let Some(Err(stop)) = nearest.filter(|_| grazes).map(on_shot) {
             ending = SearchEnd::Stopped(stop);
         }
-        let attempt = nearest.unwrap_or_else(|| self.gap.last_resort());
         Report { ending, attempt, shortfall }
     }
 }

@@ -5,31 +5,26 @@
 //! than the turn ends. A target can sweep past the barrel and be on it only briefly, so launch
 //! times are bracketed much as flight times are, but with an estimated sag.
 
-use std::ops::RangeInclusive;
+mod bracketing;
+mod probe;
 
-use glam::DVec2;
+use std::ops::RangeInclusive;
 
 use super::arcs::{Proposer, Receiver};
 use super::launch;
 use super::query::{Query, Report, SearchEnd};
 use crate::aim::budget::{IterationBudget, SearchStop};
 use crate::aim::context::{Aim, SolveContext};
-use crate::aim::mount::{Angles, Turret, shortest};
-use crate::aim::roots::{Bracket, midpoint};
+use crate::aim::mount::Turret;
+use crate::aim::roots::Bracket;
 use crate::aim::strategy::Strategy;
+use bracketing::{LaunchWindow, TIME_PRECISION};
+use probe::{Found, Pointing, Probe};
 
-/// Seconds. The launch is at most about this much later than it could be.
-const TIME_PRECISION: f64 = 1e-6;
-/// Seconds. The moment at which a shot appears or vanishes is found to this.
-const EDGE_PRECISION: f64 = 2e-5;
 /// How near a shot comes only guides the search, so it is needed to this fraction of itself.
 pub const SHORTFALL_PRECISION: f64 = 0.2;
-/// Degrees. An aim that strays from its chord by less is as good as straight.
-const STRAIGHT: f64 = 0.02;
 /// While there is no shot, the wait is probed in at least this many strides.
 const FEWEST_STRIDES: f64 = 8.0;
-/// It is split no finer than this, except around the nearest miss, which bounds the cost of a "no".
-const MOST_STRIDES: f64 = 256.0;
 /// One for the chosen shot, and one for each alternative.
 const MAX_BRANCHES: usize = 9;
 
@@ -40,54 +35,9 @@ enum Branch {
     Lob,
 }
 
-#[derive(Clone, Copy)]
-struct Probe {
-    launch_time: f64,
-    found: Found,
-}
-
-#[derive(Clone, Copy)]
-enum Found {
-    Shot(Pointing),
-    /// There are other shots, or nobody looked for how near one comes.
-    Nothing,
-    /// No shot at all: how near one comes, and how fast that can change.
-    NearMiss {
-        shortfall: f64,
-        closing_speed: f64,
-    },
-}
-
-#[derive(Clone, Copy)]
-struct Pointing {
-    aim: Aim,
-    angles: Angles,
-    turning_times: DVec2,
-}
-
-impl Pointing {
-    /// How long after the launch the barrel would arrive.
-    fn lag(&self) -> f64 {
-        self.turning_times.abs().max_element() - self.aim.launch_time
-    }
-}
-
-impl Probe {
-    fn pointing(&self) -> Option<Pointing> {
-        if let Found::Shot(pointing) = self.found { Some(pointing) } else { None }
-    }
-
-    fn ready(&self) -> Option<Pointing> {
-        self.pointing().filter(|pointing| pointing.lag() <= 0.0)
-    }
-}
-
 pub struct Slew<'a> {
-    context: SolveContext<'a>,
-    turret: &'a Turret,
+    window: LaunchWindow<'a>,
     budget: &'a IterationBudget<'a>,
-    /// The latest launch time worth trying.
-    horizon: f64,
     /// The widest miss that counts as a shot.
     graze: f64,
     /// The longest flight that counts.
@@ -105,10 +55,12 @@ impl<'a> Slew<'a> {
     pub fn new(context: SolveContext<'a>, turret: &'a Turret, budget: &'a IterationBudget<'a>) -> Self {
         let (delay, limits) = (context.problem.shooter.delay, context.problem.limits);
         Self {
-            context,
-            turret,
+            window: LaunchWindow {
+                context,
+                turret,
+                horizon: (turret.longest_turn() + TIME_PRECISION).clamp(delay, delay + limits.max_time),
+            },
             budget,
-            horizon: (turret.longest_turn() + TIME_PRECISION).clamp(delay, delay + limits.max_time),
             graze: limits.tolerance / 2.0,
             max_time: limits.max_time,
             branch: Branch::Lob,
@@ -144,7 +96,7 @@ impl Slew<'_> {
             lob.inspect(|&aim| receiver.offer_lob(aim));
         }
         for nth in 0..MAX_BRANCHES {
-            if receiver.deadline() <= self.context.problem.shooter.delay && self.nearest.is_some() {
+            if receiver.deadline() <= self.window.context.problem.shooter.delay && self.nearest.is_some() {
                 break;
             }
             if let Some(aim) = self.follow(Branch::Nth(nth), receiver.deadline())? {
@@ -163,9 +115,9 @@ impl Slew<'_> {
         (self.branch, self.deadline) = (branch, deadline);
         // A branch exists only where the one before does, and that may be too briefly for a stride.
         let leads: Vec<_> = self.sightings.drain(..).map(|span| span.start().midpoint(*span.end())).collect();
-        let delay = self.context.problem.shooter.delay;
-        let end = self.horizon.min(deadline);
-        let longest_stride = (self.horizon - delay) / FEWEST_STRIDES;
+        let delay = self.window.context.problem.shooter.delay;
+        let end = self.window.horizon.min(deadline);
+        let longest_stride = (self.window.horizon - delay) / FEWEST_STRIDES;
         let mut here = self.probe(delay, false)?;
         // Probes yet to be visited, the nearest last.
         let mut ahead: Vec<Probe> = Vec::new();
@@ -185,8 +137,11 @@ impl Slew<'_> {
                 ahead.push(self.probe(time, false)?);
                 continue;
             };
-            if let Some(time) = self.time_in_doubt(&here, &next) {
-                match self.probe(time, here.pointing().or(next.pointing()).is_some()) {
+            let nearest = self.nearest.map_or(0.0, |nearest| nearest.shortfall - self.graze);
+            if let Some(time) = self.window.time_in_doubt(nearest, &here, &next) {
+                let at_edge = here.pointing().or(next.pointing()).is_some()
+                    && next.launch_time - here.launch_time < 4.0 * self.window.finest_stride();
+                match self.probe(time, at_edge) {
                     Ok(probe) => ahead.push(probe),
                     Err(stop) => {
                         return ahead
@@ -208,8 +163,10 @@ impl Slew<'_> {
     }
 
     fn note_sighting(&mut self, before: Option<&Probe>, probe: &Probe) {
-        if probe.pointing().is_some() {
-            let continued = self.sightings.pop_if(|_| before.and_then(Probe::pointing).is_some());
+        if let Some(pointing) = probe.pointing() {
+            let continued = self.sightings.pop_if(|_| {
+                before.and_then(Probe::pointing).is_some_and(|before| !before.jumps_to(&pointing))
+            });
             self.sightings
                 .push(continued.map_or(probe.launch_time, |span| *span.start())..=probe.launch_time);
         }
@@ -217,8 +174,8 @@ impl Slew<'_> {
 
     /// Beside a known shot, only whether there is one here matters, and not how near one comes.
     fn probe(&mut self, launch_time: f64, beside_shot: bool) -> Result<Probe, SearchStop> {
-        let problem = self.context.problem;
-        let frame = self.context.launching_at(launch_time);
+        let problem = self.window.context.problem;
+        let frame = self.window.context.launching_at(launch_time);
         let grazing = self.graze > problem.limits.tolerance;
         let measured = matches!(self.branch, Branch::Nth(0) | Branch::Lob) && (grazing || !beside_shot);
         let query = Query {
@@ -248,94 +205,20 @@ impl Slew<'_> {
             (SearchEnd::Stopped(SearchStop::Exhausted), ..) => return Err(SearchStop::Exhausted),
             (SearchEnd::Stopped(SearchStop::Satisfied), _, Some(aim))
             | (SearchEnd::OutOfReach, Branch::Lob, Some(aim)) => {
-                let angles = self.turret.angles_of(aim.direction);
-                Found::Shot(Pointing { aim, angles, turning_times: self.turret.turning_times(angles) })
+                let angles = self.window.turret.angles_of(aim.direction);
+                Found::Shot(Pointing { aim, angles, turning_times: self.window.turret.turning_times(angles) })
             }
             (_, _, None) if measured => {
                 const MOMENT: f64 = 1e-3;
                 let time = report.attempt.flight_time;
                 let velocity = (frame.target_at(time + MOMENT) - frame.target_at(time)) / MOMENT;
                 let closing_speed = velocity.distance(problem.shooter.velocity);
-                Found::NearMiss { shortfall: report.shortfall - self.graze, closing_speed }
+                let lag = self.window.turret.time_to_point(report.attempt.direction) - launch_time;
+                Found::NearMiss { shortfall: report.shortfall - self.graze, closing_speed, lag }
             }
             _ => Found::Nothing,
         };
         Ok(Probe { launch_time, found })
-    }
-
-    /// A launch time between two probes that must be tried before moving from one to the other.
-    fn time_in_doubt(&self, from: &Probe, to: &Probe) -> Option<f64> {
-        let length = to.launch_time - from.launch_time;
-        let middle = midpoint(from.launch_time, to.launch_time);
-        let middle = middle.filter(|_| length > TIME_PRECISION)?;
-        match (from.found, to.found) {
-            (Found::Shot(from), Found::Shot(to)) => self.time_in_doubt_between_shots(&from, &to),
-            // The shot appears or vanishes in between, and near there its aim swings fastest.
-            (Found::Shot(_), _) | (_, Found::Shot(_)) => Some(middle).filter(|_| length > EDGE_PRECISION),
-            (
-                Found::NearMiss { shortfall: before, closing_speed: one },
-                Found::NearMiss { shortfall: after, closing_speed: other },
-            ) => {
-                let finest = (self.horizon - self.context.problem.shooter.delay) / MOST_STRIDES;
-                let nearest = self.nearest.map_or(0.0, |nearest| nearest.shortfall - self.graze);
-                let finest = if before.min(after) <= nearest { EDGE_PRECISION } else { finest };
-                (length > finest && before + after < 2.0 * one.max(other) * length).then_some(middle)
-            }
-            _ => None,
-        }
-    }
-
-    fn time_in_doubt_between_shots(&self, from: &Pointing, to: &Pointing) -> Option<f64> {
-        let (start, length) = (from.aim.launch_time, to.aim.launch_time - from.aim.launch_time);
-        let stray = self.stray(from, to);
-        // Where the yaw passes the far side, the turn changes direction, and is no straight line.
-        let yaw_turned = (to.turning_times.x - from.turning_times.x) * self.turret.yaw_rate;
-        let flipped = yaw_turned.abs() > shortest(to.angles.yaw - from.angles.yaw).abs() + 1e-6;
-        let ends = [from.turning_times, to.turning_times]
-            .map(|times| if flipped { times.with_x(times.x.abs()) } else { times });
-        let slack = DVec2::splat(if stray <= STRAIGHT { 0.0 } else { stray }) / self.turret.rates();
-
-        // The barrel can be ready only where four straight lines are all below zero.
-        let (mut opens, mut closes) = (0.0_f64, 1.0_f64);
-        for (axis, sign) in [(0, 1.0), (0, -1.0), (1, 1.0), (1, -1.0)] {
-            let before = sign * ends[0][axis] - slack[axis] - start;
-            let after = sign * ends[1][axis] - slack[axis] - (start + length);
-            match (before > 0.0, after > 0.0) {
-                (true, true) => return None,
-                (true, false) => opens = opens.max(before / (before - after)),
-                (false, true) => closes = closes.min(before / (before - after)),
-                (false, false) => {}
-            }
-        }
-        if opens > closes || (stray <= STRAIGHT && to.lag() <= 0.0) {
-            return None;
-        }
-        let fraction = if stray <= STRAIGHT {
-            opens.midpoint(closes)
-        } else if opens >= 1.0 - closes {
-            opens - 0.01
-        } else {
-            closes + 0.01
-        };
-        Some(
-            start
-                + length
-                    * if (0.05..=0.95).contains(&fraction) && closes - opens < 0.7 { fraction } else { 0.5 },
-        )
-    }
-
-    /// An estimate, in degrees, of how far the aim strays from its chord between two shots.
-    fn stray(&self, from: &Pointing, to: &Pointing) -> f64 {
-        let swing = shortest(to.angles.yaw - from.angles.yaw).hypot(to.angles.pitch - from.angles.pitch);
-        let impacts = [from.aim.impact_time(), to.aim.impact_time()];
-        let sag = self.context.motion.sag(impacts[0].min(impacts[1]), impacts[0].max(impacts[1]));
-        let lever = |shot: &Pointing| {
-            let distance =
-                self.context.launching_at(shot.aim.launch_time).target_at(shot.aim.flight_time).length();
-            distance * shot.angles.pitch.to_radians().cos().max(0.05)
-        };
-        let swerve = if sag > 0.0 { (2.0 * sag / lever(from).min(lever(to))).to_degrees() } else { 0.0 };
-        swing * (0.1 + 2.0 * swing.to_radians()).min(0.5) + swerve.min(360.0)
     }
 
     /// Closes in on the moment at which the barrel arrives, staying on the side where it has.

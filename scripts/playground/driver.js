@@ -53,6 +53,32 @@ export class Driver {
     }));
   }
 
+  /**
+   * The bounds of a shape, in its view's pixels.
+   * @param {string} selector
+   * @returns {Promise<{x: number, y: number, width: number, height: number}>} With x and y at its middle.
+   */
+  bounds(selector) {
+    return this.page.locator(selector).evaluate((shape) => {
+      const { x, y, width, height } = shape.getBBox();
+      return { x: x + width / 2, y: y + height / 2, width, height };
+    });
+  }
+
+  /**
+   * The first and last points of a line, in its view's pixels.
+   * @param {string} selector
+   * @returns {Promise<{x: number, y: number}[]>}
+   */
+  ends(selector) {
+    return this.page.locator(selector).evaluate(({ points }) => [points[0], points[points.length - 1]].map(({ x, y }) => ({ x, y })));
+  }
+
+  /** @param {string} selector @returns {Promise<string>} */
+  strokeColour(selector) {
+    return this.page.locator(selector).evaluate((shape) => shape.ownerDocument.defaultView.getComputedStyle(shape).stroke);
+  }
+
   outcome() {
     return this.page.textContent("#outcome");
   }

@@ -10,7 +10,8 @@ import { promisify } from "node:util";
 import { Driver } from "./driver.js";
 import { PAGE_OPTIONS, findProgram, launchBrowser, settled, startServer } from "./harness.js";
 
-const PRESETS = ["Runner at a wall", "Tower-defence mortar", "Tank turret", "Space shooter", "Archer"];
+const BALL_PRESETS = ["Runner at a wall", "Tower-defence mortar", "Tank turret", "Space shooter", "Archer"];
+const BODY_PRESETS = ["Rocket at the feet", "Head above cover"];
 /** Sides of 3, 4 and 5: the shot is along (0.8, 0, 0.6) and takes 2.5 s. */
 const CROSSING = { target: { position: { x: 100 }, velocity: { z: 30 } }, projectile: { speed: 50 } };
 
@@ -49,6 +50,12 @@ function assertNear(actual, expected, tolerance) {
   assert.ok(Math.abs(actual - expected) <= tolerance, `${actual} is not within ${tolerance} of ${expected}`);
 }
 
+/** @type {(actual: {x: number, y: number}, expected: {x: number, y: number}) => void} */
+function assertSamePixel(actual, expected) {
+  assertNear(actual.x, expected.x, 0.5);
+  assertNear(actual.y, expected.y, 0.5);
+}
+
 /** How many pixels the impact is outside the reach at the end of the playback. */
 async function gapToReach(user, view) {
   const reach = await user.circle(`#${view} .reach.front`);
@@ -69,9 +76,9 @@ async function assertSameAnswer(user, command, env) {
 
 const blockedBy = (id) => ({ ...CROSSING, surroundings: { obstacles: [{ id, sphere: { center: { x: 40, z: 30 }, radius: 8 } }] } });
 
-scenario("each preset hits, and its reach meets the target in both views", async (user, page) => {
-  assert.deepEqual(await page.locator("#presets button").allTextContents(), PRESETS);
-  for (const preset of PRESETS) {
+scenario("each preset with a ball for a target hits, and its reach meets the target in both views", async (user, page) => {
+  assert.deepEqual(await page.locator("#presets button").allTextContents(), [...BALL_PRESETS, ...BODY_PRESETS]);
+  for (const preset of BALL_PRESETS) {
     await user.click(preset);
     assert.equal(await user.outcome(), "Hit", preset);
     for (const view of ["top", "side"]) assertNear(await gapToReach(user, view), 0, 0.5);
@@ -219,6 +226,150 @@ scenario("a target with a history is dragged by moving all its samples", async (
   assert.deepEqual(target, { radius: 0.5, history: { ...history, positions: [x, 0, 0, x, 0, 2, x, 0, 4] } });
   assertNear((await user.figure("Impact point"))[0], x, 0.5);
   assert.ok((await user.figure("Chance of a hit"))[0] > 0);
+});
+
+scenario("the head above cover is struck, and the hitboxes move with the target", async (user, page) => {
+  await user.click("Head above cover");
+  assert.match(await user.reason(), /^The shot strikes “head”/);
+  assert.equal(await page.textContent('dt:text-is("Hitbox") + dd'), "head");
+  assert.deepEqual(await user.figure("Damage"), [3]);
+  const [head, body] = ["#side .body-now .struck", "#side .body-now .hitbox:not(.struck)"];
+  assert.notEqual(await user.strokeColour(head), await user.strokeColour(body));
+  const [struck, projectile] = [await user.bounds(head), await user.circle("#side .projectile")];
+  assertNear(struck.width / (await user.bounds(body)).width, 0.15 / 0.3, 0.02);
+  assert.ok(Math.hypot(projectile.x - struck.x, projectile.y - struck.y) < struck.width / 2 + 0.5);
+  const [start, end] = await user.ends("#top .target-path");
+  assertSamePixel(await user.bounds("#top .body-now .struck"), end);
+  await page.fill("#playhead", "0");
+  assertSamePixel(await user.bounds("#top .body-now .struck"), start);
+});
+
+scenario("the rocket bursts on the ground, at the feet of a capsule", async (user, page) => {
+  await user.click("Rocket at the feet");
+  assert.match(await user.reason(), /^The shot bursts on “ground”/);
+  assertNear((await user.figure("Burst point"))[1], 0.1, 0.01);
+  assertNear((await user.figure("Damage"))[0], 0.9, 0.1);
+  const [walker, blast] = [await user.bounds("#side .body-now .hitbox"), await user.circle("#side .blast")];
+  assertNear(walker.width / walker.height, 0.8 / 1.8, 0.01);
+  assertNear(blast.radius / walker.height, 2.5 / 1.8, 0.01);
+  const [foot, tip] = await user.ends("#side .normal");
+  assertSamePixel(foot, blast);
+  assertSamePixel(tip, { x: foot.x, y: foot.y - 26 });
+  assertSamePixel(await user.circle("#side .burst"), blast);
+  assert.equal(await page.locator(".struck").count(), 0);
+  await page.fill("#playhead", "0.9");
+  assert.equal(await page.locator(".burst").count(), 0);
+});
+
+scenario("a blocked shot stops at its contact, be it flown or hitscan", async (user) => {
+  const surroundings = { obstacles: [{ id: "rock", sphere: { center: { x: 50 }, radius: 10 } }] };
+  for (const [projectile, time] of [[{ speed: 50 }, 0.8], [{ hitscan: true }, 0]]) {
+    await user.paste({ shooter: { delay: 1 }, target: { position: { x: 100 } }, projectile, surroundings });
+    assert.equal(await user.reason(), `The shot would hit, but “rock” is in the way, at ${1 + time} s.`);
+    assert.deepEqual(await user.figure("Contact"), [40, 0, 0]);
+    const rock = await user.bounds("#top .obstacle .body");
+    const contact = { x: rock.x - rock.width / 2, y: rock.y };
+    const line = await user.bounds("#top .shot.miss");
+    assertNear(line.x + line.width / 2, contact.x, 0.5);
+    assertSamePixel(await user.circle("#top .projectile"), contact);
+    assertSamePixel((await user.ends("#top .normal"))[1], { ...contact, x: contact.x - 26 });
+  }
+});
+
+scenario("a handicap's miss is drawn to where it passes the target, though it lands later", async (user, page) => {
+  await user.click("Head above cover");
+  await user.paste({ ...(await user.request()), handicap: { seed: 3, accuracy: 0 } });
+  assert.equal(await page.locator(".struck").count(), 0);
+  assertSamePixel((await user.ends("#top .shot.hit"))[1], await user.circle("#top .projectile"));
+});
+
+scenario("a shield looks unlike a hitbox, and is marked when it blocks", async (user, page) => {
+  const id = "<b>shield</b>";
+  const behind = (x) => ({
+    target: {
+      position: { x: 10 },
+      hitboxes: [{ sphere: { radius: 0.5 } }, { id, value: "0", cuboid: { center: { x }, half_extents: { x: 0.1, y: 1, z: 1 } } }],
+    },
+    projectile: { speed: 50 },
+  });
+  const shield = "#top .body-now .shield";
+  await user.paste(behind(1));
+  assert.equal(await page.locator("#top .struck:not(.shield)").count(), 1, "a hitbox with no id is marked too");
+  const idle = await user.strokeColour(shield);
+  await user.paste(behind(-1));
+  assert.ok((await user.reason()).includes(`“${id}” is in the way`));
+  assert.equal(await page.locator("b, .struck:not(.shield)").count(), 0);
+  const colours = [idle, await user.strokeColour(shield), await user.strokeColour("#top .body-now .hitbox:not(.shield)")];
+  assert.equal(new Set(colours).size, 3);
+});
+
+scenario("a friend looks unlike scenery, and makes a blast unsafe", async (user, page) => {
+  const obstacles = [
+    { id: "medic", sphere: { center: { x: 20, z: 2 }, radius: 0.5 }, friendly: true },
+    { id: "rock", sphere: { center: { x: 5, z: 8 }, radius: 0.5 } },
+  ];
+  const request = { target: { position: { x: 20 }, radius: 0.5 }, projectile: { speed: 30, splash: { radius: 5 } }, surroundings: { obstacles } };
+  await user.paste(request);
+  assert.equal(await user.outcome(), "Unsafe");
+  assert.equal(await user.reason(), "The shot would hit, but its blast would reach the friend “medic”.");
+  assert.equal(await page.textContent("#top .blocking .label"), "medic");
+  const colourOf = (number) => user.strokeColour(`#top [data-handle="obstacle ${number}"] .body`);
+  await user.paste({ ...request, projectile: { speed: 30 } });
+  assert.notEqual(await colourOf(1), await colourOf(2));
+  await user.paste({ ...request, ignore_obstacles: ["medic"] });
+  assert.equal(await colourOf(1), await colourOf(2));
+});
+
+scenario("settings set the least range and the splash, and keep the splash's other fields", async (user, page) => {
+  const type = async (name, value) => {
+    await page.getByRole("spinbutton", { name }).fill(value);
+    await settled(page);
+  };
+  await user.paste({ ...CROSSING, shooter: { velocity: { x: 40 } } });
+  await type("Least range", "80");
+  assert.equal(await user.outcome(), "Too close");
+  assert.equal(await user.reason(), "The shot would hit, but it ends 75 from the shooter, and the least range is 80.");
+  await user.paste({
+    shooter: { position: { y: 2 } },
+    target: { position: { x: 10, y: 1, z: 1 }, radius: 0.5 },
+    projectile: { speed: 30, splash: { radius: 3, edge_damage: 0.2 } },
+    surroundings: { obstacles: [{ id: "floor", half_space: { normal: { y: 1 } } }] },
+  });
+  assert.match(await user.reason(), /bursts on the target/);
+  await page.getByLabel("Aim for").selectOption("A floor or wall");
+  await settled(page);
+  assert.match(await user.reason(), /bursts on “floor”/);
+  await type("Splash radius", "0");
+  assert.match(await user.reason(), /meets the target/);
+  assert.ok(await page.getByLabel("Aim for").isHidden());
+  await type("Splash radius", "4");
+  assert.deepEqual((await user.request()).projectile.splash, { radius: 4, edgeDamage: 0.2, preferSurface: true });
+});
+
+scenario("bodies, blasts and friends survive a drag, and leave the reach and the forecast whole", async (user, page) => {
+  const up = { y: 1 };
+  const hitboxes = [{ id: "hull_front", sphere: { radius: 3 }, value: 2 }];
+  const moving = { position: { x: 30 }, velocity: { x: 6 } };
+  const history = { up, times: [0, 0.5, 1], positions: [24, 0, 0, 27, 0, 0, 30, 0, 0] };
+  const splash = { radius: 3, directDamage: 2, throughWalls: true };
+  const surroundings = { obstacles: [{ sphere: { center: { z: 9 }, radius: 1 }, friendly: true }] };
+  for (const target of [
+    { ...moving, hitboxes },
+    { ...moving, radius: 2, walker: { up, height: 6, planeNormal: { z: 1 } } },
+    { history, hitboxes },
+    { history },
+  ]) {
+    const request = { shooter: { position: {} }, target, projectile: { speed: 40, splash }, minRange: 5, surroundings };
+    await user.paste(request);
+    await user.drag("top", "shooter", 20, 0);
+    assert.deepEqual({ ...(await user.request()), shooter: request.shooter }, request);
+    assert.equal(await user.outcome(), "Hit");
+    const [reach, projectile] = [await user.circle("#top .reach.front"), await user.circle("#top .projectile")];
+    assertNear(Math.hypot(projectile.x - reach.x, projectile.y - reach.y), reach.radius, 0.5);
+    assert.notEqual(await page.getAttribute("#top .forecast", "points"), "");
+    if (!target.history) assertSamePixel((await user.ends("#top .forecast"))[1], (await user.ends("#top .target-path"))[1]);
+    assert.equal(await page.locator("#comparison tr:last-child td.hit").count(), 1);
+  }
 });
 
 scenario("a bad paste gets the service's reason, and leaves the scene alone", async (user) => {

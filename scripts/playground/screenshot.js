@@ -5,7 +5,8 @@ import { PAGE_OPTIONS, launchBrowser, settled, startServer } from "./harness.js"
 
 const server = await startServer();
 const browser = await launchBrowser();
-const page = await browser.newPage(PAGE_OPTIONS);
+// Tall enough for the settings not to scroll.
+const page = await browser.newPage({ ...PAGE_OPTIONS, viewport: { width: 1440, height: 920 } });
 await page.goto(server.origin);
 await settled(page);
 await page.screenshot({ path: fileURLToPath(new URL("../../docs/playground.png", import.meta.url)) });

@@ -4,6 +4,7 @@
 /** @import { Path } from "./path.js" */
 /** @import { Reach } from "./reach.js" */
 /** @import { Service } from "./service.js" */
+import { hitboxesOf, sizeOf, struckHitbox } from "./hitboxes.js";
 import { ARCS, HIT, STRATEGIES, impactTime, scalar } from "./messages.js";
 import { PATH_POINTS, pathOf } from "./path.js";
 import { muzzleSpeed, reachFrom, reachProbes } from "./reach.js";
@@ -20,12 +21,15 @@ import { distance, vec } from "./vec.js";
  * @property {number} duration How long the playback lasts.
  * @property {Path} [forecast] The target from time zero until the last shot lands.
  * @property {Reach} [reach]
+ * @property {number} [struck] The place among the hitboxes of the one that the shot ends on.
  */
 
 /** Shots that land within this share of each other's time are one shot, found twice. */
 const SAME_TIME = 1e-3;
 /** With these there is no shot, only a nearest attempt. */
 const NO_SHOT = ["OUTCOME_UNREACHABLE", "OUTCOME_ITERATION_LIMIT"];
+/** The size, as a share of a body's, of a hitbox that stands for its centre. */
+const SPECK = 1e-3;
 
 /**
  * Throws if the service refuses the request.
@@ -67,6 +71,7 @@ export async function analyse(service, request) {
     duration,
     forecast: followed?.response && pathOf(followed.response.shot, "targetPath"),
     reach: reachFrom(probed),
+    struck: struckHitbox(request, shot),
   };
 }
 
@@ -111,10 +116,15 @@ function flightToShow(request, { outcome, shot }) {
  * @returns {InterceptRequest}
  */
 function forecastProbe({ shooter, target, projectile, surroundings, ignoreObstacles }, horizon) {
+  const body = hitboxesOf(target);
+  // A touch would end the path early, and a tall walker is a hitbox unless it is given another.
+  const speck = body.slice(0, 1).map((hitbox) => ({ sphere: { radius: SPECK * sizeOf(hitbox) } }));
+  // A History needs something to hit, and its size decides which guess is best.
+  const radius = scalar(projectile.radius) || (body.length || scalar(target.radius) ? 0 : projectile.splash?.radius);
   return {
     shooter: { position: shooter?.position },
-    target,
-    projectile: { flightTime: horizon, radius: projectile.radius },
+    target: target.history ? target : { ...target, hitboxes: scalar(target.walker?.height) ? speck : undefined },
+    projectile: { flightTime: horizon, radius: target.history && radius },
     surroundings,
     ignoreObstacles,
     limits: { maxTime: horizon },

@@ -1,9 +1,9 @@
-// Where the things in a request are at time zero.
+// The shapes in a request, and where they are at time zero.
 
-/** @import { Cuboid, InterceptRequest, Obstacle, Target } from "./messages.js" */
+/** @import { Cuboid, InterceptRequest, Shot, Solid, Target } from "./messages.js" */
 /** @import { Vec } from "./vec.js" */
 import { scalar } from "./messages.js";
-import { AXES, add, rotate, scale, vec, zip } from "./vec.js";
+import { AXES, add, distance, dot, length, lerp, rotate, scale, subtract, vec, zip } from "./vec.js";
 
 /**
  * The samples of a History, oldest first.
@@ -32,8 +32,8 @@ export const cornerOf = ({ center, halfExtents, rotation }, signs) =>
   add(vec(center), rotate(zip(vec(halfExtents), signs, (half, sign) => half * sign), rotation));
 
 /**
- * An obstacle as all that is within `radius` of the convex hull of `points`. A half-space has no points.
- * @param {Obstacle} obstacle
+ * A solid as all that is within `radius` of the convex hull of `points`. A half-space has no points.
+ * @param {Solid} solid
  * @returns {{points: Vec[], radius: number}}
  */
 export function solidOf({ cuboid, sphere, capsule }) {
@@ -47,8 +47,25 @@ export function solidOf({ cuboid, sphere, capsule }) {
   return { points: [], radius: 0 };
 }
 
-/** Points that an obstacle's bounding box must hold. @param {Obstacle} obstacle */
-export function extremesOf(obstacle) {
-  const { points, radius } = solidOf(obstacle);
+/** Points that a solid's bounding box must hold. @param {Solid} solid */
+export function extremesOf(solid) {
+  const { points, radius } = solidOf(solid);
   return points.flatMap((point) => AXES.flatMap((axis) => [radius, -radius].map((by) => add(point, scale(axis, by)))));
 }
+
+/** Zero inside the solid. @type {(solid: Solid, point: Vec) => number} */
+export function distanceTo(solid, point) {
+  const { cuboid } = solid;
+  if (cuboid) {
+    const offset = subtract(point, vec(cuboid.center));
+    const [x, y, z] = AXES.map((axis) => dot(offset, rotate(axis, cuboid.rotation)));
+    return length(zip(vec({ x, y, z }), vec(cuboid.halfExtents), (part, half) => Math.max(Math.abs(part) - half, 0)));
+  }
+  const { points: [start = point, end = start], radius } = solidOf(solid);
+  const axis = subtract(end, start);
+  const share = dot(subtract(point, start), axis) / (dot(axis, axis) || 1);
+  return Math.max(distance(point, lerp(start, end, Math.min(Math.max(share, 0), 1))) - radius, 0);
+}
+
+/** The sphere in which a shot does damage, if it bursts. @param {InterceptRequest} request @param {Shot} shot */
+export const blastOf = ({ projectile }, { burstPoint }) => burstPoint && { center: burstPoint, radius: scalar(projectile.splash?.radius) };

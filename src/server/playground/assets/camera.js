@@ -4,8 +4,9 @@
 /** @import { Frame } from "./frame.js" */
 /** @import { InterceptRequest } from "./messages.js" */
 /** @import { Vec } from "./vec.js" */
-import { extremesOf, historyOf, shooterPosition, targetPosition } from "./bodies.js";
+import { blastOf, extremesOf, historyOf, shooterPosition, targetPosition } from "./bodies.js";
 import { roundUp } from "./format.js";
+import { hitboxesOf } from "./hitboxes.js";
 import { obstaclesOf } from "./messages.js";
 import { pathOf, pointAt } from "./path.js";
 import { ZERO, add, distance, dot, length, lerp, scale, subtract, vec, zip } from "./vec.js";
@@ -76,12 +77,15 @@ export function fitCamera(frame, size, request, analysis) {
  * @param {Analysis} [analysis]
  */
 function subjects(request, analysis) {
-  const needed = [shooterPosition(request), targetPosition(request)];
+  const body = hitboxesOf(request.target).flatMap(extremesOf);
+  const bodyAt = (/** @type {Vec} */ centre) => [centre, ...body.map((point) => add(centre, point))];
+  const needed = [shooterPosition(request), ...bodyAt(targetPosition(request))];
   const wanted = [(request.target.route?.waypoints ?? []).map(vec), historyOf(request.target)];
   if (analysis) {
     const { response, otherShots, forecast, duration } = analysis;
     needed.push(...pathOf(response.shot, "projectilePath").points, ...pathOf(response.shot, "targetPath").points);
-    if (forecast) needed.push(pointAt(forecast, duration));
+    if (forecast) needed.push(...bodyAt(pointAt(forecast, duration)));
+    wanted.push(extremesOf({ sphere: blastOf(request, response.shot) }));
     wanted.push(...otherShots.map(({ shot }) => pathOf(shot, "projectilePath").points));
   }
   return { needed, wanted: [...wanted, ...obstaclesOf(request).map(extremesOf)] };

@@ -5,15 +5,19 @@
 /** @import { Pixel, Projection } from "./projection.js" */
 import { historyOf, targetPosition } from "./bodies.js";
 import { handlesOf } from "./handles.js";
+import { hitboxesOf } from "./hitboxes.js";
 import { scalar } from "./messages.js";
 import { circle, draggable, label, polygon, polyline, shifted } from "./shapes.js";
 import { vec } from "./vec.js";
 
 const GRIP_PIXELS = 12;
 const BODY_PIXELS = 7;
+/** A target with hitboxes is only a dot at its centre, which leaves them in view. */
+const CENTRE_PIXELS = 4;
 
 /** @type {(projection: Projection, request: InterceptRequest) => number} */
-export const targetPixels = ({ camera }, { target }) => Math.max(BODY_PIXELS, scalar(target.radius) * camera.zoom);
+export const targetPixels = ({ camera }, { target }) =>
+  hitboxesOf(target).length > 0 ? CENTRE_PIXELS : Math.max(BODY_PIXELS, scalar(target.radius) * camera.zoom);
 
 /**
  * @param {Projection} projection

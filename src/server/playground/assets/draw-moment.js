@@ -3,8 +3,10 @@
 /** @import { Analysis } from "./analysis.js" */
 /** @import { Projection } from "./projection.js" */
 import { targetPixels } from "./draw-handles.js";
+import { drawHitboxes } from "./draw-hitboxes.js";
+import { drawBlast } from "./draw-impacts.js";
 import { drawMovedObstacles } from "./draw-obstacles.js";
-import { pathOf, pointAt } from "./path.js";
+import { ROUNDING, endOf, pathOf, pointAt } from "./path.js";
 import { circle } from "./shapes.js";
 import { vec } from "./vec.js";
 
@@ -16,16 +18,18 @@ const RINGS = 8;
  * @param {number} time
  */
 export function drawMoment(projection, analysis, time) {
-  const { request, response, forecast, reach, duration } = analysis;
+  const { request, response, forecast, reach, duration, struck } = analysis;
   const flight = pathOf(response.shot, "projectilePath");
   const chase = pathOf(response.shot, "targetPath");
+  const end = endOf(response.shot);
+  const hasEnded = time >= end.time * (1 - ROUNDING);
   /** @param {number} when */
-  const targetAt = (when) =>
-    projection.toPixel(pointAt(forecast && (when < chase.start || when > chase.end) ? forecast : chase, when));
+  const centreAt = (when) => pointAt(forecast && (when < chase.start || when > chase.end) ? forecast : chase, when);
+  const targetAt = (/** @type {number} */ when) => projection.toPixel(centreAt(when));
+  const projectile = projection.toPixel(hasEnded ? end.position : pointAt(flight, time));
   /** The sphere is cut at the shot's own depth, so its circle touches the target at the hit. */
   const ring = (/** @type {string} */ style, /** @type {number} */ when) => {
-    // The slack is for the rounding of two sums that should be equal.
-    if (!reach || when < reach.start || when > reach.end * (1 + 1e-6)) return [];
+    if (!reach || when < reach.start || when > reach.end * (1 + ROUNDING)) return [];
     const { centre, radius } = reach.at(when);
     const seen = projection.foreshortening(vec(response.shot.direction));
     return [circle(style, projection.toPixel(centre), radius * seen * projection.camera.zoom)];
@@ -36,7 +40,9 @@ export function drawMoment(projection, analysis, time) {
     ...passed.flatMap((when) => [...ring("reach", when), circle("footprint", targetAt(when), 2.5)]),
     ...ring("reach front", time),
     ...drawMovedObstacles(projection, request, time),
+    ...(hasEnded ? drawBlast(projection, "burst", request, response.shot) : []),
+    drawHitboxes(projection, "body-now", request.target, centreAt(time), struck),
     circle("target-now", targetAt(time), targetPixels(projection, request)),
-    ...(time >= flight.start && time <= flight.end ? [circle("projectile", projection.toPixel(pointAt(flight, time)), 4)] : []),
+    ...(time >= flight.start && time <= flight.end ? [circle("projectile", projectile, 4)] : []),
   ];
 }

@@ -3,12 +3,12 @@
 /** @import { InterceptRequest, Obstacle } from "./messages.js" */
 /** @import { Pixel, Projection } from "./projection.js" */
 /** @import { Vec } from "./vec.js" */
-import { solidOf } from "./bodies.js";
 import { svg } from "./dom.js";
 import { obstacleName } from "./handles.js";
 import { obstaclesOf } from "./messages.js";
+import { outlineOf } from "./outline.js";
 import { draggable, label, polygon, polyline, shifted } from "./shapes.js";
-import { ZERO, add, dot, length, scale, subtract, tryNormalize, vec } from "./vec.js";
+import { ZERO, dot, length, scale, subtract, tryNormalize, vec } from "./vec.js";
 
 /** With more obstacles than this, only the one that blocks is labelled. */
 const MOST_LABELS = 24;
@@ -20,7 +20,7 @@ const LEAST_FORESHORTENING = 0.3;
 /**
  * @param {Projection} projection
  * @param {InterceptRequest} request
- * @param {string | undefined} blocker The id of what blocks the shot.
+ * @param {string | undefined} blocker The id of what blocks the shot, or of the friend that it endangers.
  */
 export function drawObstacles(projection, request, blocker) {
   const obstacles = obstaclesOf(request);
@@ -31,7 +31,8 @@ export function drawObstacles(projection, request, blocker) {
     const state = request.ignoreObstacles?.includes(id) ? "ignored" : id === blocker ? "blocking" : "";
     const named = obstacles.length <= MOST_LABELS || state === "blocking";
     const parts = [svg("title", {}, id), ...shape.parts, ...(named ? [label("", shape.labelAt, id)] : [])];
-    return [{ behind: Boolean(obstacle.halfSpace), element: draggable(obstacleName(index), `obstacle ${state}`, parts) }];
+    const style = `obstacle ${sideOf(request, obstacle)} ${state}`;
+    return [{ behind: Boolean(obstacle.halfSpace), element: draggable(obstacleName(index), style, parts) }];
   });
   return drawn.sort((a, b) => Number(b.behind) - Number(a.behind)).map(({ element }) => element);
 }
@@ -45,7 +46,13 @@ export function drawObstacles(projection, request, blocker) {
 export const drawMovedObstacles = (projection, request, time) =>
   obstaclesOf(request)
     .filter(({ velocity, halfSpace }) => !halfSpace && length(vec(velocity)) > 0)
-    .map((obstacle) => svg("g", { class: "moved" }, ...solid(projection, obstacle, scale(vec(obstacle.velocity), time)).parts));
+    .map((obstacle) => {
+      const { parts } = solid(projection, obstacle, scale(vec(obstacle.velocity), time));
+      return svg("g", { class: `moved ${sideOf(request, obstacle)}` }, ...parts);
+    });
+
+/** An ignored obstacle is not a friend. @type {(request: InterceptRequest, obstacle: Obstacle) => string} */
+const sideOf = ({ ignoreObstacles }, { id = "", friendly }) => (friendly && !ignoreObstacles?.includes(id) ? "friendly" : "");
 
 /**
  * @param {Projection} projection
@@ -53,11 +60,7 @@ export const drawMovedObstacles = (projection, request, time) =>
  * @param {Vec} offset
  */
 function solid(projection, obstacle, offset) {
-  const { points, radius } = solidOf(obstacle);
-  const pixels = points.map((point) => projection.toPixel(add(point, offset)));
-  const reach = radius * projection.camera.zoom;
-  const rim = Array.from({ length: radius > 0 ? 48 : 1 }, (_, index) => (index * Math.PI) / 24);
-  const outline = convexHull(pixels.flatMap((at) => rim.map((turn) => shifted(at, reach * Math.cos(turn), reach * Math.sin(turn)))));
+  const outline = outlineOf(projection, obstacle, offset);
   const across = outline.map(([x]) => x);
   const [left, right] = [Math.min(...across), Math.max(...across)];
   /** @type {Pixel} */
@@ -86,20 +89,4 @@ function halfSpace(projection, plane) {
     parts: [polygon("fill", [...edge, at(far, -far), at(-far, -far)]), polyline("surface", edge), polyline("grip", edge)],
     labelAt: shifted(at(-Math.min(width, height) / 2, surface - 16), 0, 4),
   };
-}
-
-/** Andrew's monotone chain. @param {Pixel[]} pixels */
-function convexHull(pixels) {
-  /** @type {(a: Pixel | undefined, b: Pixel | undefined, c: Pixel) => boolean} */
-  const dented = (a, b, c) => !!a && !!b && (b[0] - a[0]) * (c[1] - a[1]) <= (b[1] - a[1]) * (c[0] - a[0]);
-  const sorted = [...pixels].sort((a, b) => a[0] - b[0] || a[1] - b[1]);
-  return [sorted, [...sorted].reverse()].flatMap((side) => {
-    /** @type {Pixel[]} */
-    const chain = [];
-    for (const pixel of side) {
-      while (dented(chain.at(-2), chain.at(-1), pixel)) chain.pop();
-      chain.push(pixel);
-    }
-    return chain.slice(0, -1);
-  });
 }

@@ -17,6 +17,7 @@
  * @property {Scalar} [pathPoints]
  * @property {boolean} [includeAlternatives]
  * @property {string[]} [ignoreObstacles]
+ * @property {Scalar} [minRange]
  */
 
 /**
@@ -36,9 +37,12 @@
  * @property {Vec3} [acceleration]
  * @property {{axis?: Vec3, rate?: Scalar}} [turn]
  * @property {{waypoints?: Vec3[], speed?: Scalar, looped?: boolean}} [route]
- * @property {{up?: Vec3, gravity?: Vec3, maxSidestep?: Scalar}} [walker]
+ * @property {{up?: Vec3, gravity?: Vec3, maxSidestep?: Scalar, height?: Scalar}} [walker]
  * @property {{up?: Vec3, positions?: Scalar[]}} [history]
+ * @property {Hitbox[]} [hitboxes]
  */
+
+/** @typedef {Solid & {id?: string, value?: Scalar}} Hitbox */
 
 /**
  * @typedef {object} Projectile
@@ -55,18 +59,18 @@
  * @property {Scalar} [quadraticDrag]
  * @property {Scalar} [radius]
  * @property {Scalar} [lifetime]
+ * @property {{radius?: Scalar, preferSurface?: boolean}} [splash]
  */
 
 /**
- * @typedef {object} Obstacle
- * @property {string} [id]
+ * @typedef {object} Solid
  * @property {Cuboid} [cuboid]
  * @property {{center?: Vec3, radius?: Scalar}} [sphere]
  * @property {{start?: Vec3, end?: Vec3, radius?: Scalar}} [capsule]
- * @property {{point?: Vec3, normal?: Vec3}} [halfSpace]
- * @property {Vec3} [velocity]
  */
 
+/** @typedef {{point?: Vec3, normal?: Vec3}} HalfSpace */
+/** @typedef {Solid & {id?: string, halfSpace?: HalfSpace, velocity?: Vec3, friendly?: boolean}} Obstacle */
 /** @typedef {{center?: Vec3, halfExtents?: Vec3, rotation?: Orientation}} Cuboid */
 
 /**
@@ -93,11 +97,20 @@
  * @property {number} [hitProbability]
  * @property {Vec3[]} [projectilePath]
  * @property {Vec3[]} [targetPath]
+ * @property {string} [hitbox]
+ * @property {Contact[]} [contacts]
+ * @property {Vec3} [burstPoint]
+ * @property {number} [damage]
  */
+
+/** @typedef {{time?: number, position?: Vec3, normal?: Vec3, obstacle?: string}} Contact */
 
 /** @typedef {{response?: InterceptResponse, error?: {message: string}}} InterceptResult */
 
 export const HIT = "OUTCOME_HIT";
+
+/** What aim.proto gives for an unset Limits.tolerance. */
+const DEFAULT_TOLERANCE = 0.001;
 
 // Both are in the order of the enum's numbers, which a request may give instead of names.
 export const STRATEGIES = [
@@ -120,6 +133,9 @@ export const launchOf = (projectile) => LAUNCHES.find((launch) => launch in proj
 
 /** @param {InterceptRequest} request */
 export const obstaclesOf = (request) => request.surroundings?.obstacles ?? [];
+
+/** @param {InterceptRequest} request */
+export const toleranceOf = (request) => scalar(request.limits?.tolerance) || DEFAULT_TOLERANCE;
 
 /** @param {Shot} shot */
 export const impactTime = (shot) => scalar(shot.launchTime) + scalar(shot.flightTime);

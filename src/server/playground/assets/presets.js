@@ -1,6 +1,6 @@
 // Requests to start from, in metres with y up.
 
-/** @import { InterceptRequest, Obstacle, Vec3 } from "./messages.js" */
+/** @import { Hitbox, InterceptRequest, Obstacle, Vec3 } from "./messages.js" */
 
 const gravity = { y: -9.81 };
 const up = { y: 1 };
@@ -11,6 +11,12 @@ const ground = { id: "ground", halfSpace: { normal: up } };
  * @type {(id: string, foot: Vec3, halfExtents: Vec3) => Obstacle}
  */
 const block = (id, { x, z }, halfExtents) => ({ id, cuboid: { center: { x, y: halfExtents.y, z }, halfExtents } });
+
+/** 1.8 tall, about a centre that is 0.9 above the ground. @type {Hitbox[]} */
+const soldier = [
+  { id: "body", capsule: { start: { y: -0.6 }, end: { y: 0.3 }, radius: 0.3 } },
+  { id: "head", sphere: { center: { y: 0.75 }, radius: 0.15 }, value: 3 },
+];
 
 /** @type {{name: string, request: InterceptRequest}[]} */
 export const PRESETS = [
@@ -87,6 +93,30 @@ export const PRESETS = [
       surroundings: {
         obstacles: [ground, { id: "oak", capsule: { start: { x: 36, z: 5 }, end: { x: 36, y: 11, z: 5 }, radius: 1 } }],
       },
+    },
+  },
+  {
+    name: "Rocket at the feet",
+    request: {
+      shooter: { position: { y: 1.5 } },
+      target: { position: { x: 11, y: 0.9, z: 1.5 }, velocity: { x: 3, z: -5 }, radius: 0.4, walker: { up, gravity, height: 1.8 } },
+      projectile: { speed: 22, radius: 0.1, splash: { radius: 2.5, preferSurface: true } },
+      minRange: 3,
+      surroundings: {
+        obstacles: [
+          ground,
+          { id: "teammate", capsule: { start: { x: 6, y: 0.4, z: 2 }, end: { x: 6, y: 1.4, z: 2 }, radius: 0.4 }, friendly: true },
+        ],
+      },
+    },
+  },
+  {
+    name: "Head above cover",
+    request: {
+      shooter: { position: { y: 1.5 } },
+      target: { position: { x: 8, y: 0.9, z: 0.6 }, velocity: { x: 2, z: -4 }, hitboxes: soldier },
+      projectile: { speed: 35, gravity },
+      surroundings: { obstacles: [ground, block("crate", { x: 6.5 }, { x: 0.5, y: 0.78, z: 1.2 })] },
     },
   },
 ];

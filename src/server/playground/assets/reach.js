@@ -35,7 +35,7 @@ export function reachProbes(request, shot, duration) {
   const { shooter, projectile } = request;
   if (projectile.hitscan || scalar(projectile.quadraticDrag) > 0) return [];
   const speed = muzzleSpeed(request, shot);
-  const probe = { ...projectile, [launchOf(projectile)]: undefined, speed, lifetime: undefined };
+  const probe = { ...projectile, [launchOf(projectile)]: undefined, speed, lifetime: undefined, splash: undefined };
   const travel = speed * duration + distance(vec(shooter?.position), vec(shot.impactPoint));
   const side = across([vec(projectile.gravity), inherited(request), vec(projectile.wind)]);
   return [1, -1].map((sign) => ({

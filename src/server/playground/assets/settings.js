@@ -40,8 +40,10 @@ export function showSettings(request, up, onEdit) {
     numberField("Gravity", gravity, range / 2, setGravity),
     numberField("Linear drag", projectile.linearDrag, 1, (value) => (projectile.linearDrag = value)),
     numberField("Lifetime", projectile.lifetime, 10, (value) => (projectile.lifetime = value)),
+    ...splashFields(request, range),
     html("h2", {}, "Shooter"),
     numberField("Delay", request.shooter?.delay, 2, (value) => ((request.shooter ??= {}).delay = value)),
+    numberField("Least range", request.minRange, range, (value) => (request.minRange = value)),
     enumField("Arc", ARCS, "Earliest clear", request.arc, (value) => (request.arc = value)),
     enumField("Strategy", STRATEGIES, "Server's choice", request.strategy, (value) => (request.strategy = value)),
     html("h2", {}, "Target"),
@@ -71,6 +73,25 @@ function launchFields({ projectile }, range) {
   choose(current);
   const names = LAUNCHES.map((launch) => LAUNCH_NAMES[launch]);
   return [choiceField("Launch", names, LAUNCHES.indexOf(current), (index) => choose(LAUNCHES[index] ?? current)), amount];
+}
+
+/**
+ * A radius of zero takes the splash out of the request, and a later one brings back its other fields.
+ * @param {InterceptRequest} request
+ * @param {number} range
+ */
+function splashFields({ projectile }, range) {
+  const splash = projectile.splash ?? {};
+  const aim = choiceField("Aim for", ["Most damage", "A floor or wall"], splash.preferSurface ? 1 : 0, (index) => {
+    splash.preferSurface = index === 1 || undefined;
+  });
+  aim.hidden = !projectile.splash;
+  const setRadius = (/** @type {number} */ value) => {
+    splash.radius = value;
+    projectile.splash = value === 0 ? undefined : splash;
+    aim.hidden = !projectile.splash;
+  };
+  return [numberField("Splash radius", splash.radius, range / 4, setRadius), aim];
 }
 
 /**

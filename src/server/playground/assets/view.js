@@ -3,14 +3,18 @@
 /** @import { Analysis } from "./analysis.js" */
 /** @import { Camera } from "./camera.js" */
 /** @import { InterceptRequest } from "./messages.js" */
+import { targetPosition } from "./bodies.js";
 import { byId, svg } from "./dom.js";
 import { drawGrid } from "./draw-grid.js";
 import { drawHandles } from "./draw-handles.js";
+import { drawHitboxes } from "./draw-hitboxes.js";
 import { drawMoment } from "./draw-moment.js";
 import { drawObstacles } from "./draw-obstacles.js";
 import { drawShots } from "./draw-shots.js";
 import { handleName } from "./gestures.js";
 import { Projection } from "./projection.js";
+
+const NAMES_BLOCKER = ["OUTCOME_BLOCKED", "OUTCOME_UNSAFE"];
 
 /** Labels lie over the lines, and the small handles over both. @param {Element} element */
 const layerOf = (element) => (element.matches(".handle:not(.obstacle)") ? 2 : element.matches(".label") ? 1 : 0);
@@ -46,10 +50,11 @@ export class View {
     const projection = this.projection(camera);
     const focused = this.element.contains(document.activeElement) && handleName(document.activeElement);
     const response = analysis?.response;
-    const blocker = response?.outcome === "OUTCOME_BLOCKED" ? (response.blockedBy ?? "") : undefined;
+    const blocker = response && NAMES_BLOCKER.includes(response.outcome) ? (response.blockedBy ?? "") : undefined;
     const drawn = [
       ...drawGrid(projection),
       ...drawObstacles(projection, request, blocker),
+      drawHitboxes(projection, "body-at-start", request.target, targetPosition(request)),
       ...(analysis ? [...drawShots(projection, analysis), this.#moment] : []),
       ...drawHandles(projection, request),
     ];

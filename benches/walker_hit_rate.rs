@@ -5,7 +5,7 @@
 use glam::DVec3;
 use serde_json::{Value, json};
 use support::mesh::{Mesh, segment_distance, to_segment};
-use support::players::{Samples as Track, read_tracks};
+use support::players::{Samples as Track, position, read_tracks};
 use support::proto::Shot;
 use support::random::Random;
 use support::{merged, message, vector, xyz};
@@ -19,12 +19,6 @@ struct Moment<'a> {
     track: &'a Track,
     now: f64,
     shooter: DVec3,
-}
-
-fn position(track: &Track, time: f64) -> DVec3 {
-    let next = track.partition_point(|sample| sample.0 < time).clamp(1, track.len() - 1);
-    let (before, after) = (track[next - 1], track[next]);
-    before.1.lerp(after.1, ((time - before.0) / (after.0 - before.0)).min(1.0))
 }
 
 fn moments<'a>(track: &'a Track, mesh: &Mesh, random: &mut Random) -> Vec<Moment<'a>> {
@@ -56,7 +50,7 @@ fn main() {
     let arguments: Vec<_> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     let [level, tracks] = &arguments[..] else { return eprintln!("give a level's OBJ file, and its tracks") };
     let (mesh, tracks, random) = (Mesh::read(level.as_ref()), read_tracks(tracks), &mut Random::new(0));
-    let moments: Vec<_> = tracks.iter().flat_map(|track| moments(track, &mesh, random)).collect();
+    let moments: Vec<_> = tracks.values().flat_map(|track| moments(track, &mesh, random)).collect();
     let server = mesh.serve();
 
     let score = |changes: Value| -> Vec<bool> {

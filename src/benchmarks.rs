@@ -24,6 +24,7 @@ fn problem(text: &str) -> Problem<'static> {
         prost::Message::decode(&bytes.expect("it is JSON")[..]).expect("it decodes");
     let target = target::target(
         request.target.as_ref().expect("it has a target"),
+        &service.ceilings,
         &Scope { service: &service, tracks: None, work: &WorkBudget::new(0, &|| None) },
     );
     target

@@ -13,7 +13,13 @@ const WORK: u64 = 400_000;
 
 static SERVICE: LazyLock<Service> = LazyLock::new(|| {
     // Low, so that short inputs reach the code that counts elements.
-    let flags = ["--max-obstacles=32", "--max-waypoints=128", "--max-candidates=16", "--max-batch-items=16"];
+    let flags = [
+        "--max-obstacles=32",
+        "--max-waypoints=128",
+        "--max-candidates=16",
+        "--max-batch-items=16",
+        "--max-hitboxes=8",
+    ];
     let models =
         models::load(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data").as_ref()).expect("they open");
     Service { ceilings: Ceilings::from_flags(&flags), levels: Levels::default(), models }

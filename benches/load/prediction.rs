@@ -16,7 +16,8 @@ const SHARES: [usize; 3] = [16, 4, 1];
 
 pub fn run() {
     let files = std::env::var("TRACKS").expect("set TRACKS to one or more gzipped track files");
-    let tracks: Vec<Samples> = files.split_whitespace().flat_map(players::read_tracks).collect();
+    let tracks: Vec<Samples> =
+        files.split_whitespace().flat_map(|file| players::read_tracks(file).into_values()).collect();
     let folder = tempfile::tempdir().unwrap();
     let sizes = SHARES.map(|share| {
         let numbered = tracks.iter().enumerate().step_by(share);

@@ -8,6 +8,7 @@ use support::proto::target::Motion;
 use support::proto::{
     InterceptBatchRequest, InterceptBatchResponse, InterceptRequest, InterceptResponse, Outcome, Shot,
 };
+use support::solids::Solid;
 use support::{proto, simulator, vector};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -51,11 +52,20 @@ fn check(request: Option<&InterceptRequest>, response: &InterceptResponse) {
     let hits = response.alternatives.iter().chain((response.outcome() == Outcome::Hit).then_some(ideal));
     for hit in hits.filter(|hit| can_be_simulated(request, hit)) {
         let tolerance = request.limits.map(|limits| limits.tolerance).filter(|&t| t > 0.0).unwrap_or(1e-3);
-        let radii = request.target.as_ref().unwrap().radius + request.projectile.unwrap().radius;
+        let radii = reach(request);
         let miss = simulator::separation(request, hit, hit.flight_time);
-        let allowed = tolerance.max(radii) + simulation_error(request, hit);
+        let slack = if hit.damage.is_some() { 2.0 * tolerance } else { 0.0 };
+        let allowed = tolerance.max(radii + slack) + simulation_error(request, hit);
         assert!(miss <= allowed, "it misses by {miss}: {request:?}\n{response:?}");
     }
+}
+
+/// The farthest from the target's centre that a shot can end and be a hit.
+fn reach(request: &InterceptRequest) -> f64 {
+    let (spec, target) = (request.projectile.unwrap(), request.target.as_ref().unwrap());
+    let bounds = target.hitboxes.iter().map(|hitbox| Solid::of_hitbox(hitbox).bounds());
+    let body = bounds.map(|(middle, radius)| middle.length() + radius).reduce(f64::max);
+    body.unwrap_or(target.radius) + spec.radius + spec.splash.map_or(0.0, |splash| splash.radius)
 }
 
 /// How far the plain simulator can be off, from the sizes that it adds up.

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::budget::WorkBudget;
 use super::flight::Curve;
-use super::motion::Motion;
+use super::motion::{Accelerating, Motion};
 use super::mount::Muzzle;
 use super::numbers::{direction_of, rounding_error};
 use super::problem::{Launch, Problem};
@@ -32,6 +32,8 @@ pub struct SolveContext<'a> {
     pub problem: &'a Problem<'a>,
     /// Where the point is at time zero.
     pub origin: DVec3,
+    /// The widest miss of it that can still be a hit.
+    pub touching: f64,
     pub motion: &'a dyn Motion,
     pub work: &'a WorkBudget<'a>,
 }
@@ -40,7 +42,7 @@ impl<'a> SolveContext<'a> {
     /// Aims at the centre of a target that moves by `motion`.
     #[inline(always)]
     pub fn new(problem: &'a Problem<'a>, motion: &'a dyn Motion, work: &'a WorkBudget<'a>) -> Self {
-        Self { problem, origin: problem.target.position, motion, work }
+        Self { problem, origin: problem.target.position, touching: problem.touching_distance(), motion, work }
     }
 
     #[inline(always)]
@@ -50,10 +52,21 @@ impl<'a> SolveContext<'a> {
             problem: self.problem,
             motion: self.motion,
             work: self.work,
+            touching: self.touching,
             launch_time,
             // Positions are subtracted first: they can be far larger than their difference.
             target_origin: (self.origin - shooter.position) - shooter.displacement(launch_time),
         }
+    }
+
+    /// Aims at the point that keeps this `offset` from the present one, and must be met exactly.
+    pub fn offset_by(self, offset: DVec3) -> Self {
+        Self { origin: self.origin + offset, touching: self.problem.limits.tolerance, ..self }
+    }
+
+    /// Aims at a fixed point in the world.
+    pub fn fixed_at(self, origin: DVec3) -> Self {
+        Self { origin, motion: &Accelerating::AT_REST, ..self }.offset_by(DVec3::ZERO)
     }
 
     /// Where the target is in the world, `time` after time zero.
@@ -68,6 +81,7 @@ pub struct LaunchFrame<'a> {
     pub problem: &'a Problem<'a>,
     pub motion: &'a dyn Motion,
     pub work: &'a WorkBudget<'a>,
+    pub touching: f64,
     pub launch_time: f64,
     /// Where the target was at time zero.
     pub target_origin: DVec3,
@@ -112,6 +126,34 @@ impl<'a> LaunchFrame<'a> {
         self.curve(aim, aim.flight_time).along(1.0).distance(self.target_at(aim.flight_time))
     }
 
+    /// Whether a projectile that is at `position` after `time` is within the least range of the pivot.
+    #[inline(always)]
+    pub fn is_too_close(&self, position: DVec3, time: f64) -> bool {
+        let (shooter, least) = (&self.problem.shooter, self.problem.min_range);
+        least > 0.0
+            && position.distance(
+                shooter.displacement(self.launch_time + time) - shooter.displacement(self.launch_time),
+            ) < least
+    }
+
+    /// The whole of a shot's flight, however far it misses by.
+    pub fn whole_curve(&self, aim: &Aim) -> Curve<'a> {
+        /// A beam is followed to this many times the target's distance.
+        const BEAM_REACH: f64 = 1e3;
+        let until = self.problem.projectile.lifetime.min(self.problem.limits.max_time);
+        self.curve_beyond(
+            aim,
+            until,
+            BEAM_REACH * (self.target_at(0.0).length() + self.problem.forecast_radius()),
+        )
+    }
+
+    /// From the aim point to the projectile, at this fraction of its curve.
+    #[inline]
+    pub fn relative(&self, curve: &Curve<'_>, fraction: f64) -> DVec3 {
+        curve.along(fraction) - self.target_at(fraction * curve.duration())
+    }
+
     /// How far rounding can have moved the projectile against the target.
     #[inline(always)]
     pub fn rounding(&self, aim: &Aim) -> f64 {
@@ -127,9 +169,15 @@ impl<'a> LaunchFrame<'a> {
     /// The curve of the shot along `aim` if nothing stops it, known up to the flight time `until`.
     #[inline(always)]
     pub fn curve(&self, aim: &Aim, until: f64) -> Curve<'a> {
+        self.curve_beyond(aim, until, 0.0)
+    }
+
+    /// Likewise, but a beam, which takes no time, goes `beyond` the aim point by that distance.
+    #[inline(always)]
+    pub fn curve_beyond(&self, aim: &Aim, until: f64, beyond: f64) -> Curve<'a> {
         let muzzle = self.muzzle(aim.speed);
         if let Launch::Hitscan = self.problem.projectile.launch {
-            let length = self.target_at(0.0).dot(aim.direction).max(muzzle.radius_after(0.0));
+            let length = (self.target_at(0.0).dot(aim.direction) + beyond).max(muzzle.radius_after(0.0));
             return Curve::beam(muzzle.position(aim.direction), aim.direction * length);
         }
         let tolerance = self.problem.limits.tolerance;

@@ -13,7 +13,7 @@ const OVERHEAD: u64 = 6;
 
 pub fn intercept(problem: &Problem<'_>, work: &WorkBudget<'_>) -> Result<Solution, Interrupted> {
     work.charge(OVERHEAD);
-    let Target { position, radius, motion } = &problem.target;
+    let Target { position, radius, motion, .. } = &problem.target;
     let against_any = |motion: &dyn Motion| against(problem, motion, work);
     let solution = match motion {
         // Apart from the rest, so that the commonest shot is compiled as one piece, for this motion.

@@ -33,9 +33,13 @@ pub mod volley;
 pub use budget::{Interrupted, WorkBudget};
 pub use intercept::intercept;
 pub use numbers::{MAX_MAGNITUDE, direction_of};
-pub use problem::{ArcChoice, Handicap, Inaccuracy, Launch, Limits, MotionKind, Problem, Projectile, Target};
+pub use problem::{
+    ArcChoice, Handicap, Hitbox, Inaccuracy, Launch, Limits, MotionKind, Problem, Projectile, Splash, Target,
+};
 pub use rng::Rng;
 pub use select::{Preference, select};
 pub use sight::Sight;
-pub use solution::{Outcome, Shot, Solution};
+#[cfg(test)]
+pub use solution::Effect;
+pub use solution::{NamedContact, Outcome, Shot, Solution};
 pub use strategy::Strategy;

@@ -6,7 +6,7 @@ use super::flight::Flight;
 use super::model::History;
 use super::motion::{Accelerating, Route, Turn, Walker};
 use super::mount::Shooter;
-use super::scene::SceneView;
+use super::scene::{SceneView, Solid};
 use super::strategy::Strategy;
 
 pub struct Problem<'a> {
@@ -21,6 +21,7 @@ pub struct Problem<'a> {
     /// Zero, or at least two.
     pub path_points: usize,
     pub include_alternatives: bool,
+    pub min_range: f64,
 }
 
 impl Problem<'_> {
@@ -35,6 +36,7 @@ impl Problem<'_> {
                 inherit_velocity: 0.0,
                 radius: 0.0,
                 lifetime: f64::INFINITY,
+                splash: None,
             },
             strategy: Strategy::Bracketing,
             limits: Limits::DEFAULT,
@@ -43,12 +45,26 @@ impl Problem<'_> {
             handicap: None,
             path_points: 0,
             include_alternatives: false,
+            min_range: 0.0,
         }
     }
 
     /// The distance between centres at which projectile and target touch.
     pub fn radii(&self) -> f64 {
-        self.target.radius + self.projectile.radius
+        self.target.bounding_radius() + self.projectile.radius
+    }
+
+    /// Whether a shot is judged by its damage, and not by how near it comes to the centre.
+    #[inline]
+    pub fn counts_damage(&self) -> bool {
+        !self.target.hitboxes.is_empty() || self.projectile.splash.is_some()
+    }
+
+    /// The miss that a forecast takes for a hit when it ranks its guesses. Above zero with a history.
+    pub fn forecast_radius(&self) -> f64 {
+        /// A blast this fraction of its radius away still does most of its damage.
+        const NEAR: f64 = 0.25;
+        self.radii().max(self.projectile.splash.map_or(0.0, |splash| NEAR * splash.radius))
     }
 
     /// The widest miss that can still be a hit.
@@ -61,6 +77,55 @@ pub struct Target {
     pub position: DVec3,
     pub radius: f64,
     pub motion: MotionKind,
+    /// Empty if it is a ball.
+    pub hitboxes: Vec<Hitbox>,
+}
+
+impl Target {
+    pub fn ball(position: DVec3, radius: f64, motion: MotionKind) -> Self {
+        Self { position, radius, motion, hitboxes: Vec::new() }
+    }
+
+    /// Of a ball about its centre that holds all of it.
+    #[inline]
+    pub fn bounding_radius(&self) -> f64 {
+        self.hitboxes
+            .iter()
+            .map(|hitbox| hitbox.solid.farthest_from(DVec3::ZERO))
+            .reduce(f64::max)
+            .unwrap_or(self.radius)
+    }
+}
+
+#[derive(Clone)]
+pub struct Hitbox {
+    pub id: String,
+    /// Relative to the target's centre, and bounded.
+    pub solid: Solid,
+    /// Zero for a shield.
+    pub value: f64,
+}
+
+#[derive(Clone, Copy)]
+pub struct Splash {
+    /// Positive.
+    pub radius: f64,
+    /// From 0 to 1.
+    pub edge_damage: f64,
+    pub direct_damage: f64,
+    pub through_walls: bool,
+    pub prefer_surface: bool,
+}
+
+impl Splash {
+    /// The damage at `distance`, if nothing shields.
+    pub fn falloff(&self, distance: f64) -> f64 {
+        if distance > self.radius {
+            0.0
+        } else {
+            1.0 - (1.0 - self.edge_damage) * distance.max(0.0) / self.radius
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -71,6 +136,7 @@ pub struct Projectile {
     pub radius: f64,
     /// Infinite if it never expires.
     pub lifetime: f64,
+    pub splash: Option<Splash>,
 }
 
 #[derive(Clone, Copy)]

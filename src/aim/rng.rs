@@ -2,6 +2,7 @@
 //! release, whatever a library's generators come to do.
 
 /// `SplitMix64`, which mixes consecutive seeds well.
+#[derive(Clone)]
 pub struct Rng(u64);
 
 impl Rng {
@@ -14,6 +15,11 @@ impl Rng {
         let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
         mixed ^ (mixed >> 31)
+    }
+
+    /// Another generator, whose numbers have nothing to do with these.
+    pub fn fork(&mut self) -> Self {
+        Self(self.next())
     }
 
     /// Uniform in [0, 1).

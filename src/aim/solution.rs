@@ -24,6 +24,9 @@ pub enum Outcome {
     OutOfTraverse,
     /// By the obstacle or the level of this name.
     Blocked(String),
+    TooClose,
+    /// For the friend of this name.
+    Unsafe(String),
 }
 
 pub struct Shot {
@@ -38,4 +41,24 @@ pub struct Shot {
     pub hit_probability: Option<f64>,
     pub projectile_path: Vec<DVec3>,
     pub target_path: Vec<DVec3>,
+    /// Boxed, since a plain shot has none.
+    pub effect: Option<Box<Effect>>,
+}
+
+/// What a shot meets, and what it does.
+#[derive(Clone, Default)]
+pub struct Effect {
+    pub hitbox: String,
+    pub contacts: Vec<NamedContact>,
+    pub burst_point: Option<DVec3>,
+    pub damage: Option<f64>,
+}
+
+#[derive(Clone)]
+pub struct NamedContact {
+    /// After the launch.
+    pub time: f64,
+    pub position: DVec3,
+    pub normal: DVec3,
+    pub obstacle: String,
 }

@@ -19,7 +19,7 @@ pub fn intercept(
     let mut request = proto::InterceptRequest::default();
     element_limits::decode(bytes, &service.ceilings, &mut request)?;
     let target = request.target.as_ref().ok_or_else(|| Refusal::missing("target"))?;
-    let target = target::target(target, &Scope { service, tracks, work })
+    let target = target::target(target, &service.ceilings, &Scope { service, tracks, work })
         .map_err(|refusal| refusal.within("target"))?;
     let scene = RequestScene::new(&request, shared, service, work)?;
     // Borrowed where it lies: a problem is large enough for a move to show.

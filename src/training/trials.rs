@@ -122,7 +122,7 @@ impl Trial<'_> {
             }
             Aimer::Predictor(model) => MotionKind::History(History::new(past, weapon.up, model.clone())),
         };
-        let target = Target { position: past.here(), radius: weapon.radius, motion };
+        let target = Target::ball(past.here(), weapon.radius, motion);
         Problem {
             shooter: Shooter { position: self.shooter, ..Shooter::default() },
             limits: Limits { tolerance: weapon.radius / 1000.0, ..Limits::DEFAULT },

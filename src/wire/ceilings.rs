@@ -49,6 +49,10 @@ pub struct Ceilings {
     #[arg(long, env = "LEADSHOT_MAX_WAYPOINTS", value_name = "N", default_value_t = 50_000)]
     pub max_waypoints: u32,
 
+    /// The most hitboxes of one target
+    #[arg(long, env = "LEADSHOT_MAX_HITBOXES", value_name = "N", default_value_t = 64)]
+    pub max_hitboxes: u32,
+
     /// The most candidates in a SelectTarget call
     #[arg(long, env = "LEADSHOT_MAX_CANDIDATES", value_name = "N", default_value_t = 10_000)]
     pub max_candidates: u32,

@@ -69,7 +69,10 @@ fn count(
                 seen.push((field.clone(), 0));
                 seen.len() - 1
             });
-            if seen[list].1 == ceiling {
+            // This ceiling is for each target, so a short message is checked once it is decoded.
+            if field.name() == "hitboxes" && index == ceilings.max_hitboxes {
+                return Err(too_many(field.name(), ceilings.max_hitboxes, "--max-hitboxes"));
+            } else if seen[list].1 == ceiling {
                 return Err(too_many(field.name(), ceiling, flag));
             }
             seen[list].1 += 1;

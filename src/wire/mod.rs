@@ -19,6 +19,7 @@ mod response;
 #[cfg(test)]
 mod samples;
 pub mod selection;
+mod shapes;
 mod shooter;
 mod stepping;
 mod strict;

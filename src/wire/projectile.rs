@@ -7,7 +7,7 @@ use super::reason::Reason;
 use super::refusal::Refusal;
 use super::{check, proto, stepping};
 use crate::aim::flight::{Flight, Law, LinearFlight, QuadraticDrag, Thrust};
-use crate::aim::{Launch, Projectile};
+use crate::aim::{Launch, Projectile, Splash};
 
 const GRAVITY: &str = "projectile.gravity";
 const LINEAR_DRAG: &str = "projectile.linear_drag";
@@ -91,6 +91,24 @@ pub fn projectile(spec: &proto::ProjectileSpec) -> Result<Projectile, Refusal> {
         inherit_velocity: check::non_negative(spec.inherit_velocity, "projectile.inherit_velocity")?,
         radius: check::non_negative(spec.radius, "projectile.radius")?,
         lifetime: check::limit(spec.lifetime, "projectile.lifetime")?,
+        splash: spec.splash.as_deref().map(splash).transpose()?,
+    })
+}
+
+fn splash(splash: &proto::Splash) -> Result<Splash, Refusal> {
+    const RADIUS: &str = "projectile.splash.radius";
+    Ok(Splash {
+        radius: check::required(
+            Some(check::non_negative(splash.radius, RADIUS)?).filter(|&radius| radius > 0.0),
+            RADIUS,
+        )?,
+        edge_damage: check::between(splash.edge_damage, "projectile.splash.edge_damage", 0.0..=1.0)?,
+        direct_damage: check::non_negative(
+            splash.direct_damage.unwrap_or(1.0),
+            "projectile.splash.direct_damage",
+        )?,
+        through_walls: splash.through_walls,
+        prefer_surface: splash.prefer_surface,
     })
 }
 

@@ -26,9 +26,13 @@ pub fn problem<'a>(
             &[(shooter.muzzle(0.0, 0.0).radius_after(0.0) > 0.0, "shooter.barrel_length")],
         )?;
     }
-    let radii = target.radius + projectile.radius;
+    let radii = target.bounding_radius() + projectile.radius;
     if let MotionKind::History(_) = target.motion {
-        check::needs("target.history", radii > 0.0, "target.radius or projectile.radius")?;
+        check::needs(
+            "target.history",
+            radii > 0.0 || projectile.splash.is_some(),
+            "target.radius, projectile.radius, target.hitboxes or projectile.splash",
+        )?;
     }
     Ok(Problem {
         strategy: strategy(request.strategy, &shooter, &target, &projectile)?,
@@ -37,6 +41,7 @@ pub fn problem<'a>(
         handicap: request.handicap.map(|spec| handicap::handicap(spec, radii)).transpose()?,
         path_points: path_points(request.path_points, ceilings)?,
         include_alternatives: request.include_alternatives,
+        min_range: check::non_negative(request.min_range, "min_range")?,
         shooter,
         target,
         projectile,

@@ -4,8 +4,10 @@ use glam::DVec3;
 
 use super::encoding::{Encode, Sink};
 use super::proto;
-use super::proto::number::{intercept_response as response, select_target_response as selection, shot, vec3};
-use crate::aim::{Outcome, Shot, Solution, Strategy};
+use super::proto::number::{
+    contact, intercept_response as response, select_target_response as selection, shot, vec3,
+};
+use crate::aim::{NamedContact, Outcome, Shot, Solution, Strategy};
 
 impl From<&Outcome> for proto::Outcome {
     fn from(outcome: &Outcome) -> Self {
@@ -16,6 +18,8 @@ impl From<&Outcome> for proto::Outcome {
             Outcome::Expired => Self::Expired,
             Outcome::OutOfTraverse => Self::OutOfTraverse,
             Outcome::Blocked(_) => Self::Blocked,
+            Outcome::TooClose => Self::TooClose,
+            Outcome::Unsafe(_) => Self::Unsafe,
         }
     }
 }
@@ -55,6 +59,21 @@ impl Encode for Shot {
         sink.optional_double(shot::HIT_PROBABILITY, self.hit_probability);
         self.projectile_path.iter().for_each(|point| sink.message(shot::PROJECTILE_PATH, point));
         self.target_path.iter().for_each(|point| sink.message(shot::TARGET_PATH, point));
+        if let Some(effect) = &self.effect {
+            sink.string(shot::HITBOX, &effect.hitbox);
+            effect.contacts.iter().for_each(|contact| sink.message(shot::CONTACTS, contact));
+            effect.burst_point.iter().for_each(|point| sink.message(shot::BURST_POINT, point));
+            sink.optional_double(shot::DAMAGE, effect.damage);
+        }
+    }
+}
+
+impl Encode for NamedContact {
+    fn write(&self, sink: &mut impl Sink) {
+        sink.double(contact::TIME, self.time);
+        sink.message(contact::POSITION, &self.position);
+        sink.message(contact::NORMAL, &self.normal);
+        sink.string(contact::OBSTACLE, &self.obstacle);
     }
 }
 
@@ -67,7 +86,7 @@ impl Encode for Solution {
         sink.integer(response::STRATEGY, proto::Strategy::from(self.strategy) as u64);
         sink.integer(response::ITERATIONS, self.iterations.into());
         self.alternatives.iter().for_each(|shot| sink.message(response::ALTERNATIVES, shot));
-        if let Outcome::Blocked(name) = &self.outcome {
+        if let Outcome::Blocked(name) | Outcome::Unsafe(name) = &self.outcome {
             sink.string(response::BLOCKED_BY, name);
         }
         self.ideal_shot.iter().for_each(|shot| sink.message(response::IDEAL_SHOT, &**shot));
@@ -105,6 +124,20 @@ mod tests {
             hit_probability: Some(0.0),
             projectile_path: vec![point(11.0); 9],
             target_path: vec![point(12.0); 9],
+            effect: Some(Box::new(crate::aim::Effect {
+                hitbox: "head".to_owned(),
+                contacts: vec![
+                    NamedContact {
+                        time: 1.0,
+                        position: point(2.0),
+                        normal: point(3.0),
+                        obstacle: "floor".to_owned()
+                    };
+                    2
+                ],
+                burst_point: Some(point(15.0)),
+                damage: Some(0.0),
+            })),
         }
     }
 

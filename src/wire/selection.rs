@@ -28,9 +28,10 @@ pub fn candidates<'a>(
     // Checked first with a plain target, so that a bad request is refused even with no candidates,
     // and whatever is refused after that is a candidate's doing.
     problem(target::at_origin(1.0))?;
-    let targets = check::each(candidates, "candidates", |candidate| target::target(candidate, catalog))?
-        .into_iter()
-        .enumerate();
+    let targets =
+        check::each(candidates, "candidates", |candidate| target::target(candidate, ceilings, catalog))?
+            .into_iter()
+            .enumerate();
     let unsuited = |index: usize, refusal: Refusal| {
         Refusal::conflict(
             &format!("candidates[{index}]"),

@@ -3,19 +3,21 @@
 use glam::DVec3;
 
 use super::catalog::Catalog;
+use super::ceilings::{Ceilings, too_many};
 use super::proto::target::Motion;
 use super::refusal::Refusal;
-use super::{check, history, proto};
+use super::{check, history, proto, shapes};
 use crate::aim::motion::{Accelerating, Route, Turn, Walker};
-use crate::aim::{MotionKind, Target, direction_of};
+use crate::aim::scene::Solid;
+use crate::aim::{Hitbox, MotionKind, Target, direction_of};
 
 /// Degrees, as the contract gives it.
 const DEFAULT_SIDESTEP: f64 = 45.0;
-/// Degrees. Gravity may be this far from `up`, which is rounding and not a slope.
-const MAX_GRAVITY_TILT: f64 = 1.0;
+/// Degrees. Gravity and a plane may be this far from upright, which is rounding and not a slope.
+const MAX_TILT: f64 = 1.0;
 
 #[inline]
-pub fn target(target: &proto::Target, catalog: &dyn Catalog) -> Result<Target, Refusal> {
+pub fn target(target: &proto::Target, ceilings: &Ceilings, catalog: &dyn Catalog) -> Result<Target, Refusal> {
     let radius = check::non_negative(target.radius, "radius")?;
     let mut position = match target.motion {
         Some(Motion::History(_)) => DVec3::ZERO,
@@ -39,7 +41,7 @@ pub fn target(target: &proto::Target, catalog: &dyn Catalog) -> Result<Target, R
             ));
         }
         Some(Motion::Route(spec)) => MotionKind::Route(route(position, spec)?),
-        Some(Motion::Walker(spec)) => MotionKind::Walker(walker(velocity, spec)?),
+        Some(Motion::Walker(spec)) => MotionKind::Walker(walker(velocity, radius, spec)?),
         Some(Motion::History(spec)) => {
             check::excludes(
                 "target.history",
@@ -50,12 +52,43 @@ pub fn target(target: &proto::Target, catalog: &dyn Catalog) -> Result<Target, R
             MotionKind::History(history)
         }
     };
-    Ok(Target { position, radius, motion })
+    let hitboxes = match motion {
+        _ if !target.hitboxes.is_empty() => hitboxes(&target.hitboxes, ceilings)?,
+        MotionKind::Walker(Walker { half_axis, .. }) if half_axis != DVec3::ZERO => {
+            vec![Hitbox {
+                id: String::new(),
+                solid: Solid::Capsule { start: -half_axis, end: half_axis, radius },
+                value: 1.0,
+            }]
+        }
+        _ => Vec::new(),
+    };
+    Ok(Target { position, radius, motion, hitboxes })
+}
+
+fn hitboxes(hitboxes: &[proto::Hitbox], ceilings: &Ceilings) -> Result<Vec<Hitbox>, Refusal> {
+    use proto::hitbox::Shape;
+    if hitboxes.len() > ceilings.max_hitboxes as usize {
+        return Err(too_many("hitboxes", ceilings.max_hitboxes, "--max-hitboxes"));
+    }
+    check::each(hitboxes, "hitboxes", |hitbox| {
+        check::name(&hitbox.id, "id")?;
+        let solid = match check::required(hitbox.shape.as_ref(), "shape")? {
+            Shape::Cuboid(cuboid) => shapes::cuboid(cuboid)?,
+            Shape::Sphere(sphere) => shapes::sphere(sphere)?,
+            Shape::Capsule(capsule) => shapes::capsule(capsule)?,
+        };
+        Ok(Hitbox {
+            id: hitbox.id.clone(),
+            solid,
+            value: check::non_negative(hitbox.value.unwrap_or(1.0), "value")?,
+        })
+    })
 }
 
 /// A stand-in, for checking the rest of a request.
 pub fn at_origin(radius: f64) -> Target {
-    Target { position: DVec3::ZERO, radius, motion: MotionKind::Accelerating(Accelerating::default()) }
+    Target::ball(DVec3::ZERO, radius, MotionKind::Accelerating(Accelerating::default()))
 }
 
 fn route(start: DVec3, route: &proto::Route) -> Result<Route, Refusal> {
@@ -64,14 +97,21 @@ fn route(start: DVec3, route: &proto::Route) -> Result<Route, Refusal> {
     Ok(Route::new(start, &waypoints, speed, route.looped))
 }
 
-fn walker(velocity: DVec3, walker: &proto::Walker) -> Result<Walker, Refusal> {
+fn walker(velocity: DVec3, radius: f64, walker: &proto::Walker) -> Result<Walker, Refusal> {
     let up = check::direction(walker.up, "walker.up")?;
     let gravity = check::vector(walker.gravity, "walker.gravity")?;
-    if direction_of(gravity).is_some_and(|down| down.dot(up) > -MAX_GRAVITY_TILT.to_radians().cos()) {
+    if direction_of(gravity).is_some_and(|down| down.dot(up) > -MAX_TILT.to_radians().cos()) {
         return Err(Refusal::conflict("walker.gravity", "must point against target.walker.up"));
     }
+    let normal = direction_of(check::vector(walker.plane_normal, "walker.plane_normal")?).unwrap_or_default();
+    if normal.dot(up).abs() > MAX_TILT.to_radians().sin() {
+        return Err(Refusal::conflict("walker.plane_normal", "must be at right angles to target.walker.up"));
+    }
+    let plane_normal = normal.reject_from_normalized(up).normalize_or_zero();
     Ok(Walker {
-        velocity,
+        velocity: velocity.reject_from_normalized(plane_normal),
+        plane_normal,
+        half_axis: up * (check::non_negative(walker.height, "walker.height")? / 2.0 - radius).max(0.0),
         up,
         max_sidestep: check::between(
             walker.max_sidestep.unwrap_or(DEFAULT_SIDESTEP),

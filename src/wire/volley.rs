@@ -122,6 +122,9 @@ fn problem(
     let problem = request::problem(&request, target::at_origin(0.0), None, ceilings)?;
     // The response has only launch velocities, and these two have none to show a direction by.
     match problem.projectile.launch {
+        _ if problem.projectile.splash.is_some() => {
+            Err(Refusal::conflict("projectile.splash", "does not go with a volley"))
+        }
         Launch::Hitscan => Err(Refusal::conflict("projectile.hitscan", "does not go with a volley")),
         Launch::Speed(0.0) => Err(Refusal::invalid("projectile.speed", "must be above zero in a volley")),
         _ => Ok(problem),

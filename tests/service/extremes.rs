@@ -7,7 +7,7 @@ use serde_json::json;
 use support::proto::{InterceptRequest, Limits};
 use support::random::{Random, case_count};
 use support::server::{Server, block_on};
-use support::{cuboid, descriptor_of, half_space, message, planting, players, raw, simulator};
+use support::{cover, cuboid, descriptor_of, half_space, message, planting, players, raw, simulator};
 use tonic::Code;
 
 const EXTREMES: [f64; 12] = [0.0, -0.0, 5e-324, 1e-300, 1e-160, 1e-30, 1e-12, 1e-6, 1.0, 1e6, 1e9, 1e12];
@@ -46,7 +46,7 @@ fn extreme_request(random: &mut Random) -> InterceptRequest {
             cuboid([9.0, 1.0, 1.0], [1.0, 2.0, 3.0]),
         ];
         request.surroundings = Some(message(json!({"obstacles": obstacles})));
-        let walker = json!({"up": {"y": 1}, "gravity": {"y": random.pick(&[0, -10])}, "step_height": 0.3, "max_sidestep": 60});
+        let walker = json!({"up": {"y": 1}, "gravity": {"y": random.pick(&[0, -10])}, "step_height": 0.3, "max_sidestep": 60, "height": random.pick(&[0, 0, 2])});
         let walker = json!({"position": {"x": -2, "y": 1}, "velocity": {"x": 5, "y": 1, "z": 1}, "radius": 0.5, "walker": walker});
         request.target = if random.chance(0.7) { Some(message(walker)) } else { request.target };
     }
@@ -55,6 +55,18 @@ fn extreme_request(random: &mut Random) -> InterceptRequest {
         let mut history = players::history(&players::sample(players::patrol, 0.0, 0.5, 0.0, random));
         history["model"] = random.pick(&["", "patrol-v1"]).into();
         request.target = Some(message(json!({"history": history, "radius": 0.5})));
+    }
+
+    if random.chance(0.3) {
+        let target = request.target.as_mut().unwrap();
+        for value in [1.0, 0.0, 2.0].into_iter().take(random.below(4)) {
+            let centre = random.vector(1.0);
+            target.hitboxes.push(cover::any_solid(random, centre, 0.5).to_hitbox("part", value));
+        }
+        let splash = json!({"radius": 3, "edge_damage": 0.1, "direct_damage": 0.5, "prefer_surface": random.chance(0.5)});
+        request.projectile.as_mut().unwrap().splash = random.chance(0.6).then(|| message(splash));
+        request.min_range = random.pick(&[0.0, 3.0]);
+        request.surroundings.iter_mut().for_each(|surroundings| surroundings.obstacles[0].friendly = true);
     }
 
     let descriptor = descriptor_of::<InterceptRequest>();

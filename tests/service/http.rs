@@ -26,7 +26,9 @@ fn assert_refused(reply: &Reply, status: u16, code: &str, words: &str) {
 fn json_and_grpc_answer_alike_in_both_spellings() {
     let server = Server::start();
     let reports = include_str!("../data/reports.jsonl").lines();
-    let reports = reports.map(|line| serde_json::from_str::<Value>(line).unwrap()["request"].take());
+    let reports = reports
+        .map(|line| serde_json::from_str::<Value>(line).unwrap()["request"].take())
+        .filter(|request| request["candidates"].is_null());
     let planted =
         (0..100).map(|seed| printed(&planting::any_weapon(&mut Random::new(seed)).place_target().request));
     let extras = json!({"path_points": 3, "include_alternatives": true, "handicap": {"seed": u64::MAX.to_string(), "spread": "1"}});

@@ -1,6 +1,7 @@
 //! Drives the real binary, as a server through the generated client and as a command.
 
 mod against_every_triangle;
+mod bodies;
 mod cli;
 mod compression;
 mod core_shots;
@@ -16,6 +17,7 @@ mod line_of_fire;
 mod manual;
 mod models;
 mod planted;
+mod planted_bodies;
 mod refusals;
 mod released_answers;
 mod released_names;

@@ -44,11 +44,13 @@ fn refusal(status: &Status) -> Value {
     })
 }
 
-/// Without what is not promised, and with no more digits than the comparison needs.
+/// Without what is not promised or was added since, and with no more digits than the comparison needs.
 fn stable_part(value: Value) -> Value {
     match value {
         Value::Object(fields) => {
-            let promised = fields.into_iter().filter(|(name, _)| name != "iterations" && name != "message");
+            let promised = fields
+                .into_iter()
+                .filter(|(name, _)| !["iterations", "message", "contacts"].contains(&&**name));
             promised.map(|(name, value)| (name, stable_part(value))).collect()
         }
         Value::Array(items) => items.into_iter().map(stable_part).collect(),

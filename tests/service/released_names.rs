@@ -8,7 +8,7 @@ use support::valid;
 use crate::cli::run;
 
 const SOLVING: &str = "levels models max-iterations max-time max-tolerance max-step max-path-points max-batch-items \
-    max-volley-shots max-obstacles max-waypoints max-candidates max-tracks max-track-samples";
+    max-volley-shots max-obstacles max-waypoints max-candidates max-tracks max-track-samples max-hitboxes";
 const SERVING: &str = "listen admin-listen workers max-costly-calls max-calls max-streams max-connections \
     max-connection-calls max-buffered-bytes max-message-bytes max-response-bytes max-work receive-timeout \
     idle-timeout max-connection-age shutdown-delay grace-period playground allow-origin tls-cert tls-key \

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use support::proto::InterceptResponse;
-use support::server::Server;
+use support::proto::{InterceptResponse, SelectTargetRequest};
+use support::server::{Server, block_on};
 use support::{assert_at, assert_near, merged, message, to_json, vector};
 
 fn cases(part: &str) -> Vec<Value> {
@@ -66,10 +66,17 @@ fn surroundings() {
 }
 
 #[test]
-fn faults() {
+fn faults_and_bodies() {
     let server = Server::start();
-    for case in cases("faults") {
+    for case in cases("faults").into_iter().chain(cases("bodies")) {
         println!("{}", case["name"]);
-        check(&server.solve(case["request"].clone()), &case["expect"]);
+        if case["method"] == "SelectTarget" {
+            let selection = block_on(
+                server.client().select_target(message::<SelectTargetRequest>(case["request"].clone())),
+            );
+            assert_eq!(selection.unwrap().get_ref().candidate, case["expect"]["candidate"]);
+        } else {
+            check(&server.solve(case["request"].clone()), &case["expect"]);
+        }
     }
 }

@@ -196,6 +196,7 @@ fn woven_tracks_are_separated_or_refused_with_the_column_that_would() {
     for (text, advice) in [
         (rounds, "--track-column round,player separates them"),
         (plain("steamid,t,x,y,z"), "--track-column steamid separates them"),
+        (plain("steamid,t,x,y,z") + "9,99,0,0,-999999\n", "--track-column"),
         (
             two_players("name,t,x,y,z", |player, step, place| format!("bot,{},{place}", time(player, step))),
             "apart with --track-column",
@@ -210,6 +211,8 @@ fn woven_tracks_are_separated_or_refused_with_the_column_that_would() {
 fn a_message_about_columns_lists_them_and_the_flag_that_settles_it() {
     for (flags, head, flag) in [
         ("", "steamid,tick,x,y,z", "--time-column"),
+        ("", "track,t,x,y,PosZ_uu", "--position-columns"),
+        ("", "track,t,x,y,alt", "--position-columns"),
         ("", "who,when,e,n,u", "--position-columns"),
         ("", "track,t,x,q,z", "--position-columns"),
         ("", "id,player,t,x,y", "--track-column"),

@@ -1,6 +1,8 @@
 //! What the tests, the benchmarks and the fuzzer share. None of it uses the solver's code.
 
+pub mod arena;
 pub mod corpus;
+pub mod cover;
 pub mod http;
 pub mod mesh;
 pub mod planting;
@@ -9,6 +11,7 @@ pub mod random;
 pub mod raw;
 pub mod server;
 pub mod simulator;
+pub mod solids;
 pub mod ticks;
 mod vectors;
 

@@ -95,6 +95,20 @@ impl Mesh {
             + random.vector(0.1)
     }
 
+    /// The fraction of the way at which a line first meets a triangle.
+    pub fn cast(&self, from: DVec3, to: DVec3) -> Option<f64> {
+        let (low, high) = (from.min(to), from.max(to));
+        let crossing = |triangle @ [a, b, c]: Triangle| {
+            if a.min(b).min(c).cmpgt(high).any() || a.max(b).max(c).cmplt(low).any() {
+                return None;
+            }
+            let [before, after] = [from, to].map(|point| (point - a).dot((b - a).cross(c - a)));
+            let fraction = before / (before - after);
+            (before * after < 0.0 && is_over(from.lerp(to, fraction), triangle)).then_some(fraction)
+        };
+        (0..self.faces.len()).filter_map(|face| crossing(self.triangle(face))).reduce(f64::min)
+    }
+
     /// The least of `measure` over each leg of `path` and each triangle that might be within `reach`.
     pub fn least(&self, path: &[DVec3], reach: f64, measure: fn(DVec3, DVec3, Triangle) -> f64) -> f64 {
         let bounds = |points: &[DVec3]| {

@@ -43,6 +43,13 @@ pub fn sample(path: impl Fn(f64) -> DVec3, start: f64, end: f64, noise: f64, ran
     samples
 }
 
+/// Between samples, it moves in a straight line.
+pub fn position(track: &Samples, time: f64) -> DVec3 {
+    let next = track.partition_point(|sample| sample.0 < time).clamp(1, track.len() - 1);
+    let (before, after) = (track[next - 1], track[next]);
+    before.1.lerp(after.1, ((time - before.0) / (after.0 - before.0)).min(1.0))
+}
+
 /// A `History` with z up.
 pub fn history(samples: &[(f64, DVec3)]) -> Value {
     let times: Vec<_> = samples.iter().map(|sample| sample.0).collect();
@@ -69,7 +76,7 @@ pub fn csv(rows: &[[String; 5]]) -> String {
 }
 
 /// From a gzipped file with the columns `track,t,x,y,z`.
-pub fn read_tracks(path: &str) -> Vec<Samples> {
+pub fn read_tracks(path: &str) -> BTreeMap<String, Samples> {
     let mut tracks = BTreeMap::<String, Samples>::new();
     for line in
         BufReader::new(flate2::read::GzDecoder::new(std::fs::File::open(path).unwrap())).lines().skip(1)
@@ -79,5 +86,5 @@ pub fn read_tracks(path: &str) -> Vec<Samples> {
         let numbers: Vec<f64> = numbers.split(',').map(|number| number.parse().unwrap()).collect();
         tracks.entry(name.to_owned()).or_default().push((numbers[0], DVec3::from_slice(&numbers[1..])));
     }
-    tracks.into_values().collect()
+    tracks
 }

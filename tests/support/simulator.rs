@@ -4,7 +4,7 @@ use glam::{DQuat, DVec3};
 
 use super::proto::projectile_spec::Launch;
 use super::proto::target::Motion;
-use super::proto::{InterceptRequest, PhysicsEngine, ProjectileSpec, Route, Shot, Stepping, Target};
+use super::proto::{InterceptRequest, PhysicsEngine, ProjectileSpec, Route, Shot, Stepping, Target, Turret};
 use super::vector;
 
 /// Where a projectile is `time` after it leaves `position` with `velocity`.
@@ -129,20 +129,24 @@ pub fn separation(request: &InterceptRequest, shot: &Shot, time: f64) -> f64 {
     fly(spec, start, vector(shot.launch_velocity), direction, time).distance(target)
 }
 
-/// Checks that the weapon can fire `shot` and that it is dead on. Returns by how much it misses.
-pub fn check_hit(request: &InterceptRequest, shot: &Shot) -> Result<f64, String> {
-    let spec = request.projectile.unwrap();
-    let tolerance = request.limits.map(|limits| limits.tolerance).filter(|&t| t > 0.0).unwrap_or(1e-3);
-    let direction = vector(shot.direction);
+fn first_fault(checks: &[(&str, f64, f64)]) -> Result<(), String> {
+    let fault = checks.iter().find(|(_, error, allowed)| error.is_nan() || error > allowed);
+    fault.map_or(Ok(()), |(what, error, _)| Err(format!("{what} is off by {error}")))
+}
+
+/// Checks that the weapon can fire `shot`.
+pub fn check_launch(request: &InterceptRequest, shot: &Shot) -> Result<(), String> {
+    let (spec, direction) = (request.projectile.unwrap(), vector(shot.direction));
     let speed =
         if let Some(Launch::Speed(speed)) = spec.launch { speed } else { muzzle_speed(request, shot) };
     let (position, velocity) = muzzle(request, shot.launch_time, direction, speed);
     let is_beam = matches!(spec.launch, Some(Launch::Hitscan(_)));
     let velocity = if is_beam { DVec3::ZERO } else { velocity };
-    let impact = target_at(request.target.as_ref().unwrap(), shot.launch_time + shot.flight_time);
-    let miss = separation(request, shot, shot.flight_time);
-    let delay = request.shooter.as_ref().map_or(0.0, |shooter| shooter.delay);
-    let checks = [
+    let shooter = request.shooter.clone().unwrap_or_default();
+    let past_stop = |turret: Turret| {
+        Some(direction.dot(vector(turret.up).normalize()).asin().to_degrees() - turret.max_pitch?)
+    };
+    first_fault(&[
         ("direction", (direction.length() - 1.0).abs(), 1e-12),
         (
             "launch_position",
@@ -150,15 +154,23 @@ pub fn check_hit(request: &InterceptRequest, shot: &Shot) -> Result<f64, String>
             1e-12 * (1.0 + position.length()),
         ),
         ("launch_velocity", vector(shot.launch_velocity).distance(velocity), 1e-9 * (1.0 + speed)),
-        ("launch_time", delay - shot.launch_time, 0.0),
+        ("launch_time", shooter.delay - shot.launch_time, 0.0),
+        ("pitch", shooter.turret.and_then(past_stop).unwrap_or(0.0), 1e-6),
+    ])
+}
+
+/// Checks that the weapon can fire `shot` and that it is dead on. Returns by how much it misses.
+pub fn check_hit(request: &InterceptRequest, shot: &Shot) -> Result<f64, String> {
+    check_launch(request, shot)?;
+    let tolerance = request.limits.map(|limits| limits.tolerance).filter(|&t| t > 0.0).unwrap_or(1e-3);
+    let impact = target_at(request.target.as_ref().unwrap(), shot.launch_time + shot.flight_time);
+    let miss = separation(request, shot, shot.flight_time);
+    first_fault(&[
         ("impact_point", vector(shot.impact_point).distance(impact), tolerance / 10.0),
         ("miss_distance", (shot.miss_distance - miss).abs(), tolerance / 4.0),
         ("the shot", miss, tolerance),
-    ];
-    match checks.iter().find(|(_, error, allowed)| error.is_nan() || error > allowed) {
-        Some((what, error, _)) => Err(format!("{what} is off by {error}")),
-        None => Ok(miss),
-    }
+    ])?;
+    Ok(miss)
 }
 
 /// Whether every number is finite and in its range, whatever the outcome.

@@ -24,7 +24,7 @@ fn runner(rng: &mut Rng) -> (DVec3, DVec3) {
 
 fn problem((position, velocity): (DVec3, DVec3), flight: Flight, arc: ArcChoice) -> Problem<'static> {
     let motion = MotionKind::Accelerating(Accelerating { velocity, acceleration: DVec3::ZERO });
-    Problem { arc, ..Problem::plain(Target { position, radius: 0.5, motion }, 90.0, flight) }
+    Problem { arc, ..Problem::plain(Target::ball(position, 0.5, motion), 90.0, flight) }
 }
 
 const PLAIN_SHOTS: [(DVec3, ArcChoice); 3] = [

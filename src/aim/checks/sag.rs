@@ -35,12 +35,21 @@ fn stretch(rng: &mut Rng) -> (f64, f64) {
 fn motions() {
     let work = WorkBudget::new(u64::MAX, &|| None);
     let solid = Solid::HalfSpace { point: DVec3::NEG_Y * 3.0, normal: DVec3::Y };
-    let scene = Scene::new(None, vec![Obstacle { id: String::new(), solid, velocity: DVec3::ZERO }]);
+    let scene =
+        Scene::new(None, vec![Obstacle { id: String::new(), solid, velocity: DVec3::ZERO, friendly: false }]);
     for seed in 0..CASES {
         let rng = &mut Rng::new(seed);
         let velocity = vector(rng, 10.0);
         let waypoints: Vec<_> = (0..scale(rng, 1.0, 300.0) as usize).map(|_| vector(rng, 3.0)).collect();
-        let walker = Walker { velocity, up: DVec3::Y, max_sidestep: 45.0, gravity: 9.8, step_height: 0.0 };
+        let walker = Walker {
+            velocity,
+            up: DVec3::Y,
+            max_sidestep: 45.0,
+            gravity: 9.8,
+            step_height: 0.0,
+            half_axis: DVec3::ZERO,
+            plane_normal: DVec3::ZERO,
+        };
         let motions: [&dyn Motion; 4] = [
             &Accelerating { velocity, acceleration: vector(rng, 10.0) },
             &Turn::new(velocity, vector(rng, 1.0).normalize(), between(rng, -700.0, 700.0)),

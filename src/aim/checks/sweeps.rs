@@ -68,7 +68,8 @@ fn a_normal_is_the_gradient_of_the_distance() {
 fn the_index_finds_what_trying_every_piece_finds() {
     let (rng, work) = (&mut Rng::new(1), WorkBudget::new(u64::MAX, &|| None));
     let solids: Vec<_> = (0..200).map(|_| solid(rng, 20.0)).collect();
-    let obstacle = |&solid: &Solid| Obstacle { id: String::new(), solid, velocity: DVec3::ZERO };
+    let obstacle =
+        |&solid: &Solid| Obstacle { id: String::new(), solid, velocity: DVec3::ZERO, friendly: false };
     let scene = Scene::new(None, solids.iter().map(obstacle).collect());
     for _ in 0..1000 {
         let (path, radius) = (Move::between(vector(rng, 20.0), vector(rng, 20.0)), scale(rng, 0.01, 2.0));

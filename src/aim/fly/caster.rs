@@ -2,10 +2,10 @@
 
 use glam::DVec3;
 
+use super::advance::advance;
 use crate::aim::budget::WorkBudget;
 use crate::aim::flight::Curve;
 use crate::aim::problem::Problem;
-use crate::aim::roots::midpoint;
 use crate::aim::scene::{Convex, Move, Piece, SceneView};
 
 /// Touching is not entering: a shooter may stand on the floor, and a shot may skim it. A surface
@@ -26,7 +26,6 @@ pub struct Caster<'a> {
 /// A point of a flight, in the world and at a time since time zero.
 #[derive(Clone, Copy)]
 pub struct Waypoint {
-    pub fraction: f64,
     pub position: DVec3,
     pub time: f64,
 }
@@ -39,7 +38,7 @@ impl<'a> Caster<'a> {
     }
 
     /// The fraction of a straight move at which a ball first enters `piece`.
-    fn entry(&self, piece: Piece<'_>, from: Waypoint, to: Waypoint, radius: f64) -> Option<f64> {
+    pub fn entry(&self, piece: Piece<'_>, from: Waypoint, to: Waypoint, radius: f64) -> Option<f64> {
         let (path, skin) = (Move::between(from.position, to.position), self.skin);
         match piece {
             Piece::Obstacle(obstacle) => {
@@ -59,7 +58,7 @@ impl<'a> Caster<'a> {
     }
 
     /// The fraction of a straight move at which a ball first enters something, and what.
-    fn cast(&self, from: Waypoint, to: Waypoint, radius: f64) -> Option<(f64, Piece<'a>)> {
+    pub fn cast(&self, from: Waypoint, to: Waypoint, radius: f64) -> Option<(f64, Piece<'a>)> {
         let path = Move::between(from.position, to.position);
         self.view.first(path, radius + self.skin, self.work, |piece| {
             Some((self.entry(piece, from, to, radius)?, piece))
@@ -69,8 +68,7 @@ impl<'a> Caster<'a> {
     /// The fraction of the way at which a ball, moving from outside, meets something that stands
     /// still, and the normal there.
     pub fn first_still_surface(&self, from: DVec3, to: DVec3, radius: f64) -> Option<(f64, DVec3)> {
-        let (path, point) =
-            (Move::between(from, to), |position| Waypoint { fraction: 0.0, position, time: 0.0 });
+        let (path, point) = (Move::between(from, to), |position| Waypoint { position, time: 0.0 });
         self.view.first(path, radius + self.skin, self.work, |piece| {
             let fraction = self.entry(piece, point(from), point(to), radius);
             let fraction = fraction.filter(|&fraction| fraction > 0.0 && piece.velocity() == DVec3::ZERO)?;
@@ -88,41 +86,32 @@ impl<'a> Caster<'a> {
             .map_or(most, |(nearest, ())| nearest.min(most))
     }
 
-    /// The fraction of a curve at which a ball first enters something, and what.
-    ///
-    /// A chord that is clear for a ball fattened by the curve's sag proves that stretch clear.
-    /// Any other is halved, until it is straight to within the skin.
+    /// The fraction of a curve, up to `end`, at which a ball first enters something, and what.
     pub fn follow(
         &self,
         curve: &Curve<'_>,
+        end: f64,
         radius: f64,
         at: impl Fn(f64) -> Waypoint,
     ) -> Option<(f64, Piece<'a>)> {
-        let mut here = at(0.0);
-        let mut ahead = vec![at(1.0)];
-        while let Some(&next) = ahead.last().filter(|_| self.work.charge(2)) {
-            let sag = curve.sag(here.fraction, next.fraction);
-            match midpoint(here.fraction, next.fraction).filter(|_| sag > self.skin / 2.0) {
-                Some(middle) if self.cast(here, next, radius + sag + 2.0 * self.skin).is_some() => {
-                    ahead.push(at(middle));
-                    continue;
-                }
-                Some(_) => {}
-                None => {
-                    if let Some((fraction, piece)) = self.cast(here, next, radius) {
-                        return Some((here.fraction + (next.fraction - here.fraction) * fraction, piece));
-                    }
-                }
-            }
-            here = next;
-            ahead.pop();
-        }
-        None
+        let cast = |from, to, sag: f64| {
+            self.cast(from, to, if sag > 0.0 { radius + sag + 2.0 * self.skin } else { radius })
+        };
+        advance(end, self.skin / 2.0, self.work, at, |from, to| curve.sag(from, to), cast)
+    }
+
+    /// Whether anything but a friend cuts a thin line, with everything where it is at `time`.
+    pub fn shields(&self, from: DVec3, to: DVec3, time: f64) -> bool {
+        let point = |position| Waypoint { position, time };
+        let cuts = |piece: Piece<'_>| {
+            Some((self.entry(piece, point(from), point(to), 0.0).filter(|_| !piece.is_friendly())?, ()))
+        };
+        self.view.first(Move::between(from, to), self.skin, self.work, cuts).is_some()
     }
 
     /// Likewise for a thin line between two points, with everything where it is at `time`.
     pub fn line(&self, from: DVec3, to: DVec3, time: f64) -> Option<(f64, Piece<'a>)> {
-        let point = |position| Waypoint { fraction: 0.0, position, time };
+        let point = |position| Waypoint { position, time };
         self.cast(point(from), point(to), 0.0)
     }
 }

@@ -1,8 +1,12 @@
 //! The one simulator. It flies a launch through the scene, and knows nothing of what counts as a hit.
 
+mod advance;
 mod caster;
+mod ray;
 pub mod separation;
 mod trajectory;
 
-pub use caster::Caster;
+pub use advance::advance;
+pub use caster::{Caster, Waypoint};
+pub use ray::Ray;
 pub use trajectory::{Contact, Trajectory};

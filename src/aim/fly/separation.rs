@@ -19,8 +19,8 @@ struct Separation<'a> {
 impl Gap for Separation<'_> {
     fn sample(&self, fraction: f64, budget: &IterationBudget<'_>) -> Result<Sample, SearchStop> {
         budget.spend()?;
-        let target = self.frame.target_at(fraction * self.curve.duration());
-        Ok(Sample::new(fraction, target - self.curve.along(fraction), 0.0))
+
+        Ok(Sample::new(fraction, self.frame.relative(self.curve, fraction), 0.0))
     }
 
     fn sag(&self, from: &Sample, to: &Sample) -> f64 {
@@ -38,11 +38,6 @@ pub fn closest_approach(frame: &LaunchFrame<'_>, curve: &Curve<'_>, fraction: f6
     let mut ignore = |_: &Sample| Ok(());
     let mut search = Search::new(&separation, problem.limits.tolerance, &budget, &mut ignore);
     // If the budget runs out, the nearest sample so far is still the best answer.
-    let _ = roots::closest_approach(
-        &mut search,
-        &(0.0..=fraction),
-        problem.touching_distance(),
-        RELATIVE_PRECISION,
-    );
+    let _ = roots::closest_approach(&mut search, &(0.0..=fraction), frame.touching, RELATIVE_PRECISION);
     search.best().map_or((0.0, f64::INFINITY), |best| (best.time, best.gap))
 }

@@ -1,6 +1,5 @@
 //! What becomes of one launch.
 
-use crate::aim::scene::Convex;
 use glam::DVec3;
 
 use super::caster::{Caster, Waypoint};
@@ -16,7 +15,6 @@ pub struct Trajectory<'a> {
 }
 
 #[derive(Clone, Copy)]
-#[expect(dead_code, reason = "the centre goal needs only some of a contact")]
 pub struct Contact<'a> {
     /// How far along the curve it is. `None` if the barrel is stopped, and nothing flies.
     pub fraction: Option<f64>,
@@ -31,26 +29,37 @@ pub struct Contact<'a> {
     pub gap: f64,
 }
 
+impl Contact<'_> {
+    /// A point there that is surely outside the surface, on the side that the shot came from.
+    pub fn outside(&self) -> DVec3 {
+        self.position + self.normal * self.gap
+    }
+}
+
 impl<'a> Trajectory<'a> {
     /// Flies the shot along `aim` up to the flight time `until`.
     #[inline(always)]
     pub fn fly(frame: &LaunchFrame<'a>, aim: &Aim, until: f64) -> Self {
-        let curve = frame.curve(aim, until);
-        let contact = frame.problem.surroundings.and_then(|_| first_contact(frame, &curve));
+        Self::along(frame, frame.curve(aim, until), 1.0)
+    }
+
+    /// Flies a curve up to the fraction `end`.
+    #[inline(always)]
+    pub fn along(frame: &LaunchFrame<'a>, curve: Curve<'a>, end: f64) -> Self {
+        let contact = frame.problem.surroundings.and_then(|_| first_contact(frame, &curve, end));
         Self { curve, contact }
     }
 }
 
-fn first_contact<'a>(frame: &LaunchFrame<'a>, curve: &Curve<'_>) -> Option<Contact<'a>> {
+fn first_contact<'a>(frame: &LaunchFrame<'a>, curve: &Curve<'_>, end: f64) -> Option<Contact<'a>> {
     let (caster, pivot) = (Caster::new(frame.problem, frame.work)?, frame.pivot());
     let at = |fraction| Waypoint {
-        fraction,
         position: pivot + curve.along(fraction),
         time: frame.launch_time + fraction * curve.duration(),
     };
     let contact = |fraction: Option<f64>, position: DVec3, piece: Piece<'a>| {
         let time = fraction.unwrap_or(0.0) * curve.duration();
-        let normal = piece.nearest(position - piece.velocity() * (frame.launch_time + time)).normal;
+        let normal = piece.nearest_at(position, frame.launch_time + time).normal;
         Contact { fraction, time, position, normal, piece, gap: 2.0 * caster.skin }
     };
     let muzzle = at(0.0).position;
@@ -59,6 +68,6 @@ fn first_contact<'a>(frame: &LaunchFrame<'a>, curve: &Curve<'_>) -> Option<Conta
     {
         return Some(contact(None, pivot.lerp(muzzle, along), piece));
     }
-    let (fraction, piece) = caster.follow(curve, frame.problem.projectile.radius, at)?;
+    let (fraction, piece) = caster.follow(curve, end, frame.problem.projectile.radius, at)?;
     Some(contact(Some(fraction), at(fraction).position, piece))
 }

@@ -2,6 +2,7 @@
 
 use super::approach::Approach;
 use super::path::Path;
+use super::scenarios::Scenarios;
 
 pub struct Guess {
     pub path: Path,
@@ -17,6 +18,12 @@ pub trait Forecaster {
 
     /// The chance that the shot which comes in along `approach` hits.
     fn chance(&self, guess: &Guess, approach: &Approach) -> f64;
+
+    /// The ways in which the target may go, for shots that come in about as `approach` does.
+    fn scenarios(&self, guess: &Guess, approach: &Approach) -> Scenarios;
+
+    /// The true chance of what happens in this fraction of the scenarios.
+    fn calibrated(&self, fraction: f64, approach: &Approach) -> f64;
 }
 
 /// The most paths that are tried for one shot. Each costs a solve.

@@ -6,10 +6,12 @@
 mod approach;
 pub mod chance;
 mod ensemble;
+mod expected_damage;
 mod forecaster;
 mod mixture;
 mod path;
 mod predictor;
+mod scenarios;
 mod trust;
 mod tuning;
 
@@ -19,7 +21,7 @@ use super::model::History;
 use super::motion::{Accelerating, Motion};
 use super::problem::Problem;
 use super::solution::{Outcome, Solution};
-use super::solve::{Decision, describe};
+use super::solve::{Decision, Odds, describe};
 use approach::Approach;
 use ensemble::Ensemble;
 use forecaster::{Forecaster, MAX_GUESSES};
@@ -35,16 +37,18 @@ const RETHINK: f64 = 0.3;
 pub fn solve(problem: &Problem<'_>, history: &History, tuning: &Tuning, work: &WorkBudget<'_>) -> Solution {
     let (trail, budget) = (history.trail(), IterationBudget::new(problem.limits.max_iterations, work));
     if trail.times.len() == 1 {
-        let at_rest = Accelerating::default();
-        let context = SolveContext::new(problem, &at_rest, work);
-        return describe(context, Decision::reach(context, &budget), &budget, |aim| {
-            Some(
-                f64::from(Approach::of(context, aim).passes_within(problem))
-                    * tuning.blind_chance(aim.impact_time()),
-            )
+        let context = SolveContext::new(problem, &Accelerating::AT_REST, work);
+        return describe(context, Decision::reach(context, &budget), &budget, |verdict| {
+            let on_target = if problem.counts_damage() {
+                verdict.damage() > 0.0
+            } else {
+                Approach::of(context, &verdict.aim).passes_within(problem)
+            };
+            let chance = f64::from(on_target) * tuning.blind_chance(verdict.aim.impact_time());
+            Some(Odds { chance, damage: problem.counts_damage().then(|| chance * verdict.damage()) })
         });
     }
-    match history.model.as_ref().filter(|model| trust::suits(model, trail, problem.radii(), work)) {
+    match history.model.as_ref().filter(|model| trust::suits(model, trail, problem.forecast_radius(), work)) {
         Some(model) => {
             let mixture = Mixture::new(model, trail, problem, work);
             best_shot(problem, &mixture, &mixture.mean_path(), &budget)
@@ -106,5 +110,10 @@ fn best_shot(
     }
     let (motion, decision) = if in_hand { (rough, at_rough) } else { (&guess.path as &dyn Motion, decision) };
     let context = SolveContext::new(problem, motion, budget.work);
-    describe(context, decision, budget, |aim| Some(forecaster.chance(&guess, &Approach::of(context, aim))))
+    if problem.counts_damage() {
+        return expected_damage::best_shot(context, forecaster, &guess, decision, budget);
+    }
+    describe(context, decision, budget, |verdict| {
+        Some(Odds { chance: forecaster.chance(&guess, &Approach::of(context, &verdict.aim)), damage: None })
+    })
 }

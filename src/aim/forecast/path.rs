@@ -15,6 +15,7 @@ const GLANCING: f64 = 0.5;
 /// A floor and two walls make a corner, and a path stops there.
 const MAX_SLIDES: usize = 3;
 
+#[derive(Clone)]
 pub struct Path {
     line: Polyline,
     length: f64,
@@ -59,7 +60,7 @@ pub fn last_impact(problem: &Problem<'_>) -> f64 {
 pub fn confine(points: &mut [(f64, DVec3)], up: DVec3, problem: &Problem<'_>, work: &WorkBudget<'_>) -> f64 {
     let Some(caster) = Caster::new(problem, work) else { return f64::INFINITY };
     // A little above, since a game may record its players by their feet.
-    let lift = problem.radii() / 100.0;
+    let lift = problem.forecast_radius() / 100.0;
     let start = problem.target.position + up * lift;
     // A radius for hits can be more than the body's, and the target does fit where it is.
     let radius = 0.98 * caster.room_around(start, problem.target.radius);

@@ -6,17 +6,17 @@ use crate::aim::fly::{Contact, Trajectory, separation};
 
 pub struct Centre;
 
-impl Goal for Centre {
+impl<'a> Goal<'a> for Centre {
     #[inline(always)]
-    fn score<'a>(&self, frame: &LaunchFrame<'a>, aim: Aim) -> Score<'a> {
+    fn score(&self, frame: &LaunchFrame<'a>, aim: Aim) -> Score<'a> {
         let aim = if aim.flight_time > frame.problem.projectile.lifetime {
             within_lifetime(frame, aim)
         } else {
             aim
         };
-        let touching = frame.problem.touching_distance();
+        let touching = frame.touching;
         let Trajectory { curve, contact } = Trajectory::fly(frame, &aim, aim.flight_time);
-        let miss_distance = curve.along(1.0).distance(frame.target_at(aim.flight_time));
+        let score = Score::unmet(frame, aim, curve.along(1.0));
         let blocks = |contact: &Contact<'_>| {
             // The target may be standing on the surface that the shot ends on.
             let touches = |fraction| {
@@ -24,8 +24,9 @@ impl Goal for Centre {
             };
             !contact.fraction.is_some_and(touches)
         };
-        let arrives = miss_distance + curve.error() + frame.rounding(&aim) <= touching;
-        Score { aim, miss_distance, arrives, blocker: contact.filter(blocks) }
+        let arrives = score.miss_distance + curve.error() + frame.rounding(&aim) <= touching;
+        let contact = contact.filter(blocks);
+        Score { arrives, blocked: contact.is_some(), contact, ..score }
     }
 }
 
@@ -34,6 +35,6 @@ impl Goal for Centre {
 fn within_lifetime(frame: &LaunchFrame<'_>, aim: Aim) -> Aim {
     let curve = frame.curve(&aim, frame.problem.projectile.lifetime);
     let (fraction, miss) = separation::closest_approach(frame, &curve, 1.0);
-    let touches = miss + curve.error() + frame.rounding(&aim) <= frame.problem.touching_distance();
+    let touches = miss + curve.error() + frame.rounding(&aim) <= frame.touching;
     if touches { Aim { flight_time: fraction * curve.duration(), ..aim } } else { aim }
 }

@@ -1,39 +1,98 @@
 //! The rules that a shot must keep, whatever its goal, in the order in which the contract checks them.
 
 use super::goal::{Goal, Score};
-use crate::aim::context::{Aim, SolveContext};
-use crate::aim::solution::Outcome;
+use crate::aim::context::{Aim, LaunchFrame, SolveContext};
+use crate::aim::fly::Contact;
+use crate::aim::solution::{Effect, NamedContact, Outcome};
 
 #[derive(Clone)]
 pub struct Verdict {
     pub aim: Aim,
     pub miss_distance: f64,
     pub outcome: Outcome,
+    pub effect: Option<Box<Effect>>,
 }
 
 impl Verdict {
-    /// For a shot whose outcome is not in question.
+    /// For a shot that does nothing, and whose outcome is not in question.
     pub fn attempt(context: SolveContext<'_>, aim: Aim, outcome: Outcome) -> Self {
-        Self { aim, miss_distance: context.launching_at(aim.launch_time).miss_distance(&aim), outcome }
+        let effect = context
+            .problem
+            .counts_damage()
+            .then(|| Box::new(Effect { damage: Some(0.0), ..Effect::default() }));
+        Self {
+            aim,
+            miss_distance: context.launching_at(aim.launch_time).miss_distance(&aim),
+            outcome,
+            effect,
+        }
     }
 
     #[inline(always)]
-    pub fn judge(context: SolveContext<'_>, goal: &impl Goal, aim: Aim) -> Self {
-        let problem = context.problem;
-        let Score { aim, miss_distance, arrives, blocker } =
-            goal.score(&context.launching_at(aim.launch_time), aim);
-        let outcome = if !arrives {
+    pub fn judge<'a>(context: SolveContext<'a>, goal: &impl Goal<'a>, aim: Aim) -> Self {
+        let frame = context.launching_at(aim.launch_time);
+        Self::of(&frame, &goal.score(&frame, aim))
+    }
+
+    #[inline(always)]
+    pub fn of(frame: &LaunchFrame<'_>, score: &Score<'_>) -> Self {
+        let (problem, aim) = (frame.problem, score.aim);
+        let effect = (score.contact.is_some() || score.damage.is_some()).then(|| effect(frame, score));
+        let outcome = if !score.arrives {
             // The search ended at the resolution of an f64, short of the tolerance.
             Outcome::IterationLimit
         } else if aim.flight_time > problem.projectile.lifetime {
             Outcome::Expired
         } else if !problem.shooter.can_point(aim.direction) {
             Outcome::OutOfTraverse
-        } else if let Some(contact) = blocker {
-            Outcome::Blocked(contact.piece.name().to_owned())
+        } else if let Some(effect) = effect.as_ref().filter(|_| score.blocked) {
+            Outcome::Blocked(effect.contacts[0].obstacle.clone())
+        } else if frame.is_too_close(score.end, aim.flight_time) {
+            Outcome::TooClose
+        } else if let Some(friend) = score.friend {
+            Outcome::Unsafe(friend.name().to_owned())
         } else {
             Outcome::Hit
         };
-        Self { aim, miss_distance, outcome }
+        Self { aim, miss_distance: score.miss_distance, outcome, effect }
     }
+
+    pub fn hits(&self) -> bool {
+        self.outcome == Outcome::Hit
+    }
+
+    pub fn damage(&self) -> f64 {
+        self.effect.as_ref().and_then(|effect| effect.damage).unwrap_or(0.0)
+    }
+}
+
+/// What happens after a projectile's lifetime does not happen.
+#[inline(never)]
+fn effect(frame: &LaunchFrame<'_>, score: &Score<'_>) -> Box<Effect> {
+    let lifetime = frame.problem.projectile.lifetime;
+    let lasts = score.aim.flight_time <= lifetime;
+    let hitbox = score
+        .hitbox
+        .filter(|_| lasts)
+        .and_then(|(index, normal)| Some((frame.problem.target.hitboxes.get(index)?, normal)));
+    let surface = score.contact.filter(|contact| contact.time <= lifetime).map(
+        |Contact { time, position, normal, piece, .. }| NamedContact {
+            time,
+            position,
+            normal,
+            obstacle: piece.name().to_owned(),
+        },
+    );
+    let shield = hitbox.filter(|(hitbox, _)| hitbox.value == 0.0).map(|(shield, normal)| NamedContact {
+        time: score.aim.flight_time,
+        position: frame.pivot() + score.end,
+        normal,
+        obstacle: shield.id.clone(),
+    });
+    Box::new(Effect {
+        hitbox: hitbox.map(|(hitbox, _)| hitbox.id.clone()).unwrap_or_default(),
+        burst_point: score.burst_point.filter(|_| lasts || surface.is_some()),
+        contacts: surface.or(shield).into_iter().collect(),
+        damage: score.damage.map(|damage| if lasts { damage } else { 0.0 }),
+    })
 }

@@ -10,6 +10,10 @@ pub struct Accelerating {
     pub acceleration: DVec3,
 }
 
+impl Accelerating {
+    pub const AT_REST: Self = Self { velocity: DVec3::ZERO, acceleration: DVec3::ZERO };
+}
+
 impl Motion for Accelerating {
     fn displacement(&self, time: f64) -> DVec3 {
         (self.velocity + self.acceleration * (time / 2.0)) * time

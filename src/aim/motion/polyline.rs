@@ -14,6 +14,7 @@ struct Knot {
 }
 
 /// It stands still before its first point and after its last.
+#[derive(Clone)]
 pub struct Polyline {
     knots: Vec<Knot>,
 }

@@ -30,3 +30,10 @@ pub trait Proposer {
     /// The shot that came nearest so far.
     fn nearest(&self) -> Report;
 }
+
+/// Which of a launch time's shots is meant.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Branch {
+    Nth(usize),
+    Lob,
+}

@@ -22,7 +22,7 @@ impl Proposer for AtOnce<'_> {
     fn dead_on(&mut self, receiver: &mut dyn Receiver) -> Result<bool, SearchStop> {
         let problem = self.frame.problem;
         let mut last = None;
-        let report = launch::find(&self.frame, Query::whole(problem), self.budget, &mut |aim| {
+        let report = launch::find(&self.frame, Query::whole(&self.frame), self.budget, &mut |aim| {
             last = Some(aim);
             receiver.offer(aim);
             // Shots come earliest first, so after one that has expired they all have.
@@ -40,7 +40,7 @@ impl Proposer for AtOnce<'_> {
 
     /// One launch time has one nearest miss, which the first search has found if it was as long.
     fn within(&mut self, miss: f64, max_time: f64, receiver: &mut dyn Receiver) -> Result<bool, SearchStop> {
-        let whole = Query::whole(self.frame.problem);
+        let whole = Query::whole(&self.frame);
         let Report { attempt, ending, .. } = match max_time < whole.max_time {
             true => launch::find(&self.frame, Query { max_time, ..whole }, self.budget, &mut |_| {
                 Err(SearchStop::Satisfied)

@@ -5,9 +5,10 @@ mod at_once;
 mod corrector;
 pub mod launch;
 mod query;
+mod single;
 mod slew;
 
-pub use arcs::{Proposer, Receiver};
-pub use at_once::AtOnce;
+pub use arcs::{Branch, Proposer, Receiver};
 pub use query::Query;
-pub use slew::{SHORTFALL_PRECISION, Slew};
+pub use single::{Proposal, by_shortcut, on_branch, with_proposer};
+pub use slew::SHORTFALL_PRECISION;

@@ -1,8 +1,7 @@
 //! What a search for shots is asked, and what it reports.
 
 use crate::aim::budget::SearchStop;
-use crate::aim::context::Aim;
-use crate::aim::problem::Problem;
+use crate::aim::context::{Aim, LaunchFrame};
 use crate::aim::strategy::Strategy;
 
 /// A closest miss is only reported, so four digits of it are plenty.
@@ -22,12 +21,13 @@ pub struct Query {
 }
 
 impl Query {
-    pub fn whole(problem: &Problem<'_>) -> Self {
+    pub fn whole(frame: &LaunchFrame<'_>) -> Self {
+        let problem = frame.problem;
         Self {
             strategy: problem.strategy,
             max_time: problem.limits.max_time,
             graze: problem.limits.tolerance / 2.0,
-            exact_below: problem.touching_distance(),
+            exact_below: frame.touching,
             miss_precision: Some(MISS_PRECISION),
         }
     }

@@ -10,6 +10,7 @@ pub struct Obstacle {
     pub id: String,
     pub solid: Solid,
     pub velocity: DVec3,
+    pub friendly: bool,
 }
 
 /// One convex part of a scene.
@@ -26,6 +27,15 @@ impl<'a> Piece<'a> {
             Self::Obstacle(obstacle) => &obstacle.id,
             Self::Triangle(level, _) => level.name(),
         }
+    }
+
+    pub fn is_friendly(self) -> bool {
+        matches!(self, Self::Obstacle(obstacle) if obstacle.friendly)
+    }
+
+    /// With the piece where it is at `time`.
+    pub fn nearest_at(self, point: DVec3, time: f64) -> Nearest {
+        self.nearest(point - self.velocity() * time)
     }
 
     pub fn velocity(self) -> DVec3 {

@@ -42,6 +42,37 @@ impl Solid {
         }
     }
 
+    /// Its centre. This and the measures below are for solids that are bounded.
+    pub fn middle(&self) -> DVec3 {
+        match *self {
+            Self::Cuboid { centre: point, .. } | Self::HalfSpace { point, .. } => point,
+            Self::Capsule { start, end, .. } => start.midpoint(end),
+        }
+    }
+
+    /// It is its middle, plus up to one of each of these vectors either way, plus a ball of this radius.
+    pub fn spans(&self) -> ([DVec3; 3], f64) {
+        match *self {
+            Self::Cuboid { half_extents, rotation, .. } => {
+                (DVec3::AXES.map(|axis| rotation * (axis * half_extents)), 0.0)
+            }
+            Self::Capsule { start, end, radius } => ([(end - start) / 2.0, DVec3::ZERO, DVec3::ZERO], radius),
+            Self::HalfSpace { .. } => ([DVec3::ZERO; 3], f64::INFINITY),
+        }
+    }
+
+    /// How far it reaches from its middle along a unit vector: its support function.
+    pub fn extent_along(&self, direction: DVec3) -> f64 {
+        let (spans, radius) = self.spans();
+        radius + spans.iter().map(|span| span.dot(direction).abs()).sum::<f64>()
+    }
+
+    pub fn farthest_from(&self, point: DVec3) -> f64 {
+        let ((spans, radius), middle) = (self.spans(), self.middle() - point);
+        // The spans are at right angles, so each is taken the way that leads away.
+        radius + spans.iter().fold(middle, |corner, span| corner + *span * span.dot(middle).signum()).length()
+    }
+
     /// With `depth` taken off all round. What is thinner than that keeps its middle.
     pub fn eroded(self, depth: f64) -> Self {
         match self {

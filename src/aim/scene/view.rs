@@ -1,10 +1,11 @@
 //! A whole scene, and what one shot sees of it.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::convex::Move;
+use super::convex::{Move, Nearest};
 use super::index::Index;
 use super::level::Level;
 use super::piece::{Obstacle, Piece};
@@ -13,7 +14,7 @@ use crate::aim::budget::WorkBudget;
 /// Surroundings, prepared once for any number of shots.
 pub struct Scene {
     level: Option<Arc<Level>>,
-    /// The obstacles that are bounded and stand still, and the index over them.
+    /// The obstacles that are bounded, stand still and are not friends, and the index over them.
     indexed: Vec<Obstacle>,
     index: Index,
     /// The rest, which every query tries.
@@ -22,9 +23,9 @@ pub struct Scene {
 
 impl Scene {
     pub fn new(level: Option<Arc<Level>>, obstacles: Vec<Obstacle>) -> Self {
-        let (indexed, loose): (Vec<_>, _) = obstacles
-            .into_iter()
-            .partition(|obstacle| obstacle.velocity == DVec3::ZERO && obstacle.solid.bounds().is_some());
+        let (indexed, loose): (Vec<_>, _) = obstacles.into_iter().partition(|obstacle| {
+            obstacle.velocity == DVec3::ZERO && !obstacle.friendly && obstacle.solid.bounds().is_some()
+        });
         let index = Index::new(indexed.iter().filter_map(|obstacle| obstacle.solid.bounds()));
         Self { level, indexed, index, loose }
     }
@@ -43,6 +44,36 @@ impl<'a> SceneView<'a> {
         Self { scene, ignored }
     }
 
+    fn counts(&self, obstacle: &Obstacle) -> bool {
+        self.ignored.binary_search(&obstacle.id.as_str()).is_err()
+    }
+
+    pub fn friends(self, work: &WorkBudget<'_>) -> impl Iterator<Item = Piece<'a>> + use<'a> {
+        work.charge(self.scene.loose.len() as u64);
+        self.scene
+            .loose
+            .iter()
+            .filter(move |obstacle| obstacle.friendly && self.counts(obstacle))
+            .map(Piece::Obstacle)
+    }
+
+    /// Every piece that is within `radius` of `point` at `time`, and its nearest point.
+    pub fn near(
+        &self,
+        point: DVec3,
+        radius: f64,
+        time: f64,
+        work: &WorkBudget<'_>,
+    ) -> Vec<(Piece<'a>, Nearest)> {
+        let found = RefCell::new(Vec::new());
+        self.first(Move::between(point, point), radius, work, |piece| {
+            let nearest = piece.nearest_at(point, time);
+            found.borrow_mut().extend((nearest.distance <= radius).then_some((piece, nearest)));
+            None::<(f64, ())>
+        });
+        found.into_inner()
+    }
+
     /// The lowest score that `score` gives to any piece near `path`, and what came with it.
     ///
     /// Pieces are passed over on the understanding that a score is never less than the fraction of
@@ -55,10 +86,8 @@ impl<'a> SceneView<'a> {
         score: impl Fn(Piece<'a>) -> Option<(f64, T)>,
     ) -> Option<(f64, T)> {
         let scene = self.scene;
-        let obstacle = |obstacle: &'a Obstacle| {
-            let counts = self.ignored.binary_search(&obstacle.id.as_str()).is_err();
-            counts.then(|| score(Piece::Obstacle(obstacle)))?
-        };
+        let obstacle =
+            |obstacle: &'a Obstacle| self.counts(obstacle).then(|| score(Piece::Obstacle(obstacle)))?;
         work.charge(2 * scene.loose.len() as u64 + 1);
         let indexed = scene.index.first(path, radius, work, |index| obstacle(&scene.indexed[index as usize]));
         let level = scene.level.as_deref().and_then(|level| {

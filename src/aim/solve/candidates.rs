@@ -3,7 +3,7 @@
 use crate::aim::context::{Aim, SolveContext};
 use crate::aim::judge::{Centre, Verdict};
 use crate::aim::problem::ArcChoice;
-use crate::aim::propose::Receiver;
+use crate::aim::propose::{Branch, Receiver};
 use crate::aim::solution::Outcome;
 
 /// The contract promises no more.
@@ -15,13 +15,34 @@ pub struct Candidates<'a> {
     context: SolveContext<'a>,
     /// The best shot so far that the arc allows.
     chosen: Option<Verdict>,
+    /// Its arc, as far as the search said.
+    pub branch: Branch,
     /// When they are asked for: the shots that hit, earliest first, the chosen one included.
     hits: Vec<Verdict>,
 }
 
 impl<'a> Candidates<'a> {
     pub fn new(context: SolveContext<'a>) -> Self {
-        Self { context, chosen: None, hits: Vec::new() }
+        Self {
+            context,
+            chosen: None,
+            branch: if context.problem.arc == ArcChoice::High { Branch::Lob } else { Branch::Nth(0) },
+            hits: Vec::new(),
+        }
+    }
+
+    pub fn consider(&mut self, verdict: Verdict, branch: Branch) {
+        let problem = self.context.problem;
+        if problem.include_alternatives && verdict.hits() && branch != Branch::Lob {
+            self.keep_alternative(&verdict);
+        }
+        let rank = |verdict: &Verdict| {
+            (problem.arc == ArcChoice::EarliestClear && !verdict.hits(), verdict.aim.impact_time())
+        };
+        let better = self.chosen.as_ref().is_none_or(|chosen| rank(&verdict) < rank(chosen));
+        if branch == Branch::Lob || (better && problem.arc != ArcChoice::High) {
+            (self.chosen, self.branch) = (Some(verdict), branch);
+        }
     }
 
     fn keep_alternative(&mut self, verdict: &Verdict) {
@@ -54,21 +75,8 @@ impl<'a> Candidates<'a> {
 
 impl Receiver for Candidates<'_> {
     fn offer(&mut self, aim: Aim) {
-        let problem = self.context.problem;
-        if aim.impact_time() >= self.deadline() {
-            return;
-        }
-        let verdict = Verdict::judge(self.context, &Centre, aim);
-        if problem.include_alternatives && verdict.outcome == Outcome::Hit {
-            self.keep_alternative(&verdict);
-        }
-        let rank = |verdict: &Verdict| {
-            let passed_over = problem.arc == ArcChoice::EarliestClear && verdict.outcome != Outcome::Hit;
-            (passed_over, verdict.aim.impact_time())
-        };
-        let better = self.chosen.as_ref().is_none_or(|chosen| rank(&verdict) < rank(chosen));
-        if better && problem.arc != ArcChoice::High {
-            self.chosen = Some(verdict);
+        if aim.impact_time() < self.deadline() {
+            self.consider(Verdict::judge(self.context, &Centre, aim), Branch::Nth(0));
         }
     }
 
@@ -87,7 +95,7 @@ impl Receiver for Candidates<'_> {
     }
 
     fn offer_lob(&mut self, aim: Aim) {
-        self.chosen = Some(Verdict::judge(self.context, &Centre, aim));
+        self.consider(Verdict::judge(self.context, &Centre, aim), Branch::Lob);
     }
 }
 

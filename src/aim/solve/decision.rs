@@ -1,11 +1,12 @@
 //! The one policy for arcs and grazes, whichever search proposes the shots.
 
 use super::candidates::Candidates;
+use super::damage;
 use crate::aim::budget::{IterationBudget, SearchStop};
-use crate::aim::context::SolveContext;
+use crate::aim::context::{Aim, SolveContext};
 use crate::aim::judge::{Centre, Verdict};
 use crate::aim::problem::{ArcChoice, Problem};
-use crate::aim::propose::{AtOnce, Proposer, SHORTFALL_PRECISION, Slew, launch};
+use crate::aim::propose::{Branch, Proposer, SHORTFALL_PRECISION, by_shortcut, with_proposer};
 use crate::aim::solution::Outcome;
 use crate::aim::strategy::Strategy;
 
@@ -16,53 +17,80 @@ const DEEP_GRAZE: f64 = 0.895;
 pub struct Decision {
     pub verdict: Verdict,
     pub alternatives: Vec<Verdict>,
+    pub branch: Branch,
 }
 
 impl Decision {
     pub fn hits(&self) -> bool {
-        self.verdict.outcome == Outcome::Hit
+        self.verdict.hits()
     }
 
     #[inline(always)]
-    pub fn reach(context: SolveContext<'_>, budget: &IterationBudget<'_>) -> Self {
+    pub fn reach<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) -> Self {
+        if context.problem.counts_damage() {
+            Self::for_damage(context, budget)
+        } else {
+            Self::at_centre(context, budget)
+        }
+    }
+
+    /// At a ball, whatever the target's shape.
+    #[inline(always)]
+    pub fn at_centre(context: SolveContext<'_>, budget: &IterationBudget<'_>) -> Self {
         Self::by_shortcut(context, budget).unwrap_or_else(|| Self::by_search(context, budget))
     }
 
     #[inline(always)]
     fn by_shortcut(context: SolveContext<'_>, budget: &IterationBudget<'_>) -> Option<Self> {
-        let Problem { shooter, strategy, include_alternatives, .. } = context.problem;
-        if *include_alternatives || shooter.slewing_turret().is_some() {
-            return None;
-        }
-        let verdict =
-            Verdict::judge(context, &Centre, launch::shortcut(&context.launching_at(shooter.delay), budget)?);
+        let Problem { strategy, arc, include_alternatives, .. } = *context.problem;
+        let aim = (!include_alternatives).then(|| by_shortcut(context, arc == ArcChoice::High, budget))??;
+        let verdict = Verdict::judge(context, &Centre, aim);
         // A polynomial is one iteration, whether this or the search solves it.
-        let hits =
-            verdict.outcome == Outcome::Hit && (*strategy != Strategy::ClosedForm || budget.count_one());
-        hits.then(|| Self { verdict, alternatives: Vec::new() })
+        let hits = verdict.hits() && (strategy != Strategy::ClosedForm || budget.count_one());
+        hits.then(|| Self {
+            verdict,
+            alternatives: Vec::new(),
+            branch: if arc == ArcChoice::High { Branch::Lob } else { Branch::Nth(0) },
+        })
     }
 
     #[inline(never)]
     fn by_search(context: SolveContext<'_>, budget: &IterationBudget<'_>) -> Self {
-        let problem = context.problem;
         let mut candidates = Candidates::new(context);
-        let proposer: &mut dyn Proposer = match problem.shooter.slewing_turret() {
-            Some(turret) => &mut Slew::new(context, turret, budget),
-            None => &mut AtOnce::new(context, budget),
-        };
-        // A shot that expires is settled only once it is known that no graze comes before it.
-        let cut_short = search(problem, proposer, &mut candidates).is_err()
-            && (candidates.settled().is_none() || candidates.has_expired());
+        with_proposer(context, budget, |proposer| {
+            let searched = search(context.problem, proposer, &mut candidates);
+            Self::among(context, candidates, searched, proposer.nearest().attempt)
+        })
+    }
 
-        let (chosen, alternatives) = candidates.finish();
-        let attempt = |outcome| Verdict::attempt(context, proposer.nearest().attempt, outcome);
+    #[inline(never)]
+    fn for_damage<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) -> Self {
+        let (mut candidates, mut nearest) = (Candidates::new(context), None);
+        let searched = damage::search(context, budget, &mut candidates, &mut nearest);
+        // With no iterations even for one search, a search that has none gives its last resort.
+        let attempt = nearest.unwrap_or_else(|| Self::by_search(context, budget).verdict.aim);
+        Self::among(context, candidates, searched, attempt)
+    }
+
+    fn among(
+        context: SolveContext<'_>,
+        candidates: Candidates<'_>,
+        searched: Result<(), SearchStop>,
+        attempt: Aim,
+    ) -> Self {
+        // A shot that expires is settled only once it is known that no graze comes before it.
+        let cut_short = searched.is_err() && (candidates.settled().is_none() || candidates.has_expired());
+        let (branch, (chosen, alternatives)) = (candidates.branch, candidates.finish());
         let verdict = match chosen {
             Some(chosen) if cut_short => Verdict { outcome: Outcome::IterationLimit, ..chosen },
             Some(chosen) => chosen,
-            None if cut_short => attempt(Outcome::IterationLimit),
-            None => attempt(Outcome::Unreachable),
+            None => Verdict::attempt(
+                context,
+                attempt,
+                if cut_short { Outcome::IterationLimit } else { Outcome::Unreachable },
+            ),
         };
-        Self { verdict, alternatives }
+        Self { verdict, alternatives, branch }
     }
 }
 

@@ -12,17 +12,24 @@ use crate::aim::solution::{Outcome, Shot, Solution};
 /// Units of work in one point of both paths.
 const PATH_POINT_WORK: u64 = 4;
 
-/// `chance` is a shot's chance of a hit, for a target whose path is only a guess.
+/// What is to be expected of a shot at a target whose path is only a guess.
+pub struct Odds {
+    pub chance: f64,
+    /// Where the goal is damage.
+    pub damage: Option<f64>,
+}
+
+/// `odds` gives none if the target's path is known.
 #[inline(always)]
 pub fn describe(
     context: SolveContext<'_>,
     decision: Decision,
     budget: &IterationBudget<'_>,
-    chance: impl Fn(&Aim) -> Option<f64>,
+    odds: impl Fn(&Verdict) -> Option<Odds>,
 ) -> Solution {
-    let Decision { verdict, alternatives } = decision;
+    let Decision { verdict, alternatives, .. } = decision;
     let mut solution = Solution {
-        shot: shot(context, &verdict, &chance),
+        shot: shot(context, &verdict, &odds),
         outcome: verdict.outcome.clone(),
         strategy: context.problem.strategy,
         iterations: budget.used(),
@@ -30,23 +37,29 @@ pub fn describe(
         ideal_shot: None,
     };
     for alternative in alternatives {
-        solution.alternatives.push(shot(context, &alternative, &chance));
+        solution.alternatives.push(shot(context, &alternative, &odds));
     }
     if let Some(handicap) = &context.problem.handicap {
-        let perturbed =
-            Verdict::attempt(context, handicap::perturb(handicap, context, &verdict), verdict.outcome);
-        let ideal = std::mem::replace(&mut solution.shot, shot(context, &perturbed, &chance));
+        let perturbed = handicap::perturb(handicap, context, &verdict);
+        solution.outcome = perturbed.outcome.clone();
+        let ideal = std::mem::replace(&mut solution.shot, shot(context, &perturbed, &odds));
         solution.ideal_shot = Some(Box::new(ideal));
     }
     solution
 }
 
 #[inline(always)]
-fn shot(context: SolveContext<'_>, verdict: &Verdict, chance: impl Fn(&Aim) -> Option<f64>) -> Shot {
+fn shot(context: SolveContext<'_>, verdict: &Verdict, odds: impl Fn(&Verdict) -> Option<Odds>) -> Shot {
     let (problem, aim, hits) = (context.problem, &verdict.aim, verdict.outcome == Outcome::Hit);
     let frame = context.launching_at(aim.launch_time);
     let (projectile_path, target_path) =
         if problem.path_points > 0 { paths(context, aim) } else { Default::default() };
+    // This also turns a NaN from absurd samples into zero.
+    let if_hit = |number: f64| if hits && number >= 0.0 { number } else { 0.0 };
+    let (odds, mut effect) = (odds(verdict), verdict.effect.clone());
+    if let Some((effect, expected)) = effect.as_mut().zip(odds.as_ref().and_then(|odds| odds.damage)) {
+        effect.damage = Some(if_hit(expected));
+    }
     Shot {
         direction: aim.direction,
         launch_position: frame.pivot() + frame.muzzle(aim.speed).position(aim.direction),
@@ -56,7 +69,8 @@ fn shot(context: SolveContext<'_>, verdict: &Verdict, chance: impl Fn(&Aim) -> O
         flight_time: aim.flight_time,
         miss_distance: verdict.miss_distance,
         angles: problem.shooter.turret.as_ref().map(|turret| turret.angles_of(aim.direction)),
-        hit_probability: chance(aim).map(|chance| if hits && chance >= 0.0 { chance } else { 0.0 }),
+        hit_probability: odds.map(|odds| if_hit(odds.chance)),
+        effect,
         projectile_path,
         target_path,
     }

@@ -2,9 +2,10 @@
 //! describes the best.
 
 mod candidates;
+pub mod damage;
 mod decision;
 mod describe;
 mod handicap;
 
 pub use decision::Decision;
-pub use describe::describe;
+pub use describe::{Odds, describe};

@@ -171,9 +171,18 @@ fn guess_position(names: &StringRecord, flag: &str) -> Result<Vec<usize>, String
     };
     let (x, y, z) = (required(AXES[0])?, required(AXES[1])?, guess(names, AXES[2], flag)?);
     let like_z = |name: &&str| {
-        name.to_lowercase()
-            .split(|letter: char| !letter.is_alphabetic())
-            .any(|word| ["z", "height", "altitude", "elevation"].contains(&word))
+        let spaced: String = name
+            .chars()
+            .flat_map(|letter| [letter.is_uppercase().then_some(' '), Some(letter)])
+            .flatten()
+            .collect();
+        let is_z = |word: &str| {
+            ["z", "height", "alt", "altitude", "elevation"].contains(&word)
+                || word.strip_prefix('z').is_some_and(|unit| OTHER_UNITS.contains(&unit))
+        };
+        // Capitals begin the words of `PosZ`, and not those of `HEIGHT` or `HZ`.
+        let words = if name.contains(char::is_lowercase) { &spaced } else { *name };
+        words.to_lowercase().split(|letter: char| !letter.is_alphabetic()).any(is_z)
     };
     match names.iter().find(like_z).filter(|_| z.is_none()) {
         Some(name) => Err(format!("no column is named z, and {name:?} may be it: say with {flag}")),

@@ -54,17 +54,11 @@ fn read_file(file: usize, path: &Path, flags: &ColumnFlags) -> Result<(Vec<Track
     let (players, gaps) = rows::read(&text, &header, flags.time_rate)?;
     let players =
         ordering::in_order(&players).map_err(|fault| format!("{fault}. {}", cure(&text, &header, flags)))?;
-    let with_gaps = |cause| {
-        if gaps > 0 {
-            format!(
-                "{cause}, and {gaps} rows have no position (--position-columns). {}",
-                listing(&header.names)
-            )
-        } else {
-            cause
-        }
+    let with_columns = |cause| {
+        let missing = (gaps > 0).then(|| format!(", and {gaps} rows have no position (--position-columns)"));
+        format!("{cause}{}. {}", missing.unwrap_or_default(), listing(&header.names))
     };
-    let mut tracks = splitting::split(file, players).map_err(with_gaps)?;
+    let mut tracks = splitting::split(file, players).map_err(with_columns)?;
     let numbers = |track: &'_ Track| {
         let samples = track.times.iter().zip(&track.positions);
         // By times and distances first, which no change of axes or units reorders.

@@ -4,22 +4,21 @@
 use glam::DVec3;
 
 use super::rows::Row;
+use crate::aim::track::teleports::quantile;
 
 /// A track is woven if this fraction of its length is undone by the very next step. Players turn back
 /// too, but in recordings of three games that is under a twentieth.
 const ZIGZAG: f64 = 0.25;
 /// A few turns back are a player going to and fro through a teleporter.
 const LEAST_REVERSALS: usize = 6;
-/// Steps under this fraction of the file's extent may be noise in the position of one who stands still.
+/// Steps under this fraction of the widest track's extent may be noise in the position of one who stands still.
 const NOISE: f64 = 0.002;
 /// Rows that go back in time more often than one in this many are shuffled, and not in rounds.
 const SHORTEST_ROUND: usize = 20;
 
 /// Each track in order of time, with its rounds apart, or else the line at which one is woven.
 pub fn in_order(tracks: &[Vec<Row>]) -> Result<Vec<Vec<Row>>, String> {
-    let positions = || tracks.iter().flatten().map(|row| row.position);
-    let noise =
-        NOISE * positions().fold(DVec3::MIN, DVec3::max).distance(positions().fold(DVec3::MAX, DVec3::min));
+    let noise = NOISE * tracks.iter().map(|rows| extent(rows)).fold(0.0, f64::max);
     let mut ordered = Vec::new();
     for rows in tracks {
         let by_rounds = |fault: String| {
@@ -31,6 +30,17 @@ pub fn in_order(tracks: &[Vec<Row>]) -> Result<Vec<Vec<Row>>, String> {
         ordered.extend(sorted(rows, noise).map(|rows| vec![rows]).or_else(by_rounds)?);
     }
     Ok(ordered)
+}
+
+/// Without the farthest rows each way, since games park the dead far off the map.
+fn extent(rows: &[Row]) -> f64 {
+    let corner =
+        |share: f64| {
+            DVec3::from([0, 1, 2].map(|axis| {
+                quantile(rows.iter().map(|row| row.position[axis]).collect(), share).unwrap_or(0.0)
+            }))
+        };
+    corner(0.1).distance(corner(0.9))
 }
 
 fn sorted(rows: &[Row], noise: f64) -> Result<Vec<Row>, String> {

@@ -12,7 +12,7 @@ const GAP_IN_STEPS: f64 = 4.0;
 pub fn split(file: usize, players: Vec<Vec<Row>>) -> Result<Vec<Track>, String> {
     let steps = || players.iter().flat_map(|samples| samples.array_windows());
     let usual = quantile(steps().map(|[from, to]| to.time - from.time).collect(), 0.5);
-    let usual = usual.ok_or("it has no track with two samples")?;
+    let usual = usual.ok_or("it has no track with two samples (--track-column)")?;
     if usual >= 1.0 {
         let line = steps().next().map_or(1, |[_, second]| second.line);
         return Err(format!(

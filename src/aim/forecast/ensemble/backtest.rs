@@ -24,7 +24,7 @@ pub struct Backtest<'a> {
     passing: DVec3,
     /// The square of the miss that counts as a hit.
     allowed: f64,
-    weight: f64,
+    pub weight: f64,
 }
 
 /// Weighted counts.
@@ -94,4 +94,17 @@ pub fn score(
         }
     }
     score
+}
+
+/// Each backtest's weight, and how far the target went from where `predictor` said, scaled up to `time`.
+pub fn errors<'a>(
+    predictor: Predictor,
+    up: DVec3,
+    backtests: &'a [Backtest<'_>],
+    time: f64,
+) -> impl Iterator<Item = (f64, DVec3)> + 'a {
+    backtests.iter().filter_map(move |backtest| {
+        let error = backtest.moved - predictor.fit(backtest.known, up)?.displacement(backtest.horizon);
+        Some((backtest.weight, error * (time / backtest.horizon).max(1.0).powf(1.5)))
+    })
 }

@@ -11,11 +11,13 @@ use super::chance::{log_odds, logistic};
 use super::forecaster::{Forecaster, Guess, MAX_GUESSES};
 use super::path::{self, Path};
 use super::predictor::{PREDICTORS, Predictor};
+use super::scenarios::{Scenarios, stratified};
 use super::tuning::Tuning;
 use crate::aim::budget::WorkBudget;
 use crate::aim::motion::Motion;
 use crate::aim::problem::Problem;
 use crate::aim::track::Trail;
+use crate::aim::track::teleports::quantile;
 use backtest::BacktestScore;
 
 /// A path that a wall stops before the shot arrives keeps this fraction of its merit and its chance.
@@ -29,6 +31,10 @@ const AS_TRUSTED: f64 = 2.0;
 const PERIOD_WORK: u64 = 500;
 /// With fewer backtests than this, a chance is drawn down toward that of a blind shot.
 const ENOUGH_TRIES: f64 = 3.0;
+/// A past error is blurred by this fraction of the median one, so that no shot is fitted to a few.
+const BANDWIDTH: f64 = 0.4;
+/// With no past to go by, an error's deviation is this fraction of the lead.
+const BLIND_SPREAD: f64 = 0.6;
 /// Over twice the flight time, this many keep the chords of a tight circle well within a radius.
 const PATH_POINTS: u32 = 96;
 
@@ -68,6 +74,12 @@ impl<'a> Ensemble<'a> {
         Path::through([(end, self.trail.velocity(0.0, 0.3) * (end / 2.0))])
     }
 
+    /// A chance that rests on few backtests, drawn down toward that of a blind shot.
+    fn tempered(&self, chance: f64, tries: f64, approach: &Approach) -> f64 {
+        let blind = chance.min(self.tuning.blind_chance(approach.time));
+        blind + (chance - blind) * (tries / ENOUGH_TRIES).min(1.0)
+    }
+
     /// In radii: how far off `predictor` has just been, scaled up to a shot of `time`.
     fn surprise(&self, predictor: Predictor, time: f64) -> f64 {
         let known = self.trail.until(self.trail.times.partition_point(|&time| time <= -0.3).max(1) - 1);
@@ -76,7 +88,11 @@ impl<'a> Ensemble<'a> {
             .fit(known, self.up)
             .map_or(0.0, |prediction| prediction.displacement(elapsed).distance(moved));
         // With one sample to go by, nothing was predicted.
-        if known.times.len() > 1 { error * (time / elapsed).powf(1.5) / self.problem.radii() } else { 0.0 }
+        if known.times.len() > 1 {
+            error * (time / elapsed).powf(1.5) / self.problem.forecast_radius()
+        } else {
+            0.0
+        }
     }
 
     /// The predicted path, moved by `nudge` a second, and the fraction of its merit that the walls leave it.
@@ -95,7 +111,7 @@ impl<'a> Ensemble<'a> {
 
 impl Forecaster for Ensemble<'_> {
     fn guesses(&self, approach: &Approach, most: usize) -> Vec<Guess> {
-        let backtests = backtest::moments(self.trail, approach, self.problem.radii());
+        let backtests = backtest::moments(self.trail, approach, self.problem.forecast_radius());
         let scores: Vec<_> = self
             .predictors
             .iter()
@@ -121,7 +137,7 @@ impl Forecaster for Ensemble<'_> {
             let (mut pull, mut total) = (DVec3::ZERO, 0.0);
             for (other, end) in ends.iter().enumerate() {
                 let Some(apart) = end.zip(ends[key]).map(|(end, own)| end - own) else { continue };
-                let nearness = apart.length_squared() / (NEARBY * self.problem.radii()).powi(2);
+                let nearness = apart.length_squared() / (NEARBY * self.problem.forecast_radius()).powi(2);
                 let weight = ((standing(other, 1.0) - standing(key, 1.0)).min(0.0) / AS_TRUSTED
                     - nearness / 2.0)
                     .exp();
@@ -148,11 +164,11 @@ impl Forecaster for Ensemble<'_> {
         let score = backtest::score(
             predictor,
             self.up,
-            &backtest::moments(self.trail, approach, self.problem.radii()),
+            &backtest::moments(self.trail, approach, self.problem.forecast_radius()),
             aside,
             self.work,
         );
-        let in_radii = |velocity: DVec3| velocity.length() * approach.time / self.problem.radii();
+        let in_radii = |velocity: DVec3| velocity.length() * approach.time / self.problem.forecast_radius();
         let lead = in_radii(self.trail.velocity(0.0, 0.2));
         let swerve = in_radii(self.trail.velocity(0.0, 0.1) - self.trail.velocity(-0.1, 0.1));
         let features = [
@@ -165,10 +181,47 @@ impl Forecaster for Ensemble<'_> {
         ];
         let odds = features.iter().zip(self.tuning.weights).map(|(feature, weight)| feature * weight).sum();
         // That was fitted to shots that were aimed at the guess. One that is not needs the backtests' word.
-        let wide = aside.reject_from_normalized(approach.direction).length() > self.problem.radii();
+        let wide = aside.reject_from_normalized(approach.direction).length() > self.problem.forecast_radius();
         let chance = if wide { logistic(odds).min(score.rate()) } else { logistic(odds) };
-        let blind = chance.min(self.tuning.blind_chance(approach.time));
-        let chance = blind + (chance - blind) * (score.tries / ENOUGH_TRIES).min(1.0);
-        chance * self.path(predictor, DVec3::ZERO, approach).map_or(1.0, |(_, kept)| kept)
+        self.tempered(chance, score.tries, approach)
+            * self.path(predictor, DVec3::ZERO, approach).map_or(1.0, |(_, kept)| kept)
+    }
+
+    /// The guess, off by a kernel density estimate of the errors that its predictor has made.
+    fn scenarios(&self, guess: &Guess, approach: &Approach) -> Scenarios {
+        let backtests = backtest::moments(self.trail, approach, self.problem.forecast_radius());
+        let (mut weights, errors): (Vec<_>, Vec<_>) =
+            backtest::errors(self.predictors[guess.key].0, self.up, &backtests, approach.time).unzip();
+        let vertical = |error: DVec3| error.project_onto_normalized(self.up);
+        let typical = |part: &dyn Fn(DVec3) -> DVec3| {
+            quantile(errors.iter().map(|&error| part(error).length()).collect(), 0.5).unwrap_or(0.0)
+        };
+        let (level, upright) = (typical(&|error| error - vertical(error)), typical(&vertical));
+        // Backtests that are wanting are made up for by a target that may go any way at its present speed.
+        weights.push((ENOUGH_TRIES - weights.iter().sum::<f64>()).max(0.0));
+        let blind = BLIND_SPREAD * self.trail.velocity(0.0, 0.3).length() * approach.time;
+
+        let mut scenarios = Scenarios::default();
+        scenarios.paths.push(guess.path.clone());
+        for ((index, deviate), sign) in stratified(&weights).zip([1.0, -1.0].into_iter().cycle()) {
+            let aside = deviate - vertical(deviate);
+            let error = errors.get(index).map_or(aside * blind, |&error| {
+                // The target has turned since, so an error is as likely the other way.
+                vertical(error)
+                    + (error - vertical(error)) * sign
+                    + (aside * level + vertical(deviate) * upright) * BANDWIDTH
+            });
+            scenarios.add(1.0, error / approach.time);
+        }
+        scenarios
+    }
+
+    /// The scenarios allow for a short past, except that of a target at rest, whose speed is unknown.
+    fn calibrated(&self, fraction: f64, approach: &Approach) -> f64 {
+        if self.trail.velocity(0.0, 0.3) != DVec3::ZERO {
+            return fraction;
+        }
+        let backtests = backtest::moments(self.trail, approach, self.problem.forecast_radius());
+        self.tempered(fraction, backtests.iter().map(|backtest| backtest.weight).sum(), approach)
     }
 }

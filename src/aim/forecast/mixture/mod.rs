@@ -8,6 +8,7 @@ use super::approach::Approach;
 use super::chance::{log_odds, logistic};
 use super::forecaster::{Forecaster, Guess};
 use super::path::{self, Path};
+use super::scenarios::{self, Scenarios};
 use crate::aim::budget::WorkBudget;
 use crate::aim::model::Model;
 use crate::aim::model::component::{Component, KNOTS, LEGS};
@@ -101,10 +102,20 @@ impl<'a> Mixture<'a> {
         Component { points: blend.points.map(|sum| sum / blend.weight), ..blend }
     }
 
-    fn path(&self, component: &Component) -> Path {
+    /// Its points, and one more as far ahead as any shot could land.
+    fn extended(&self, component: &Component) -> Vec<(f64, DVec3)> {
         let end = path::last_impact(self.problem).max(f64::from(KNOTS[LEGS - 1]) + 1.0);
         let mut points = self.in_game(&component.points).to_vec();
         points.push((end, self.to_game * component.at(LEGS - 1, end as f32).as_dvec3()));
+        points
+    }
+
+    fn weight(&self, index: usize, approach: &Approach) -> f32 {
+        self.components[index].weight * if self.stops[index] < approach.time { STOPPED } else { 1.0 }
+    }
+
+    fn path(&self, component: &Component) -> Path {
+        let mut points = self.extended(component);
         path::confine(&mut points, self.model.up(), self.problem, self.work);
         Path::through(points)
     }
@@ -122,12 +133,10 @@ impl<'a> Mixture<'a> {
             launch_time: approach.launch_time as f32,
             last_impact: (approach.launch_time + problem.projectile.lifetime.min(problem.limits.max_time))
                 as f32,
-            radii: (problem.radii() / unit) as f32,
+            radii: (problem.forecast_radius() / unit) as f32,
         };
         let direction = self.in_local_frame(approach.direction * unit);
-        let weight = |index: usize| {
-            self.components[index].weight * if self.stops[index] < approach.time { STOPPED } else { 1.0 }
-        };
+        let weight = |index: usize| self.weight(index, approach);
         let total: f32 = (0..self.components.len()).map(weight).sum();
         let gaussian = |index| {
             gun.gaussian(
@@ -168,7 +177,32 @@ impl Forecaster for Mixture<'_> {
 
     fn chance(&self, _: &Guess, approach: &Approach) -> f64 {
         let (_, gaussians, direction) = self.weigh(approach);
+        self.calibrated(targeting::chance(&gaussians, direction).min(1.0).into(), approach)
+    }
+
+    fn scenarios(&self, _: &Guess, approach: &Approach) -> Scenarios {
+        let leg = KNOTS[..LEGS - 1].partition_point(|&knot| f64::from(knot) < approach.time);
+        let weights: Vec<_> =
+            (0..self.components.len()).map(|index| f64::from(self.weight(index, approach))).collect();
+        let mut scenarios = Scenarios::default();
+        let mut last = None;
+        for (index, deviate) in scenarios::stratified(&weights) {
+            let component = &self.components[index];
+            if last.replace(index) != Some(index) {
+                scenarios.paths.push(Path::through(self.extended(component)));
+            }
+            // As in targeting, where the target is now is known.
+            let time = approach.time as f32;
+            let spread = self.to_game
+                * (component.deviation(leg, time) * (time / KNOTS[0]).min(1.0) * deviate.as_vec3a())
+                    .as_dvec3();
+            scenarios.add(1.0, spread / approach.time);
+        }
+        scenarios
+    }
+
+    fn calibrated(&self, fraction: f64, _: &Approach) -> f64 {
         let [offset, slope] = self.model.calibration;
-        logistic(offset + slope * log_odds(targeting::chance(&gaussians, direction).min(1.0).into()))
+        logistic(offset + slope * log_odds(fraction))
     }
 }

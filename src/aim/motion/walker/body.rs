@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use super::capsule::Stretched;
 use crate::aim::budget::WorkBudget;
 use crate::aim::numbers::direction_of;
 use crate::aim::scene::{Convex, Move, Nearest, Piece, SceneView};
@@ -28,6 +29,10 @@ const SQUEEZES: [f64; 2] = [0.95, 0.85];
 pub struct Collider<'a> {
     pub radius: f64,
     pub skin: f64,
+    /// As [`Stretched::axis`].
+    axis: DVec3,
+    /// Of the plane that it keeps to, or else zero.
+    pub plane_normal: DVec3,
     view: Option<SceneView<'a>>,
     pub work: &'a WorkBudget<'a>,
 }
@@ -40,21 +45,42 @@ pub struct ShapeCastHit {
     pub centre: DVec3,
     pub normal: DVec3,
     pub on_edge: bool,
+    /// The point that is touched.
+    pub point: DVec3,
 }
 
 impl<'a> Collider<'a> {
-    pub fn new(position: DVec3, radius: f64, view: Option<SceneView<'a>>, work: &'a WorkBudget<'a>) -> Self {
+    pub fn new(
+        position: DVec3,
+        radius: f64,
+        axis: DVec3,
+        plane_normal: DVec3,
+        view: Option<SceneView<'a>>,
+        work: &'a WorkBudget<'a>,
+    ) -> Self {
         let skin = (radius * SKIN).max((position.abs().max_element() + LEAST_COORDINATE) * THINNEST_SKIN);
-        Self { radius: radius.max(skin * SMALLEST_RADIUS), skin, view, work }
+        Self { radius: radius.max(skin * SMALLEST_RADIUS), skin, axis, plane_normal, view, work }
+    }
+
+    /// A normal, as it is seen in the walker's plane. One that is across the plane is not seen at all.
+    fn in_plane(&self, normal: DVec3) -> DVec3 {
+        if self.plane_normal == DVec3::ZERO {
+            normal
+        } else {
+            direction_of(normal.reject_from_normalized(self.plane_normal)).unwrap_or_default()
+        }
     }
 
     fn resting_distance(&self) -> f64 {
         self.radius + 2.0 * self.skin
     }
 
-    fn first<T>(&self, path: Move, score: impl Fn(Piece<'a>) -> Option<(f64, T)>) -> Option<(f64, T)> {
-        let if_still = |piece: Piece<'a>| (piece.velocity() == DVec3::ZERO).then(|| score(piece))?;
-        self.view?.first(path, self.radius + self.skin, self.work, if_still)
+    fn first<T>(&self, path: Move, score: impl Fn(Stretched<'a>) -> Option<(f64, T)>) -> Option<(f64, T)> {
+        let if_still = |piece: Piece<'a>| {
+            (piece.velocity() == DVec3::ZERO).then(|| score(Stretched { piece, axis: self.axis }))?
+        };
+        let middle = Move { from: path.from + self.axis / 2.0, ..path };
+        self.view?.first(middle, self.radius + self.skin + self.axis.length() / 2.0, self.work, if_still)
     }
 
     /// What stops a move, if anything does.
@@ -72,8 +98,15 @@ impl<'a> Collider<'a> {
             Some((fraction?, piece))
         })?;
         let fraction = piece.sweep(path, self.resting_distance()).unwrap_or(0.0);
-        let Nearest { normal, on_edge, .. } = piece.nearest(path.at(fraction));
-        Some(ShapeCastHit { fraction, centre: path.at(fraction), normal, on_edge })
+        let (centre, (Nearest { normal, on_edge, .. }, along)) =
+            (path.at(fraction), piece.nearest_along(path.at(fraction)));
+        Some(ShapeCastHit {
+            fraction,
+            centre,
+            normal: self.in_plane(normal),
+            on_edge,
+            point: centre + self.axis * along - normal * self.radius,
+        })
     }
 
     /// Where a move ends.
@@ -121,7 +154,8 @@ impl<'a> Collider<'a> {
             let in_floor = distance.abs() <= self.skin && normal.dot(up) < 0.0 && self.is_on_mesh(centre);
             // In a corner each push undoes part of the last, so later ones go a little farther.
             let depth = (self.resting_distance() - distance) * if push < 4 { 1.0 } else { 1.5 };
-            let next = centre + normal * if in_floor { -depth - 2.0 * distance } else { depth };
+            let next =
+                centre + self.in_plane(normal) * if in_floor { -depth - 2.0 * distance } else { depth };
             if !in_floor && self.crosses(centre, next) {
                 break;
             }
@@ -131,7 +165,7 @@ impl<'a> Collider<'a> {
     }
 
     fn is_on_mesh(&self, centre: DVec3) -> bool {
-        let touches = |piece: Piece<'_>| {
+        let touches = |Stretched { piece, .. }| {
             matches!(piece, Piece::Triangle(..)) && piece.nearest(centre).distance <= self.skin
         };
         self.first(Move::between(centre, centre), |piece| touches(piece).then_some((1.0, ()))).is_some()
@@ -140,8 +174,10 @@ impl<'a> Collider<'a> {
     /// Whether the centre would pass into anything that it does not start in.
     fn crosses(&self, from: DVec3, to: DVec3) -> bool {
         let path = Move::between(from, to);
-        self.first(path, |piece| Some((piece.sweep(path, self.skin).filter(|&fraction| fraction > 0.0)?, ())))
-            .is_some()
+        self.first(path, |Stretched { piece, .. }| {
+            Some((piece.sweep(path, self.skin).filter(|&fraction| fraction > 0.0)?, ()))
+        })
+        .is_some()
     }
 
     /// For a ball that is wedged: the free places on ever wider shells.
@@ -150,7 +186,11 @@ impl<'a> Collider<'a> {
         let steps = [0.0, 1.0, -1.0];
         let around = [1.0, 0.0, -1.0].into_iter().flat_map(move |height| {
             steps.into_iter().flat_map(move |x| {
-                steps.into_iter().filter_map(move |y| direction_of(up * height + one * x + other * y))
+                steps.into_iter().filter_map(move |y| {
+                    direction_of(
+                        (up * height + one * x + other * y).reject_from_normalized(self.plane_normal),
+                    )
+                })
             })
         });
         let shell = move |doubling| {

@@ -272,6 +272,6 @@ impl Gait<'_> {
 
     /// The height of the point that the ball touches.
     fn height_of(&self, contact: &ShapeCastHit) -> f64 {
-        (contact.centre - contact.normal * self.body.radius).dot(self.up)
+        contact.point.dot(self.up)
     }
 }

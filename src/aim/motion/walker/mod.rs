@@ -1,10 +1,11 @@
-//! A ball that minds whatever stands still around it.
+//! A ball or a standing capsule that minds whatever stands still around it.
 //!
 //! Its path is a chain of straight moves, each of which was swept through the scene, so it cannot
 //! tunnel. [`body`] sweeps, [`gait`] makes one stride in a given direction, and [`steering`] chooses
 //! the directions. The path is worked out only as far ahead as it is asked for.
 
 mod body;
+mod capsule;
 mod gait;
 mod steering;
 
@@ -31,6 +32,10 @@ pub struct Walker {
     /// The strength of gravity, which points against `up`.
     pub gravity: f64,
     pub step_height: f64,
+    /// From the centre to that of the capsule's upper ball. Zero for a ball.
+    pub half_axis: DVec3,
+    /// Of the upright plane that it keeps to, or else zero. Its velocity is in that plane.
+    pub plane_normal: DVec3,
 }
 
 pub struct Walk<'a> {
@@ -40,7 +45,7 @@ pub struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    /// For a ball of `radius` that is at `origin` at time zero.
+    /// For a body of `radius` whose centre is at `origin` at time zero.
     pub fn new(
         walker: &Walker,
         origin: DVec3,
@@ -48,8 +53,11 @@ impl<'a> Walk<'a> {
         view: Option<SceneView<'a>>,
         work: &'a WorkBudget<'a>,
     ) -> Self {
-        let Walker { velocity, up, gravity, step_height, max_sidestep } = *walker;
-        let (body, position) = Collider::new(origin, radius, view, work).move_out(origin, up);
+        let Walker { velocity, up, gravity, step_height, max_sidestep, half_axis, plane_normal } = *walker;
+        // It is followed by the centre of its lower ball.
+        let origin = origin - half_axis;
+        let (body, position) =
+            Collider::new(origin, radius, 2.0 * half_axis, plane_normal, view, work).move_out(origin, up);
         let level = velocity.reject_from_normalized(up);
         let heading = direction_of(level).filter(|heading| heading.dot(up).abs() < 0.5);
         let gait = Gait {

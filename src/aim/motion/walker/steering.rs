@@ -130,9 +130,13 @@ impl<'a> Steering<'a> {
         }
     }
 
+    fn can_sidestep(&self) -> bool {
+        self.gait.body.plane_normal == DVec3::ZERO
+    }
+
     /// The way along a wall that is nearer to the first heading, unless even that is too far off.
     fn along(&self, wall: DVec3, nudge: f64) -> Option<DVec3> {
-        let tangent = self.gait.up.cross(wall).try_normalize()?;
+        let tangent = self.gait.up.cross(wall).try_normalize().filter(|_| self.can_sidestep())?;
         let away = tangent.cross(self.gait.up);
         let direction = (tangent * tangent.dot(self.heading).signum() + away * nudge).normalize();
         (direction.dot(self.heading) >= self.gait.max_sidestep.cos() - 1e-9).then_some(direction)
@@ -144,7 +148,8 @@ impl<'a> Steering<'a> {
         let aside = aside * (aside.dot(wall) + 0.0).signum();
         let radius = self.gait.body.radius;
         let depth = (blocked.position - self.anchor.position).dot(self.heading) + radius;
-        let widest = Some(self.gait.max_sidestep.min(WIDEST_DETOUR)).filter(|&angle| angle > 0.0)?;
+        let widest = Some(self.gait.max_sidestep.min(WIDEST_DETOUR))
+            .filter(|&angle| angle > 0.0 && self.can_sidestep())?;
         let angles = DETOUR_ANGLES.into_iter().map(|sixteenths| widest * sixteenths / 16.0);
         angles.flat_map(|angle| [angle, -angle]).find_map(|angle| {
             let direction = self.heading * angle.cos() + aside * angle.sin();

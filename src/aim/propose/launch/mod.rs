@@ -13,7 +13,7 @@ use super::query::{OnShot, Query, Report, SearchEnd};
 use crate::aim::budget::IterationBudget;
 use crate::aim::context::{Aim, LaunchFrame};
 use crate::aim::flight::Flight;
-use crate::aim::problem::{ArcChoice, Launch};
+use crate::aim::problem::Launch;
 use crate::aim::strategy::Strategy;
 
 pub fn find(
@@ -59,16 +59,16 @@ fn point_blank(frame: &LaunchFrame<'_>) -> Option<Aim> {
     let gap = muzzle.gap_to(target.length());
     let escapes =
         || (frame.target_at(MOMENT) - muzzle.inherited * MOMENT).length() - target.length() >= speed * MOMENT;
-    let touches = gap.abs() > tolerance && gap.abs() <= problem.touching_distance() - tolerance / 2.0;
+    let touches = gap.abs() > tolerance && gap.abs() <= frame.touching - tolerance / 2.0;
     (touches && (gap < 0.0 || escapes())).then(|| frame.aim(0.0, target, speed))
 }
 
 /// The earliest shot, or the lob if that is asked for, when it can be had and shown to be that one
 /// without searching all flight times. Most shots in a game can.
 #[inline(always)]
-pub fn shortcut(frame: &LaunchFrame<'_>, budget: &IterationBudget<'_>) -> Option<Aim> {
+pub fn shortcut(frame: &LaunchFrame<'_>, lob: bool, budget: &IterationBudget<'_>) -> Option<Aim> {
     let problem = frame.problem;
-    let (Launch::Speed(speed), lob) = (problem.projectile.launch, problem.arc == ArcChoice::High) else {
+    let Launch::Speed(speed) = problem.projectile.launch else {
         return None;
     };
     let aim = match (problem.strategy, &problem.projectile.flight, frame.motion.coefficients()) {
@@ -80,6 +80,6 @@ pub fn shortcut(frame: &LaunchFrame<'_>, budget: &IterationBudget<'_>) -> Option
         }
         _ => None,
     };
-    let apart = frame.muzzle(speed).is_short_of(frame.target_at(0.0), problem.touching_distance());
+    let apart = frame.muzzle(speed).is_short_of(frame.target_at(0.0), frame.touching);
     aim.filter(|aim| apart && aim.flight_time > 0.0 && aim.flight_time < problem.limits.max_time)
 }

@@ -10,7 +10,7 @@ mod probe;
 
 use std::ops::RangeInclusive;
 
-use super::arcs::{Proposer, Receiver};
+use super::arcs::{Branch, Proposer, Receiver};
 use super::launch;
 use super::query::{Query, Report, SearchEnd};
 use crate::aim::budget::{IterationBudget, SearchStop};
@@ -27,13 +27,6 @@ pub const SHORTFALL_PRECISION: f64 = 0.2;
 const FEWEST_STRIDES: f64 = 8.0;
 /// One for the chosen shot, and one for each alternative.
 const MAX_BRANCHES: usize = 9;
-
-/// Which of a launch time's shots is followed.
-#[derive(Clone, Copy, PartialEq)]
-enum Branch {
-    Nth(usize),
-    Lob,
-}
 
 pub struct Slew<'a> {
     window: LaunchWindow<'a>,

@@ -2,10 +2,11 @@
 
 mod directions;
 mod near_miss;
+mod own_flight;
 
 use crate::aim::budget::{IterationBudget, SearchStop};
 use crate::aim::context::{Aim, LaunchFrame, SolveContext};
-use crate::aim::judge::Verdict;
+use crate::aim::judge::{Damage, Verdict};
 use crate::aim::motion::Accelerating;
 use crate::aim::problem::{Handicap, Inaccuracy};
 use crate::aim::propose::{Query, launch};
@@ -19,10 +20,37 @@ const ITERATIONS: u32 = 2000;
 /// How often a launch is put off for the turret to reach the perturbed direction.
 const MAX_POSTPONEMENTS: u32 = 16;
 
-/// The shot to fire in place of `ideal`.
-pub fn perturb(handicap: &Handicap, context: SolveContext<'_>, ideal: &Verdict) -> Aim {
+/// A cone of which nine tenths is unsafe still gives a safe shot 29 times in 30.
+const MAX_DRAWS: u32 = 32;
+
+/// The random numbers for one try.
+struct Draw {
+    rng: Rng,
+    may_miss: bool,
+}
+
+/// The shot to fire in place of `ideal`, with its outcome: that of `ideal`, unless no draw is safe.
+pub fn perturb(handicap: &Handicap, context: SolveContext<'_>, ideal: &Verdict) -> Verdict {
+    let (goal, mut rng) = (Damage::of(context), Rng::new(handicap.seed));
+    let mut draw = Draw { rng: rng.clone(), may_miss: true };
+    for draws in 1.. {
+        let aim = perturb_in_time(handicap, context, ideal, &draw);
+        let (verdict, objection) = own_flight::judge(context, &goal, aim, ideal);
+        match objection.filter(|_| ideal.hits()) {
+            None => return verdict,
+            Some(name) if draws == MAX_DRAWS || handicap.inaccuracy.is_none() => {
+                return Verdict { outcome: Outcome::Unsafe(name), ..verdict };
+            }
+            // A miss stays a miss for as long as it can, so that `accuracy` keeps its meaning.
+            Some(_) => draw = Draw { rng: rng.fork(), may_miss: draws + 1 < MAX_DRAWS },
+        }
+    }
+    unreachable!("the last draw returns")
+}
+
+fn perturb_in_time(handicap: &Handicap, context: SolveContext<'_>, ideal: &Verdict, draw: &Draw) -> Aim {
     let hits = ideal.outcome == Outcome::Hit;
-    let at_once = perturb_at_once(handicap, context, ideal.aim, hits);
+    let at_once = perturb_at_once(handicap, context, ideal.aim, hits, draw);
     let Some(turret) = context.problem.shooter.turret.as_ref().filter(|_| hits) else { return at_once };
     // The barrel has to be where the perturbed shot points, and may get there later.
     let lag = |aim: &Aim| turret.time_to_point(aim.direction) - aim.launch_time;
@@ -41,23 +69,35 @@ pub fn perturb(handicap: &Handicap, context: SolveContext<'_>, ideal: &Verdict) 
         else {
             break;
         };
-        (perfect, perturbed) = (later, perturb_at_once(handicap, context, later, hits));
+        (perfect, perturbed) = (later, perturb_at_once(handicap, context, later, hits, draw));
     }
     // The turret does not catch up with that aim, so it fires on time from as near as it has got.
     Aim { direction: turret.toward(at_once.direction, at_once.launch_time), ..at_once }
 }
 
-fn perturb_at_once(handicap: &Handicap, context: SolveContext<'_>, perfect: Aim, hits: bool) -> Aim {
+fn perturb_at_once(
+    handicap: &Handicap,
+    context: SolveContext<'_>,
+    perfect: Aim,
+    hits: bool,
+    draw: &Draw,
+) -> Aim {
     let at_rest = Accelerating::default();
     let mut frame = context.launching_at(perfect.launch_time);
     let mut aim = perfect;
     if handicap.lead_fraction != 1.0 {
-        frame.target_origin += context.motion.displacement(perfect.impact_time()) * handicap.lead_fraction;
+        // It keeps to the part of the body, or the spot beside it, that the perfect shot is aimed at.
+        let aside = context
+            .problem
+            .counts_damage()
+            .then(|| frame.relative(&frame.curve(&perfect, perfect.flight_time), 1.0));
+        frame.target_origin += context.motion.displacement(perfect.impact_time()) * handicap.lead_fraction
+            + aside.unwrap_or_default();
         frame.motion = &at_rest;
         aim = most_like(&frame, &perfect).unwrap_or_else(|attempt| attempt);
     }
 
-    let mut rng = Rng::new(handicap.seed);
+    let mut rng = draw.rng.clone();
     match handicap.inaccuracy {
         Some(Inaccuracy::Spread(degrees)) => {
             // Uniform over the cone's cap, whose area goes with the square of this sine.
@@ -65,7 +105,11 @@ fn perturb_at_once(handicap: &Handicap, context: SolveContext<'_>, perfect: Aim,
             aim.direction =
                 tilt(aim.direction, side_of(aim.direction, rng.uniform()), 2.0 * half_sine.asin());
         }
-        Some(Inaccuracy::Accuracy(fraction)) if rng.uniform() >= fraction && hits => {
+        Some(Inaccuracy::Accuracy(fraction))
+            if Rng::new(handicap.seed).uniform() >= fraction && hits && draw.may_miss =>
+        {
+            // The first number decided that it misses.
+            rng.uniform();
             aim = near_miss::turn_aside(&frame, aim, &mut rng);
         }
         _ => {}
@@ -79,11 +123,7 @@ fn perturb_at_once(handicap: &Handicap, context: SolveContext<'_>, perfect: Aim,
 /// The shot of `frame` on the same arc as `model`: the one nearest to it in flight time.
 /// If there is none, the error is the closest miss.
 fn most_like(frame: &LaunchFrame<'_>, model: &Aim) -> Result<Aim, Aim> {
-    let query = Query {
-        strategy: Strategy::Bracketing,
-        graze: frame.problem.touching_distance(),
-        ..Query::whole(frame.problem)
-    };
+    let query = Query { strategy: Strategy::Bracketing, graze: frame.touching, ..Query::whole(frame) };
     let difference = |aim: &Aim| (aim.flight_time - model.flight_time).abs();
     let mut best: Option<Aim> = None;
     let report = launch::find(frame, query, &IterationBudget::new(ITERATIONS, frame.work), &mut |aim| {

@@ -1,0 +1,60 @@
+//! What a burst reaches. Positions are in the world, and times count from time zero.
+
+use glam::DVec3;
+
+use super::body::Body;
+use crate::aim::budget::WorkBudget;
+use crate::aim::context::SolveContext;
+use crate::aim::fly::Caster;
+use crate::aim::problem::Splash;
+use crate::aim::scene::{Piece, SceneView};
+
+pub struct Blast<'a> {
+    pub splash: Splash,
+    /// `None` if nothing shields.
+    caster: Option<Caster<'a>>,
+    surroundings: Option<SceneView<'a>>,
+    work: &'a WorkBudget<'a>,
+}
+
+impl<'a> Blast<'a> {
+    pub fn of(context: SolveContext<'a>) -> Option<Self> {
+        let (problem, work) = (context.problem, context.work);
+        let splash = problem.projectile.splash?;
+        Some(Self {
+            splash,
+            caster: Caster::new(problem, work).filter(|_| !splash.through_walls),
+            surroundings: problem.surroundings,
+            work,
+        })
+    }
+
+    fn reaches(&self, burst: DVec3, point: DVec3, time: f64) -> bool {
+        self.caster.as_ref().is_none_or(|caster| burst == point || !caster.shields(burst, point, time))
+    }
+
+    /// To a body whose centre is at `centre`.
+    pub fn damage(&self, body: &Body<'_>, centre: DVec3, burst: DVec3, time: f64) -> f64 {
+        let (distance, point) = body.nearest(burst - centre);
+        let damage = self.splash.falloff(distance);
+        if damage > 0.0 && distance > 0.0 && !self.reaches(burst, centre + point, time) {
+            0.0
+        } else {
+            damage
+        }
+    }
+
+    /// A friend that it reaches. `normal` is that of the surface that it bursts on, or zero.
+    pub fn endangered(&self, burst: DVec3, normal: DVec3, time: f64) -> Option<Piece<'a>> {
+        /// In blast radii. Games lift a blast off its surface, so a friend's cover must hold from there too.
+        const LIFT: f64 = 0.02;
+        self.surroundings?.friends(self.work).find(|friend| {
+            let nearest = friend.nearest_at(burst, time);
+            let point = burst - nearest.normal * nearest.distance.max(0.0);
+            nearest.distance <= self.splash.radius
+                && [0.0, LIFT]
+                    .iter()
+                    .any(|lift| self.reaches(burst + normal * lift * self.splash.radius, point, time))
+        })
+    }
+}

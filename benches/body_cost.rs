@@ -15,7 +15,7 @@ use support::{cuboid, half_space, merged, message, xyz};
 const SHOTS: u64 = 2000;
 const ROUNDS: usize = 9;
 
-/// Shots of 10 to 25 m at a runner. With `cover`, a crate hides all but its head and shoulders.
+/// Shots of 10 to 25 m at a runner. With `cover`, a crate hides between half and all of it.
 fn shots(on_level: bool, cover: bool, changes: &Value) -> Vec<InterceptRequest> {
     let shot = |seed| {
         let random = &mut Random::new(seed);
@@ -25,7 +25,7 @@ fn shots(on_level: bool, cover: bool, changes: &Value) -> Vec<InterceptRequest> 
         let level = |random: &mut Random| random.direction().with_z(0.0).normalize();
         let (feet, way) = (level(random) * random.uniform(0.0, 20.0), level(random));
         let shooter = at(feet + way * random.uniform(10.0, 25.0), 2.5);
-        let crate_ = cuboid(at(feet + way * 1.5, 0.7).into(), [0.8, 0.8, 0.7]);
+        let crate_ = cuboid(at(feet + way * 1.5, 0.0).into(), [0.8, 0.8, random.uniform(1.1, 1.95)]);
         let floor = half_space([0.0; 3], [0.0, 0.0, 1.0]);
         let obstacles: Vec<_> =
             [cover.then_some(crate_), (!on_level).then_some(floor)].into_iter().flatten().collect();
@@ -64,7 +64,7 @@ fn main() {
     println!("| Shot | Surroundings | Hits | A ball | This | Ratio |\n|---|---|---|---|---|---|");
     for (name, cover, changes) in [
         ("Three hitboxes, in the open", false, body),
-        ("Three equal hitboxes, behind a crate", true, equal),
+        ("Three hitboxes, behind a crate", true, equal),
         ("Splash, at the floor", false, splash(true)),
         ("Splash, behind a crate", true, splash(false)),
     ] {

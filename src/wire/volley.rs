@@ -59,12 +59,15 @@ impl<'a> PackedRequest<'a> {
     }
 
     /// What the shots have in common, and the shooters' positions, the targets' and their velocities.
-    pub fn check(&self, ceilings: &Ceilings) -> Result<(Problem<'static>, [&[[u8; VECTOR]]; 3]), Refusal> {
+    pub fn check(&self, ceilings: &Ceilings) -> Result<(Problem<'static>, [Vectors<'_>; 3]), Refusal> {
         let mut settings = proto::InterceptVolleyRequest::default();
         element_limits::decode(&self.settings, ceilings, &mut settings)?;
         Ok((problem(settings, ceilings)?, vectors(&self.arrays, ceilings)?))
     }
 }
+
+/// Packed as they came.
+type Vectors<'a> = &'a [[u8; VECTOR]];
 
 /// A response with room for every shot, each of which is a hit until it is told otherwise.
 pub struct PackedResponse<'a> {

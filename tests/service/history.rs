@@ -281,12 +281,13 @@ fn a_model_is_set_aside_for_a_target_that_it_does_not_suit() {
     let circling =
         |time: f64| DVec3::new(4.0 + 3.0 * (2.5 * time).cos(), 5.0 + 3.0 * (2.5 * time).sin(), 0.0);
     type Path<'a> = &'a dyn Fn(f64) -> DVec3;
-    let unsuited: [(&str, f64, Path<'_>); 6] = [
+    let unsuited: [(&str, f64, Path<'_>); 7] = [
         ("centimetres", 100.0, &|time| patrol(time) * 100.0),
         ("feet", 3.28, &|time| patrol(time) * 3.28),
         ("kilometres", 0.001, &|time| patrol(time) / 1000.0),
         ("another level", 1.0, &|time| patrol(time) + DVec3::X * 500.0),
         ("standing in a corner", 1.0, &|_| DVec3::X * 9.0),
+        ("standing beside the patrol", 1.0, &|_| DVec3::new(5.0, 0.3, 0.0)),
         ("circling", 1.0, &circling),
     ];
     let answers = |unit: f64, path: Path<'_>, now: f64| {

@@ -133,11 +133,7 @@ fn a_blast_does_nearly_the_most_damage_that_any_safe_shot_does() {
         by_blast += usize::from(done > 0.0 && response.attempt().hitbox.is_empty());
         if let Some(most) = most.filter(|most| done < 0.9 * most.damage - 0.01) {
             short += 1;
-            println!(
-                "{done} at {:?}, against {most:?}: {}",
-                response.attempt().burst_point,
-                to_json(request)
-            );
+            println!("{done}, against {most:?}: {}", to_json(request));
         }
     }
     println!("{} skirmishes: {by_blast} won by a blast, and {short} short by over a tenth", requests.len());

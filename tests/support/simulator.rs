@@ -4,7 +4,7 @@ use glam::{DQuat, DVec3};
 
 use super::proto::projectile_spec::Launch;
 use super::proto::target::Motion;
-use super::proto::{InterceptRequest, PhysicsEngine, ProjectileSpec, Route, Shot, Stepping, Target, Turret};
+use super::proto::{InterceptRequest, PhysicsEngine, ProjectileSpec, Route, Shot, Stepping, Target};
 use super::vector;
 
 /// Where a projectile is `time` after it leaves `position` with `velocity`.
@@ -108,7 +108,7 @@ fn follow(route: &Route, mut position: DVec3, time: f64) -> DVec3 {
 
 /// Where the muzzle is, and the projectile's velocity, for a shot fired at `time`.
 pub fn muzzle(request: &InterceptRequest, time: f64, direction: DVec3, speed: f64) -> (DVec3, DVec3) {
-    let shooter = request.shooter.clone().unwrap_or_default();
+    let shooter = request.shooter.unwrap_or_default();
     let pivot = vector(shooter.position) + vector(shooter.velocity) * time;
     let inherited = vector(shooter.velocity) * request.projectile.unwrap().inherit_velocity;
     (pivot + direction * shooter.barrel_length, inherited + direction * speed)
@@ -142,10 +142,6 @@ pub fn check_launch(request: &InterceptRequest, shot: &Shot) -> Result<(), Strin
     let (position, velocity) = muzzle(request, shot.launch_time, direction, speed);
     let is_beam = matches!(spec.launch, Some(Launch::Hitscan(_)));
     let velocity = if is_beam { DVec3::ZERO } else { velocity };
-    let shooter = request.shooter.clone().unwrap_or_default();
-    let past_stop = |turret: Turret| {
-        Some(direction.dot(vector(turret.up).normalize()).asin().to_degrees() - turret.max_pitch?)
-    };
     first_fault(&[
         ("direction", (direction.length() - 1.0).abs(), 1e-12),
         (
@@ -154,8 +150,7 @@ pub fn check_launch(request: &InterceptRequest, shot: &Shot) -> Result<(), Strin
             1e-12 * (1.0 + position.length()),
         ),
         ("launch_velocity", vector(shot.launch_velocity).distance(velocity), 1e-9 * (1.0 + speed)),
-        ("launch_time", shooter.delay - shot.launch_time, 0.0),
-        ("pitch", shooter.turret.and_then(past_stop).unwrap_or(0.0), 1e-6),
+        ("launch_time", request.shooter.unwrap_or_default().delay - shot.launch_time, 0.0),
     ])
 }
 

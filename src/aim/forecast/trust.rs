@@ -18,6 +18,8 @@ use crate::aim::track::{REMEMBERED, Trail, teleports};
 const LIKE_SPEEDS: RangeInclusive<f64> = 0.1..=3.2;
 /// In spreads of the recorded positions. Farther out, a model that uses position is on another level.
 const FARTHEST: f64 = 5.0;
+/// Seconds. A target that has stood still for this long is expected to go on doing so.
+const IDLE: f64 = 3.0;
 /// Seconds over which speeds are measured, so that noise in the samples is not speed.
 const SPEED_WINDOW: f64 = 0.25;
 /// The leg at whose end a backtest is scored: about 0.6 s, which is a usual flight.
@@ -35,7 +37,16 @@ const LEAST_GAIN: f64 = CONVINCED / BACKTESTS as f64;
 
 /// `radii` is the miss that counts as a hit.
 pub fn suits(model: &Model, trail: Trail<'_>, radii: f64, work: &WorkBudget<'_>) -> bool {
-    is_like_the_training_data(model, trail) && passes_backtests(model, trail, radii, work)
+    !is_idle(trail, radii)
+        && is_like_the_training_data(model, trail)
+        && passes_backtests(model, trail, radii, work)
+}
+
+/// Recordings have few players who stay put, so a model expects every one to set off.
+fn is_idle(trail: Trail<'_>, radii: f64) -> bool {
+    let first = trail.times.partition_point(|&time| time <= -IDLE);
+    first > 0
+        && trail.positions[first - 1..].iter().all(|position| position.distance(trail.here()) <= radii / 4.0)
 }
 
 fn is_like_the_training_data(model: &Model, trail: Trail<'_>) -> bool {

@@ -46,15 +46,17 @@ impl<'a> Blast<'a> {
 
     /// A friend that it reaches. `normal` is that of the surface that it bursts on, or zero.
     pub fn endangered(&self, burst: DVec3, normal: DVec3, time: f64) -> Option<Piece<'a>> {
-        /// In blast radii. Games lift a blast off its surface, so a friend's cover must hold from there too.
-        const LIFT: f64 = 0.02;
-        self.surroundings?.friends(self.work).find(|friend| {
-            let nearest = friend.nearest_at(burst, time);
+        /// In blast radii. Games differ in where they start and end a blast's line, so a friend's cover
+        /// must also hold from this far off the surface to this far inside the friend.
+        const MARGIN: f64 = 0.02;
+        let friend = self.surroundings?.friends(self.work).find(|&friend| {
+            let nearest = Piece::Obstacle(friend).nearest_at(burst, time);
             let point = burst - nearest.normal * nearest.distance.max(0.0);
-            nearest.distance <= self.splash.radius
-                && [0.0, LIFT]
-                    .iter()
-                    .any(|lift| self.reaches(burst + normal * lift * self.splash.radius, point, time))
-        })
+            let middle = friend.solid.middle() + friend.velocity * time;
+            let reaches =
+                |margin: f64| self.reaches(burst + normal * margin, point.move_towards(middle, margin), time);
+            nearest.distance <= self.splash.radius && (reaches(0.0) || reaches(MARGIN * self.splash.radius))
+        });
+        friend.map(Piece::Obstacle)
     }
 }

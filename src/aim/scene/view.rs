@@ -48,13 +48,9 @@ impl<'a> SceneView<'a> {
         self.ignored.binary_search(&obstacle.id.as_str()).is_err()
     }
 
-    pub fn friends(self, work: &WorkBudget<'_>) -> impl Iterator<Item = Piece<'a>> + use<'a> {
+    pub fn friends(self, work: &WorkBudget<'_>) -> impl Iterator<Item = &'a Obstacle> + use<'a> {
         work.charge(self.scene.loose.len() as u64);
-        self.scene
-            .loose
-            .iter()
-            .filter(move |obstacle| obstacle.friendly && self.counts(obstacle))
-            .map(Piece::Obstacle)
+        self.scene.loose.iter().filter(move |obstacle| obstacle.friendly && self.counts(obstacle))
     }
 
     /// Every piece that is within `radius` of `point` at `time`, and its nearest point.

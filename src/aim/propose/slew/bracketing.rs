@@ -38,11 +38,10 @@ impl LaunchWindow<'_> {
         let middle = midpoint(from.launch_time, to.launch_time);
         let middle = middle.filter(|_| length > TIME_PRECISION)?;
         let edge_precision = self.edge_precision(from, to);
-        if length > edge_precision
-            && from.pointing().zip(to.pointing()).is_some_and(|(from, to)| from.jumps_to(&to))
+        let jumps = || from.pointing().zip(to.pointing()).is_some_and(|(from, to)| from.jumps_to(&to));
+        if (length > edge_precision && jumps())
+            || (length > FLYBY_PRECISION && self.flies_by(from.launch_time, to.launch_time))
         {
-            return Some(middle);
-        } else if length > FLYBY_PRECISION && self.flies_by(from.launch_time, to.launch_time) {
             return Some(middle);
         }
         match (from.found, to.found) {

@@ -20,7 +20,7 @@ const MAX_FLIGHTS: u32 = 12;
 /// A surface must promise this much more than the shot in hand. The contract allows a tenth.
 const WORTH_A_SHOT: f64 = 1.04;
 /// A hidden point is searched around along this many bearings, and then between the best two.
-const BEARINGS: u32 = 12;
+const BEARINGS: u32 = 24;
 /// In blast radii: how far out each bearing is tried, nearest first.
 const RINGS: [f64; 7] = [0.08, 0.18, 0.3, 0.45, 0.62, 0.82, 1.05];
 /// Halvings in finding a shadow's edge, and the best bearing along it.

@@ -32,8 +32,10 @@ make_stand_in() {
     } | grep -v -e ^/usr/share -e "^$sysroot" | sort -u | while read -r file; do
         [[ ! -f $file ]] || echo "$file"
     done | xargs cp --dereference --parents --target-directory "$tree"
-    cargo vendor --locked --quiet "$tree/vendor"
-    printf '[source]\ncrates-io.replace-with = "vendor"\nvendor.directory = "/vendor"\n' > "$tree/cargo/config.toml"
+    # Where downloaded crates are, since only there does Cargo ignore a build script that watches a missing file.
+    cargo vendor --locked --quiet "$tree/cargo/registry/vendor"
+    printf '[source]\ncrates-io.replace-with = "vendor"\nvendor.directory = "/cargo/registry/vendor"\n' \
+        > "$tree/cargo/config.toml"
     printf 'FROM scratch\nCOPY . /\nENV PATH=/rust/bin:/usr/bin:/bin CARGO_HOME=/cargo\n' > "$scratch/Containerfile"
     buildah bud --quiet --file "$scratch/Containerfile" --tag "$stand_in" "$tree"
 }

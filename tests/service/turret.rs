@@ -118,7 +118,11 @@ fn bettered(quick: u64, scene: fn(&mut Random) -> Planted, counts: fn(Launch) ->
         .collect();
     let bettered = std::cell::Cell::new(0);
     check_all(&cases, |planted, response| {
-        bettered.set(bettered.get() + usize::from(!judge(planted, response)?));
+        if !judge(planted, response)? {
+            bettered.set(bettered.get() + 1);
+            let (outcome, launch) = (response.outcome(), planted.launch_time);
+            println!("{outcome:?}, where a shot leaves at {launch}: {}", support::to_json(&planted.request));
+        }
         Ok(if response.outcome() == Outcome::Hit { response.attempt().miss_distance } else { 0.0 })
     });
     println!("{} of them were not found, or found later", bettered.get());
@@ -268,4 +272,20 @@ fn a_handicapped_shot_leaves_when_the_barrel_is_there_and_within_the_longest_tur
             shot => on_target(planted, shot).map(|()| 0.0),
         }
     });
+}
+
+#[test]
+fn the_slowest_shot_at_a_spinning_target_is_found_within_the_default_iterations() {
+    let request = json!({
+        "projectile": {"gravity": {"z": -1170.175}, "min_speed": true, "stepping": {"engine": "PHYSICS_ENGINE_RAPIER", "tick": 0.0078125}},
+        "shooter": {"delay": 0.276, "turret": {
+            "forward": {"x": 0.5776, "y": -0.2344, "z": 0.8281}, "up": {"x": 1.912, "y": 0.1375, "z": -0.5702},
+            "yaw": 117.765, "yaw_rate": 22.344, "pitch": 52.94, "pitch_rate": 18.381,
+        }},
+        "target": {
+            "position": {"x": 870.828, "y": -3447.411, "z": 662.575}, "velocity": {"x": 604.238, "y": 578.913, "z": -533.796},
+            "turn": {"axis": {"x": -0.0704, "y": -2.9915, "z": 0.215}, "rate": -627.271},
+        },
+    });
+    Server::start().solve(request).hit();
 }

@@ -5,6 +5,7 @@ use glam::DVec2;
 use super::probe::{Found, Pointing, Probe};
 use crate::aim::context::SolveContext;
 use crate::aim::mount::{Turret, shortest};
+use crate::aim::problem::Launch;
 use crate::aim::roots::{Chord, Sample, midpoint};
 
 /// Seconds. The launch is at most about this much later than it could be.
@@ -138,7 +139,10 @@ impl LaunchWindow<'_> {
                 self.context.launching_at(shot.aim.launch_time).target_at(shot.aim.flight_time).length();
             distance * shot.angles.pitch.to_radians().cos().max(0.05)
         };
-        let swerve = if sag > 0.0 { (4.0 * sag / lever(from).min(lever(to))).to_degrees() } else { 0.0 };
+        // Each probe of the slowest shot is a search of its own, so as much caution would use up the iterations.
+        let caution =
+            if matches!(self.context.problem.projectile.launch, Launch::MinSpeed) { 2.0 } else { 4.0 };
+        let swerve = if sag > 0.0 { (caution * sag / lever(from).min(lever(to))).to_degrees() } else { 0.0 };
         swing * (0.2 + 2.0 * swing.to_radians()).min(0.5) + swerve.min(360.0)
     }
 }

@@ -277,7 +277,10 @@ fn a_handicapped_shot_leaves_when_the_barrel_is_there_and_within_the_longest_tur
 #[test]
 fn the_slowest_shot_at_a_spinning_target_is_found_within_the_default_iterations() {
     let request = json!({
-        "projectile": {"gravity": {"z": -1170.175}, "min_speed": true, "stepping": {"engine": "PHYSICS_ENGINE_RAPIER", "tick": 0.0078125}},
+        "projectile": {
+            "gravity": {"z": -1170.175}, "min_speed": true, "linear_drag": 0,
+            "stepping": {"engine": "PHYSICS_ENGINE_RAPIER", "tick": 0.0078125},
+        },
         "shooter": {"delay": 0.276, "turret": {
             "forward": {"x": 0.5776, "y": -0.2344, "z": 0.8281}, "up": {"x": 1.912, "y": 0.1375, "z": -0.5702},
             "yaw": 117.765, "yaw_rate": 22.344, "pitch": 52.94, "pitch_rate": 18.381,

@@ -292,3 +292,11 @@ fn the_slowest_shot_at_a_spinning_target_is_found_within_the_default_iterations(
     });
     Server::start().solve(request).hit();
 }
+
+#[test]
+fn a_turret_that_all_but_never_turns_fires_a_spoilt_shot_from_where_it_points() {
+    let target = json!({"position": {"x": 10}, "radius": 1});
+    let stuck = request(json!({"yaw_rate": 5e-324, "pitch_rate": 5e-324}), target);
+    let response = Server::start().solve(merged(stuck, &json!({"handicap": {"seed": 1, "spread": 5}})));
+    support::assert_at(response.hit().direction, DVec3::X, 1e-9);
+}

@@ -120,10 +120,15 @@ impl Turret {
     /// The seconds that yaw and pitch each take to get to `angles`, or to the stop on the way,
     /// signed by the way that they turn.
     pub fn turning_times(&self, angles: Angles) -> DVec2 {
+        self.turn_to(angles) / self.rates()
+    }
+
+    /// The degrees of yaw and pitch from where it starts.
+    fn turn_to(&self, angles: Angles) -> DVec2 {
         let goal = self.within_stops(angles);
         let yaw = goal.yaw - self.start.yaw;
         let yaw = if self.yaw_stops.is_some() { yaw } else { shortest(yaw) };
-        DVec2::new(yaw, goal.pitch - self.start.pitch) / self.rates()
+        DVec2::new(yaw, goal.pitch - self.start.pitch)
     }
 
     /// The time from time zero until the barrel points along `direction`.
@@ -134,14 +139,14 @@ impl Turret {
     /// Where the barrel points at `time`, on its way to `direction`.
     pub fn toward(&self, direction: DVec3, time: f64) -> DVec3 {
         let goal = self.within_stops(self.angles_of(direction));
-        let needed = self.turning_times(goal);
+        let (turn, rates) = (self.turn_to(goal), self.rates());
         // An axis that turns at once needs no time, and so has nothing left.
-        let left = |needed: f64, rate: f64| {
-            if needed.abs() > time { (needed - time.copysign(needed)) * rate } else { 0.0 }
+        let left = |turn: f64, rate: f64| {
+            if turn.abs() / rate > time { turn - (rate * time).copysign(turn) } else { 0.0 }
         };
         self.direction_at(Angles {
-            yaw: goal.yaw - left(needed.x, self.yaw_rate),
-            pitch: goal.pitch - left(needed.y, self.pitch_rate),
+            yaw: goal.yaw - left(turn.x, rates.x),
+            pitch: goal.pitch - left(turn.y, rates.y),
         })
     }
 

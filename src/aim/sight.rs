@@ -28,11 +28,8 @@ impl Sight {
         let covers_some = |Hitbox { solid, .. }: &Hitbox| {
             let middle = centre + solid.middle();
             // Its points that are nearest to the eye, and to the axis of the cone.
-            let nearest =
-                [DVec3::ZERO, self.cone.map_or(middle, |(axis, _)| axis * middle.length())].map(|point| {
-                    let nearest = solid.nearest(point - centre);
-                    point - nearest.normal * nearest.distance.max(0.0)
-                });
+            let nearest = [DVec3::ZERO, self.cone.map_or(middle, |(axis, _)| axis * middle.length())]
+                .map(|point| solid.nearest(point - centre).point(point));
             nearest.into_iter().chain([middle]).any(|point| self.covers_point(point))
         };
         if problem.target.hitboxes.is_empty() {

@@ -51,7 +51,7 @@ impl<'a> Blast<'a> {
         const MARGIN: f64 = 0.02;
         let friend = self.surroundings?.friends(self.work).find(|&friend| {
             let nearest = Piece::Obstacle(friend).nearest_at(burst, time);
-            let point = burst - nearest.normal * nearest.distance.max(0.0);
+            let point = nearest.point(burst);
             let middle = friend.solid.middle() + friend.velocity * time;
             let reaches =
                 |margin: f64| self.reaches(burst + normal * margin, point.move_towards(middle, margin), time);

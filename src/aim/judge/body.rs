@@ -58,8 +58,6 @@ impl<'a> Body<'a> {
             .map(|hitbox| hitbox.solid.nearest(point));
         parts
             .min_by(|one, other| one.distance.total_cmp(&other.distance))
-            .map_or((f64::INFINITY, point), |nearest| {
-                (nearest.distance.max(0.0), point - nearest.normal * nearest.distance.max(0.0))
-            })
+            .map_or((f64::INFINITY, point), |nearest| (nearest.distance.max(0.0), nearest.point(point)))
     }
 }

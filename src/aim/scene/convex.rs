@@ -35,6 +35,13 @@ pub struct Nearest {
     pub on_edge: bool,
 }
 
+impl Nearest {
+    /// The shape's point that is nearest to `from`, where this was measured. Inside, that is `from` itself.
+    pub fn point(&self, from: DVec3) -> DVec3 {
+        from - self.normal * self.distance.max(0.0)
+    }
+}
+
 pub trait Convex {
     fn nearest(&self, point: DVec3) -> Nearest;
 

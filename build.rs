@@ -9,7 +9,7 @@ use heck::ToSnakeCase;
 use prost::Message;
 use tonic_prost_build::FileDescriptorSet;
 
-const ASSETS: &str = "src/server/playground/assets";
+const ASSETS: &str = "playground";
 
 fn main() -> Result<(), Box<dyn Error>> {
     let out_dir = PathBuf::from(env::var("OUT_DIR")?);

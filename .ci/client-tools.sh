@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Installs what scripts/check-clients.sh and scripts/check-packages.sh need beyond Go, a JDK with
+# Installs what checks/examples.sh and packages/tests/run.sh need beyond Go, a JDK with
 # Maven, Node, Python and a C++ compiler. Source it after .ci/tools.sh.
 
 : "${tools:?source .ci/tools.sh first}"

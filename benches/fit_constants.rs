@@ -1,4 +1,4 @@
-//! Fits the forecasts' built-in numbers. `scripts/hit-rates.sh --fit` prepares the recordings.
+//! Fits the forecasts' built-in numbers. `evals/recordings.sh --fit` prepares the recordings.
 //!
 //! `cargo bench --features benchmarks --bench fit_constants -- FOLDER SPEED RADIUS...`
 

@@ -1,4 +1,4 @@
-//! leadshot beside a bare tonic server and ballistic-solver. `scripts/benchmark.sh` sets those up.
+//! leadshot beside a bare tonic server and ballistic-solver. `benches/peers/run.sh` sets those up.
 
 use std::process::{Command, Stdio};
 
@@ -14,7 +14,7 @@ use support::server::Server;
 use support::vector;
 
 fn variable(name: &str) -> String {
-    std::env::var(name).unwrap_or_else(|_| panic!("{name} is not set: run scripts/benchmark.sh"))
+    std::env::var(name).unwrap_or_else(|_| panic!("{name} is not set: run benches/peers/run.sh"))
 }
 
 fn row(work: &str, ours: f64, peer: &str, theirs: f64) {

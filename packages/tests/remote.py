@@ -24,7 +24,7 @@ TICK = 1 / 64
 
 
 def command(runtime: str, program: str) -> list[str | Path]:
-    """How to run the "driver" or the "game" that scripts/check-packages.sh has installed."""
+    """How to run the "driver" or the "game" that packages/tests/run.sh has installed."""
     home = Path(os.environ["LEADSHOT_INSTALLED"])
     assembly = home / "csharp/bin" / f"{program.title()}.dll"
     commands: dict[str, list[str | Path]] = {

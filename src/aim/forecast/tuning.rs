@@ -1,4 +1,4 @@
-//! The untrained forecast's fitted numbers. `scripts/hit-rates.sh --fit` fits them to recordings.
+//! The untrained forecast's fitted numbers. `evals/recordings.sh --fit` fits them to recordings.
 
 #[derive(Clone, Debug)]
 pub struct Tuning {

@@ -1,0 +1,92 @@
+#!/usr/bin/env bash
+# Builds and lints the packages in packages/, installs them outside the checkout, and runs them and the
+# examples of docs/clients.md against real servers. Its arguments go to pytest.
+
+# shellcheck source=checks/lib.sh
+source "$(dirname "$0")/../../checks/lib.sh"
+need dotnet gdformat4 gdlint4 mono mypy node npm openssl python3 ruff
+find_binary
+packages=$root/packages
+mkdir "$scratch"/{python,typescript,csharp,godot}
+
+# game LANGUAGE: prints the manual's first example in that language.
+game() {
+    local code
+    code=$(sed -n "/^\`\`\`$1\$/,\${/^\`\`\`\$/q; /^\`\`\`/!p}" "$root/docs/clients.md")
+    [[ -n $code && $(wc -l <<< "$code") -lt 30 ]] || fail "the $1 game is missing, or is not under 30 lines"
+    echo "$code"
+}
+
+install_python() {
+    cd "$scratch/python"
+    local pip=(venv/bin/pip --quiet --disable-pip-version-check)
+    python3 -m venv venv
+    "${pip[@]}" wheel --no-deps "$packages/python"
+    "${pip[@]}" install --no-compile --requirement "$packages/tests/requirements.txt" leadshot-*.whl
+    game python > game.py
+    cp "$packages/tests/python_driver.py" driver.py
+
+    ruff check --quiet --no-cache --config "$packages/ruff.toml" game.py
+    (cd "$packages" && ruff check --quiet --no-cache && ruff format --quiet --no-cache --check)
+    local mypy=(mypy --no-error-summary --config-file "$packages/python/pyproject.toml" --python-executable venv/bin/python)
+    "${mypy[@]}" game.py "$packages"/tests/*.py
+    "${mypy[@]}" "$packages"/python/{src,hatch_build.py}
+}
+
+install_typescript() {
+    cd "$packages/typescript"
+    npm ci --no-audit --no-fund --loglevel error > /dev/null
+    npm pack --loglevel error --pack-destination "$scratch/typescript" > /dev/null
+    npm run --silent lint
+
+    cd "$scratch/typescript"
+    echo '{"type": "module"}' > package.json
+    npm install --no-audit --no-fund --prefer-offline --loglevel error ./leadshot-*.tgz @types/node@20 > /dev/null
+    cp "$packages"/typescript/test/* .
+    game typescript > game.ts
+    "$packages/typescript/node_modules/.bin/tsc"
+}
+
+install_csharp() {
+    cd "$scratch/csharp"
+    npm pack --loglevel error "$packages/csharp" > /dev/null
+    tar --extract --file com.leadshot.client-*.tgz
+    local file build=(dotnet msbuild -restore -nologo -verbosity:quiet -warnAsError -nodeReuse:false -p:UseSharedCompilation=false)
+    # Unity ignores a package's file that has no .meta.
+    for file in package/{package.json,Runtime,Runtime/*.{cs,asmdef}}; do
+        [[ -f $file.meta ]] || fail "the Unity package has no $file.meta"
+    done
+    "${build[@]}" package/DotNet~ -p:OutDir="$PWD/lib/"
+
+    cp -r "$packages/tests/csharp" programs
+    mv programs/runtimeconfig.json .
+    game csharp > programs/Game/Game.cs
+    "${build[@]}" programs/Driver -p:OutDir="$PWD/bin/"
+    "${build[@]}" programs/Game -p:OutDir="$PWD/bin/"
+}
+
+# With no Godot 4 to run it in, the addon is only parsed and linted.
+lint_godot() {
+    cd "$scratch/godot"
+    game gdscript > game.gd
+    gdlint4 "$packages/godot" game.gd
+    gdformat4 --check "$packages/godot" game.gd
+}
+
+install_python &
+jobs=($!)
+install_typescript &
+jobs+=($!)
+(install_csharp; lint_godot) &
+jobs+=($!)
+failures=0
+for job in "${jobs[@]}"; do
+    wait "$job" || ((++failures))
+done
+((failures == 0)) || fail "a package does not build, or fails its linters"
+echo "ok: the packages build, install and pass their linters (at $SECONDS s)"
+
+cd "$scratch"
+# The tests mostly wait, so more of them run at once than there are cores.
+LEADSHOT_BINARY=$binary LEADSHOT_INSTALLED=$scratch PYTHONDONTWRITEBYTECODE=1 python/venv/bin/pytest \
+    --quiet --numprocesses 4 -p no:cacheprovider --basetemp pytest "$packages/tests" "$@"

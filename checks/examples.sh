@@ -1,13 +1,16 @@
 #!/usr/bin/env bash
-# Builds and lints the clients in examples/, and runs them against a real server.
+# Builds and lints the programs in examples/, and runs them against a real server. It also runs the
+# checks in checks/examples/, which use the examples' code to try timeouts, Connect and gzip.
 
 # shellcheck source=checks/lib.sh
 source "$(dirname "$0")/lib.sh"
 need buf cmake dotnet gdlint go godot3-server java jq make mvn node npm python3
 find_binary
-cd "$root/clients"
+cd "$root/examples"
 
-clients=(cpp csharp go java python typescript)
+languages=(cpp csharp go java python typescript)
+checks=$root/checks/examples
+requests=$checks/requests.jsonl
 errors=$scratch/errors.log
 tracks_log=$scratch/tracks.log
 tracks_pid=
@@ -16,7 +19,7 @@ trap '[[ -z $tracks_pid ]] || kill "$tracks_pid" || true; clean_up' EXIT
 # Long enough that a loaded machine is never taken for an absent server.
 export LEADSHOT_TIMEOUT=15
 
-# run CLIENT PROGRAM: shows the program's standard error only if it fails.
+# run LANGUAGE PROGRAM: shows the program's standard error only if it fails.
 run() {
     local command
     case $1 in
@@ -30,7 +33,7 @@ run() {
     timeout 90 "${command[@]}" 2> "$errors" || fail "$1 $2 failed with status $?:"$'\n'"$(< "$errors")"
 }
 
-# expect_output CLAIM PATTERN CLIENT PROGRAM: the program must succeed, and its output match.
+# expect_output CLAIM PATTERN LANGUAGE PROGRAM: the program must succeed, and its output match.
 expect_output() {
     local output
     output=$(run "$3" "$4")
@@ -40,29 +43,29 @@ expect_output() {
 
 # After a call with no shots come 20 rounds at four targets: two can be hit, one is in cover and one is too fast.
 check_loops() {
-    local client tally='^blocked by boulder: 20, hit: 40, out of reach: 20, last launch time: [1-9][0-9]* us$'
-    for client in "${clients[@]}"; do
-        expect_output "$client hits, holds fire, and sends its round trip" "$tally" "$client" loop
+    local language tally='^blocked by boulder: 20, hit: 40, out of reach: 20, last launch time: [1-9][0-9]* us$'
+    for language in "${languages[@]}"; do
+        expect_output "$language hits, holds fire, and sends its round trip" "$tally" "$language" loop
         # The tally would not show that the empty batch had failed.
-        ! grep 'tick 0:' "$errors" || fail "$client fails on an empty batch"
+        ! grep 'tick 0:' "$errors" || fail "$language fails on an empty batch"
     done
 }
 
 # check_fallbacks WHEN
 check_fallbacks() {
-    local client tally='^fallback hit: 40, fallback miss: 40, last launch time: 0 us$'
-    for client in "${clients[@]}"; do
-        expect_output "$client falls back when $1" "$tally" "$client" loop
+    local language tally='^fallback hit: 40, fallback miss: 40, last launch time: 0 us$'
+    for language in "${languages[@]}"; do
+        expect_output "$language falls back when $1" "$tally" "$language" loop
     done
 }
 
 check_same_answers() {
-    local client first=$scratch/${clients[0]}.json
-    for client in "${clients[@]}"; do
-        run "$client" ask < requests.jsonl | jq --sort-keys . > "$scratch/$client.json"
-        diff --unified "$first" "$scratch/$client.json" || fail "$client disagrees with ${clients[0]}"
+    local language first=$scratch/${languages[0]}.json
+    for language in "${languages[@]}"; do
+        run "$language" ask < "$requests" | jq --sort-keys . > "$scratch/$language.json"
+        diff --unified "$first" "$scratch/$language.json" || fail "$language disagrees with ${languages[0]}"
     done
-    (($(jq --slurp length "$first") == $(wc -l < requests.jsonl))) || fail "a request has no answer"
+    (($(jq --slurp length "$first") == $(wc -l < "$requests"))) || fail "a request has no answer"
     expect "all get the same hits, misses and refusals, to the last bit" "$(< "$first")" \
         OUTCOME_{HIT,UNREACHABLE,ITERATION_LIMIT,EXPIRED,BLOCKED,OUT_OF_TRAVERSE} '"code": 3' '"code": 5'
 }
@@ -97,8 +100,20 @@ check_stream_reconnects() {
     expect "the Go stream hits by track, and reconnects after a restart" "$(< "$tracks_log")" $'\nhit: '
 }
 
+# It adds to what `make check` has installed.
+build_checks() {
+    local bin=python/.venv/bin
+    $bin/pip install --quiet --disable-pip-version-check --no-compile --requirement "$checks/requirements.txt"
+    $bin/ruff check --no-cache "$checks"
+    $bin/ruff format --no-cache --check "$checks"
+    MYPYPATH=python $bin/mypy --strict --cache-dir python/.mypy_cache "$checks/gzipped.py"
+    gdlint "$checks"
+    (cd "$root" && npm run --silent build:connect)
+}
+
 make --jobs "$(nproc)" --output-sync --silent check
-echo "ok: the clients build and pass their linters (at $SECONDS s)"
+build_checks
+echo "ok: the examples build and pass their linters (at $SECONDS s)"
 
 # shellcheck disable=SC2119 # No extra flags.
 start_server
@@ -108,10 +123,10 @@ check_loops
 check_same_answers
 expect_output "a volley from numpy arrays hits" '^hit: [1-9][0-9]*, miss: 0, held fire: [1-9]' python volley
 expect_output "GDScript hits" ' hit, hit, hit$' godot main
-expect_output "GDScript never sends a timeout of 0" 'Ms: 250, .*Ms: 1, .*Ms: 1$' godot check_timeouts
+expect_output "GDScript never sends a timeout of 0" 'Ms: 250, .*Ms: 1, .*Ms: 1$' godot "$checks/timeouts"
 # Not a whole number of milliseconds, which a timeout header must be.
-LEADSHOT_TIMEOUT=15.0005 run typescript check-connect < requests.jsonl
-run python check_gzip
+LEADSHOT_TIMEOUT=15.0005 timeout 90 node "$checks/build/checks/examples/connect.js" < "$requests"
+PYTHONPATH=python timeout 90 python/.venv/bin/python "$checks/gzipped.py"
 check_stream_reconnects
 
 # A stopped process still accepts connections, so only a deadline ends these calls.

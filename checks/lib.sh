@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Helpers for the scripts in this folder. Sourcing it turns on strict mode and sets:
+# Helpers for the checkout's shell scripts. Sourcing it turns on strict mode and sets:
 #   $root     the top of the checkout
 #   $scratch  a temporary folder
 #   $request  an InterceptRequest that hits

@@ -1,7 +1,11 @@
-# `make LANGUAGE` builds that client, with its package or its stubs. `make check` lints them all too.
+# `make LANGUAGE` builds that example, with its package or its stubs. `make check` lints them all too.
 
 # Slowest first, so that `make -j` ends soonest.
 languages := go cpp typescript python java csharp
+
+# Unlike `npm ci`, this keeps what the workspace's other members have installed.
+npm_install := npm install --no-save --no-audit --no-fund --loglevel error
+members := --workspace packages/typescript --workspace examples/typescript
 
 .PHONY: all check $(languages) lint-go lint-typescript lint-python lint-godot
 all: $(languages)
@@ -25,23 +29,19 @@ java:
 python: python/.venv/installed
 	python/.venv/bin/pip install --quiet --disable-pip-version-check --no-deps ../packages/python
 
-typescript: typescript/node_modules/.package-lock.json ../packages/typescript/node_modules/.package-lock.json
-	cd ../packages/typescript && npm run --silent build
-	cd typescript && npm run --silent build
+typescript:
+	cd .. && $(npm_install) $(members) && npm run --silent build $(members)
 
 python/.venv/installed: python/requirements.txt
 	python3 -m venv python/.venv
 	python/.venv/bin/pip install --quiet --disable-pip-version-check --no-compile --requirement $<
 	touch $@
 
-%/node_modules/.package-lock.json: %/package-lock.json
-	cd $* && npm ci --no-audit --no-fund
-
 lint-go: go
 	cd go && go vet ./... && gofmt -d aim cmd world | diff /dev/null -
 
 lint-typescript: typescript
-	cd typescript && npm run --silent lint
+	cd .. && $(npm_install) $(members) --include-workspace-root && npx eslint examples/typescript
 
 lint-python: python
 	cd python && .venv/bin/ruff check && .venv/bin/ruff format --check && .venv/bin/mypy *.py

@@ -2,8 +2,8 @@
 # Runs the game in evals/luanti/ in a real, headless Luanti server on loopback, with the mod in
 # packages/luanti/. docs/luanti.md has the method.
 #
-#   luanti-archer.sh           1,500 chances at each of two ticks: about six minutes
-#   luanti-archer.sh --short   150 chances at the default tick, and no check that needs a quiet machine
+#   evals/luanti/run.sh           1,500 chances at each of two ticks: about six minutes
+#   evals/luanti/run.sh --short   150 chances at the default tick, and no check that needs a quiet machine
 #
 # SEED picks the hills and the mobs' courses, and HILL_HEIGHT, 9 by default and at most 10, scales the hills.
 

@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
 # Builds and lints the packages in packages/, installs them outside the checkout, and runs them and the
 # examples of docs/clients.md against real servers. Its arguments go to pytest.
+# The TypeScript is linted by `npm run check`, with the rest of the workspace.
 
 # shellcheck source=checks/lib.sh
 source "$(dirname "$0")/../../checks/lib.sh"
-need dotnet gdformat4 gdlint4 mono mypy node npm openssl python3 ruff
+need dotnet gdformat4 gdlint4 git mono mypy node npm openssl python3 ruff
 find_binary
 packages=$root/packages
 mkdir "$scratch"/{python,typescript,csharp,godot}
@@ -34,17 +35,23 @@ install_python() {
 }
 
 install_typescript() {
-    cd "$packages/typescript"
+    # In a copy, since `npm ci` in one member of a workspace removes what the others have installed.
+    local copy=$scratch/checkout
+    mkdir "$copy"
+    cd "$root"
+    git ls-files -z --cached --others --exclude-standard '*package*.json' .npmrc tsconfig.base.json proto packages/typescript |
+        xargs -0 cp --parents --target-directory "$copy"
+    cd "$copy/packages/typescript"
     npm ci --no-audit --no-fund --loglevel error > /dev/null
+    [[ ! -e $copy/node_modules/jolt-physics ]] || fail "the TypeScript package's install brings the physics engines"
     npm pack --loglevel error --pack-destination "$scratch/typescript" > /dev/null
-    npm run --silent lint
 
     cd "$scratch/typescript"
     echo '{"type": "module"}' > package.json
     npm install --no-audit --no-fund --prefer-offline --loglevel error ./leadshot-*.tgz @types/node@20 > /dev/null
     cp "$packages"/typescript/test/* .
     game typescript > game.ts
-    "$packages/typescript/node_modules/.bin/tsc"
+    "$copy/node_modules/.bin/tsc"
 }
 
 install_csharp() {

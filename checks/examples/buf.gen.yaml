@@ -1,9 +1,9 @@
-# For src/check-connect.ts alone.
+# Connect's stubs, for connect.ts.
 version: v2
 clean: true
 inputs:
   - directory: ../../proto
 plugins:
   - local: protoc-gen-es
-    out: gen/connect
+    out: gen
     opt: [target=ts, import_extension=js]

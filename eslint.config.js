@@ -1,10 +1,17 @@
 import js from "@eslint/js";
 import globals from "globals";
+import tseslint from "typescript-eslint";
 
-// Patterns are from the top of the checkout, where `npm run check` runs eslint.
-export default [
+export default tseslint.config(
+  { ignores: ["**/{.venv,build,dist,gen,target}/"] },
   js.configs.recommended,
-  { rules: { eqeqeq: "error", "prefer-const": "error" } },
+  {
+    files: ["**/*.ts"],
+    extends: [tseslint.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: { "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }] },
+  },
+  { files: ["**/*.js"], rules: { eqeqeq: "error", "prefer-const": "error" } },
   // Some of a test's functions run in the page.
   { files: ["checks/playground/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   {
@@ -20,4 +27,4 @@ export default [
       ],
     },
   },
-];
+);

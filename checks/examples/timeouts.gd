@@ -1,7 +1,8 @@
-# Prints the headers for the default deadline, and for two under a millisecond. For Godot 3.
+# Prints the headers for the default deadline, and for two under a millisecond.
+# Run it in the project examples/godot.
 extends SceneTree
 
-const Aimer = preload("aimer.gd")
+const Aimer = preload("res://aimer.gd")
 
 
 func _initialize() -> void:

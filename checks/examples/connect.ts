@@ -6,8 +6,8 @@ import { text } from "node:stream/consumers";
 import { create, fromJsonString, toJson } from "@bufbuild/protobuf";
 import { Code, ConnectError, createClient, type Client, type Interceptor, type Transport } from "@connectrpc/connect";
 import { createConnectTransport, createGrpcTransport, createGrpcWebTransport } from "@connectrpc/connect-node";
-import * as pb from "../gen/connect/leadshot/v1/aim_pb.js";
-import { ADDRESS, DEADLINE_MS } from "./settings.js";
+import { ADDRESS, DEADLINE_MS } from "../../examples/typescript/src/settings.js";
+import * as pb from "./gen/leadshot/v1/aim_pb.js";
 
 type AimClient = Client<typeof pb.AimService>;
 

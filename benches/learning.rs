@@ -7,6 +7,7 @@ use serde_json::json;
 use support::dodger::{Dodger, RUNNER};
 use support::proto::{InterceptStreamRequest, TickWorldRequest};
 use support::server::{Server, leadshot};
+use support::world::Ticker;
 use support::world::World;
 use support::{half_space, message, players, xyz};
 

@@ -11,6 +11,7 @@ use support::proto::{InterceptStreamRequest, Obstacle, TickWorldRequest};
 use support::random::Random;
 use support::server::Server;
 use support::terrain::{chunk, cubes_of};
+use support::world::Ticker;
 use support::world::World;
 use support::{message, xyz};
 

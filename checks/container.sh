@@ -54,10 +54,10 @@ buildah inspect --type image "$stand_in" &> /dev/null || make_stand_in
 
 # First with no sources at all. If the whole build reuses that, no source change can undo it.
 mkdir "$scratch/manifest"
-cp --parents Dockerfile Cargo.toml Cargo.lock tests/support/Cargo.toml "$scratch/manifest"
+cp --parents Dockerfile Cargo.toml Cargo.lock {crates/*,proto,tests/engine,tests/support}/Cargo.toml "$scratch/manifest"
 build --target dependencies "$scratch/manifest"
 build --tag "$image" . 2>&1 | tee "$scratch/build.log"
-if grep ' Compiling ' "$scratch/build.log" | grep -v ' Compiling leadshot '; then
+if grep ' Compiling ' "$scratch/build.log" | grep -v ' Compiling leadshot'; then
     fail "the dependencies were built again"
 elif grep -q ' Compiling leadshot ' "$scratch/build.log"; then
     echo "ok: new sources do not rebuild the dependencies"

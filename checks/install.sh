@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs leadshot away from the checkout in two ways, and calls each binary:
 # from the last commit with `cargo install --git`, and from what `cargo package` makes
-# of the work tree. Set CARGO_TARGET_DIR to keep the build between runs.
+# of the work tree's crates. Set CARGO_TARGET_DIR to keep the build between runs.
 
 # shellcheck source=checks/lib.sh
 source "$(dirname "$0")/lib.sh"
@@ -25,9 +25,18 @@ check() {
 
 check repository --git "file://$root" leadshot
 
-cargo package --manifest-path "$root/Cargo.toml" --locked --allow-dirty --no-verify
-crate=leadshot-$(cargo metadata --manifest-path "$root/Cargo.toml" --no-deps --format-version 1 |
+crates=(proto aim engine fit)
+cargo package --manifest-path "$root/Cargo.toml" --locked --allow-dirty --no-verify \
+    --package leadshot "${crates[@]/#/--package=leadshot-}"
+version=$(cargo metadata --manifest-path "$root/Cargo.toml" --no-deps --format-version 1 |
     jq -r '.packages[] | select(.name == "leadshot") | .version')
 # With fresh times, or a kept build of an earlier crate could pass for this one.
-tar --extract --touch --file "$CARGO_TARGET_DIR/package/$crate.crate"
-check crate --path "$crate"
+for crate in leadshot "${crates[@]/#/leadshot-}"; do
+    tar --extract --touch --file "$CARGO_TARGET_DIR/package/$crate-$version.crate"
+done
+# They are in no registry, so each is found where it was unpacked.
+patches=()
+for crate in "${crates[@]}"; do
+    patches+=(--config "patch.crates-io.leadshot-$crate.path='$scratch/leadshot-$crate-$version'")
+done
+check crates --path "leadshot-$version" "${patches[@]}"

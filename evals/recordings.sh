@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Trains on some recordings of three games, and measures hit rates on the others.
 # Usage: evals/recordings.sh [--fit] TRACKS   (a folder with quake/, rocket_league/ and ultimate/;
-# docs/prediction.md says where the recordings are from)
+# docs/measurements.md says where the recordings are from)
 # With --fit, it fits the forecasts' built-in numbers to them instead.
 
 # shellcheck source=checks/lib.sh
@@ -44,7 +44,7 @@ for level in aerowalk bravado dm2 q3dm6qw; do
 done
 
 if $fit; then
-    cargo bench --locked --manifest-path "$root/Cargo.toml" --features benchmarks --bench fit_constants -- \
+    cargo run --release --locked --manifest-path "$root/Cargo.toml" --example fit_constants -- \
         "$scratch/quake" 31.25 1 "$scratch/rocket_league" 50 1 "$scratch/ultimate" 20 0.4
 else
     measure quake 31.25 1

@@ -4,19 +4,11 @@
 //! a client from that file like everyone else. The generated structs are not exported here, because
 //! a new field would break every program that names them all.
 
-mod aim;
-#[cfg(feature = "benchmarks")]
-#[doc(hidden)]
-pub mod benchmarks;
-mod calibration;
+#![warn(missing_docs)]
+
 mod cli;
 mod files;
-#[cfg(feature = "fuzzing")]
-#[doc(hidden)]
-pub mod fuzzing;
+mod flags;
 mod server;
-mod service;
-mod training;
-mod wire;
 
 pub use cli::run;

@@ -8,8 +8,13 @@ use std::path::Path;
 
 use syn::visit::{self, Visit};
 
-/// From the bottom up.
-const LAYERS: [&str; 8] = ["aim", "files", "training", "wire", "calibration", "service", "server", "cli"];
+/// Each crate's source, with its layers from the bottom up. Cargo keeps the crates themselves in order.
+const CRATES: [(&str, &[&str]); 4] = [
+    ("crates/aim/src", &["flight", "problem", "fly", "judge", "solve", "forecast", "intercept", "assign"]),
+    ("crates/engine/src", &["formats", "wire", "tracks", "library", "calls", "job", "world", "engine"]),
+    ("crates/fit/src", &["tracks", "training", "calibration"]),
+    ("src", &["flags", "files", "server", "cli"]),
+];
 
 type Module = Vec<String>;
 
@@ -112,14 +117,17 @@ fn circles(mut arrows: BTreeSet<(Module, Module)>) -> Vec<String> {
 
 #[test]
 fn the_source_has_no_circle_and_keeps_to_its_layers() {
-    let mut files = BTreeMap::new();
-    read_tree(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"), &[], &mut files);
-    let arrows = arrows(&files);
-    let layer = |module: &Module| LAYERS.iter().position(|layer| *module == [*layer]);
-    for (from, to) in &arrows {
-        assert!(layer(from).zip(layer(to)).is_none_or(|(from, to)| from > to), "{from:?} imports {to:?}");
+    for (source, layers) in CRATES {
+        let mut files = BTreeMap::new();
+        read_tree(&Path::new(env!("CARGO_MANIFEST_DIR")).join(source), &[], &mut files);
+        assert!(layers.iter().all(|layer| files.contains_key(&vec![(*layer).to_owned()])), "{source}");
+        let arrows = arrows(&files);
+        let layer = |module: &Module| layers.iter().position(|layer| *module == [*layer]);
+        for (from, to) in &arrows {
+            assert!(layer(from).zip(layer(to)).is_none_or(|(from, to)| from > to), "{from:?} imports {to:?}");
+        }
+        assert_eq!(circles(arrows), [""; 0], "{source}");
     }
-    assert_eq!(circles(arrows), [""; 0]);
 }
 
 #[test]

@@ -4,6 +4,6 @@
 
 set -euo pipefail
 cd "$(dirname "$0")/.."
-PLANTED_SHOTS=${1:-100000} cargo test --release --locked --test service -- \
+PLANTED_SHOTS=${1:-100000} cargo test --release --locked --package engine-tests -- \
     --nocapture --test-threads 1 planted::closed_form planted::bracketing planted::every_weapon shortcuts:: turret::the_
-PLANTED_SHOTS=$((${1:-100000} / 10)) cargo test --release --locked --test service -- --nocapture --test-threads 1 planted_bodies planted_weapons
+PLANTED_SHOTS=$((${1:-100000} / 10)) cargo test --release --locked --package engine-tests -- --nocapture --test-threads 1 planted_bodies planted_weapons

@@ -1,12 +1,12 @@
 //! The calls that speeds are measured with. Every shot in them hits.
 
 use serde_json::{Value, json};
-
-use crate::h2load::Load;
-use crate::shot;
 use support::proto::{InterceptBatchRequest, InterceptRequest, InterceptVolleyRequest, Outcome};
 use support::server::{Server, block_on, unpack};
 use support::{merged, message, vector};
+
+use crate::h2load::Load;
+use crate::shot;
 
 pub const BATCH: usize = 1000;
 pub const VOLLEY: usize = 10_000;

@@ -4,14 +4,14 @@ use std::process::{Command, Stdio};
 
 use prost::Message;
 use serde_json::{Value, json};
+use support::proto::InterceptRequest;
+use support::server::Server;
+use support::vector;
 use tonic_health::pb::{HealthCheckRequest, HealthCheckResponse};
 
 use crate::calls::{self, BATCH, VOLLEY, shots};
 use crate::h2load::{Load, race};
 use crate::{dragged, falling, pin, pinned_server, shot};
-use support::proto::InterceptRequest;
-use support::server::Server;
-use support::vector;
 
 fn variable(name: &str) -> String {
     std::env::var(name).unwrap_or_else(|_| panic!("{name} is not set: run benches/peers/run.sh"))

@@ -4,16 +4,16 @@
 
 use prost::Message;
 use serde_json::json;
-
-use crate::calls::{BATCH, shots};
-use crate::matches::{Aimer, Match, TICK, overload};
-use crate::pinned_server;
 use support::battle::battle;
 use support::mesh::Mesh;
 use support::message;
 use support::proto::{InterceptBatchRequest, InterceptRequest, InterceptStreamRequest};
 use support::server::{Server, block_on, leadshot};
 use support::ticks::Ticks;
+
+use crate::calls::{BATCH, shots};
+use crate::matches::{Aimer, Match, TICK, overload};
+use crate::pinned_server;
 
 const ROUNDS: usize = 9;
 /// Of each match in a round.

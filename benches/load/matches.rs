@@ -6,7 +6,6 @@ use futures_util::StreamExt;
 use futures_util::future::join_all;
 use glam::DVec3;
 use serde_json::{Value, json};
-
 use support::mesh::Mesh;
 use support::players::{self, Samples};
 use support::proto::{InterceptRequest, InterceptStreamRequest};

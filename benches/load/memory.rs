@@ -2,12 +2,12 @@
 
 use prost::Message;
 use serde_json::json;
-use tonic::Code;
-
-use crate::{pinned_server, shot};
 use support::message;
 use support::proto::InterceptBatchRequest;
 use support::raw::{self, Raw};
+use tonic::Code;
+
+use crate::{pinned_server, shot};
 
 pub fn run() {
     println!("\n| 4 MB of empty elements in | Refused by | Peak memory |\n|---|---|---|");

@@ -4,16 +4,16 @@ use std::time::{Duration, Instant};
 
 use prost::Message;
 use serde_json::json;
+use support::proto::{InterceptBatchRequest, InterceptRequest};
+use support::raw::Raw;
+use support::server::block_on;
+use support::{merged, message};
 use tokio::task::JoinSet;
 use tonic::{Code, Status};
 use tonic_health::pb::HealthCheckRequest;
 use tonic_health::pb::health_client::HealthClient;
 
 use crate::{dragged, pinned_server, shot};
-use support::proto::{InterceptBatchRequest, InterceptRequest};
-use support::raw::Raw;
-use support::server::block_on;
-use support::{merged, message};
 
 const SECONDS: u32 = 20;
 const TARGET_P99: Duration = Duration::from_millis(20);

@@ -3,13 +3,13 @@
 //! `TRACKS` names the files to train on and to take histories from, in metres with z up.
 
 use serde_json::json;
+use support::players::{self, Samples};
+use support::server::leadshot;
+use support::{message, xyz};
 
 use crate::calls::{self, BATCH, shots};
 use crate::h2load::race;
 use crate::pinned_server;
-use support::players::{self, Samples};
-use support::server::leadshot;
-use support::{message, xyz};
 
 const HISTORIES: usize = 200;
 const SHARES: [usize; 3] = [16, 4, 1];

@@ -5,9 +5,6 @@ use std::time::{Duration, Instant};
 
 use prost::Message;
 use serde_json::json;
-use tonic::Code;
-
-use crate::{dragged, shot};
 use support::mesh::Mesh;
 use support::proto::{InterceptBatchRequest, SelectTargetRequest};
 use support::random::Random;
@@ -15,6 +12,9 @@ use support::raw::{self, Raw};
 use support::server::{Server, block_on, eventually};
 use support::ticks::Ticks;
 use support::{costly, merged, message, planting, valid, xyz};
+use tonic::Code;
+
+use crate::{dragged, shot};
 
 const MINUTES: u32 = 10;
 const CALLERS: u64 = 4;

@@ -1,12 +1,12 @@
 //! How many shots of each kind fit in a millisecond and in a tick, and what a second worker adds.
 
 use serde_json::json;
+use support::merged;
+use support::server::Server;
 
 use crate::calls::{self, BATCH, VOLLEY, shots};
 use crate::h2load::{Load, race};
 use crate::{dragged, falling, pinned_server};
-use support::merged;
-use support::server::Server;
 
 pub fn run() {
     // This one first, before this process keeps to one core. Its load shares both with it.

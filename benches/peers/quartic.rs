@@ -1,9 +1,12 @@
-//! The volley's kernel beside bevy_ballistic, on the same gravity shots at moving targets.
+//! A volley in process beside bevy_ballistic, on the same gravity shots at moving targets.
 
 use std::hint::black_box;
 use std::time::Instant;
 
-use serde_json::json;
+use leadshot_engine::proto::projectile_spec::Launch;
+use leadshot_engine::proto::{ArcChoice, InterceptVolleyRequest, InterceptVolleyResponse, Outcome, ProjectileSpec, Vec3};
+use leadshot_engine::{Ceilings, Encoding, Engine};
+use prost::Message;
 
 const SHOTS: u32 = 1024;
 const SPEED: f32 = 90.0;
@@ -25,13 +28,27 @@ fn main() {
         .map(|index| f64::from(index).sin_cos())
         .map(|(sin, cos)| [[150.0 + 50.0 * sin, 2.0, 40.0 * cos], [6.0 * cos, 0.0, 6.0 * sin]])
         .collect();
-    // bevy_ballistic gives both arcs at once, so the kernel is run for each.
-    let mut kernels = ["ARC_CHOICE_LOW", "ARC_CHOICE_HIGH"].map(|arc| {
-        let projectile = json!({"speed": SPEED, "gravity": {"y": -GRAVITY}});
-        let request = json!({"target": {"position": {}}, "projectile": projectile, "arc": arc});
-        leadshot::benchmarks::kernel(&request.to_string(), &targets)
+    let numbers = |part: usize| targets.iter().flat_map(|target| target[part]).collect::<Vec<_>>();
+    // bevy_ballistic gives both arcs at once, so a volley is fired for each.
+    let volleys = [ArcChoice::Low, ArcChoice::High].map(|arc| {
+        let (launch, gravity) = (Some(Launch::Speed(SPEED.into())), Some(Vec3 { y: (-GRAVITY).into(), ..Vec3::default() }));
+        InterceptVolleyRequest {
+            projectile: Some(ProjectileSpec { launch, gravity, ..ProjectileSpec::default() }),
+            shooter_positions: vec![0.0; 3],
+            target_positions: numbers(0),
+            target_velocities: numbers(1),
+            arc: arc.into(),
+            ..InterceptVolleyRequest::default()
+        }
+        .encode_to_vec()
     });
-    let ours = time(|| assert!(kernels.iter_mut().all(|kernel| kernel())));
+    let engine = Engine::new(Ceilings::DEFAULT);
+    let fire = |volley: &Vec<u8>| engine.call("InterceptVolley", Encoding::Protobuf, volley).unwrap();
+    for volley in &volleys {
+        let response = InterceptVolleyResponse::decode(&fire(volley)[..]).unwrap();
+        assert_eq!(response.outcomes, [Outcome::Hit as i32; SHOTS as usize]);
+    }
+    let ours = time(|| drop(black_box(volleys.each_ref().map(fire))));
     let singles: Vec<_> =
         targets.iter().map(|target| target.map(|vector| vector.map(|number| number as f32))).collect();
     let theirs = time(|| {
@@ -48,7 +65,7 @@ fn main() {
     });
     println!("\n| Both arcs of one shot | Time | Ratio |\n|---|---|---|");
     println!(
-        "| bevy_ballistic, f32 | {theirs:.1} ns | 1 |\n| The volley's kernel, f64 | {ours:.1} ns | {:.1} |",
+        "| bevy_ballistic, f32 | {theirs:.1} ns | 1 |\n| A volley in process, f64 | {ours:.1} ns | {:.1} |",
         theirs / ours
     );
 }

@@ -2,6 +2,11 @@
 //! finite, or a hit that the tests' simulator flies wide. libFuzzer's own timeout catches a hang.
 #![no_main]
 
+use std::sync::LazyLock;
+
+use leadshot_engine::formats::{Named, models};
+use leadshot_engine::host::Library;
+use leadshot_engine::{Ceilings, Encoding, Engine, json};
 use prost::Message;
 use support::proto::intercept_result::Kind;
 use support::proto::target::Motion;
@@ -11,8 +16,35 @@ use support::proto::{
 use support::solids::Solid;
 use support::{proto, simulator, vector};
 
+static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
+    let model = models::decode(include_bytes!("../../tests/data/patrol-v1.model")).unwrap();
+    let ceilings = Ceilings {
+        // Little, so that anything slow is work that was not counted.
+        max_work: 400_000,
+        // Low, so that short inputs reach the code that counts elements.
+        max_obstacles: 32,
+        max_waypoints: 128,
+        max_candidates: 16,
+        max_batch_items: 32,
+        max_hitboxes: 8,
+        max_shape_bytes: 100_000,
+        ..Ceilings::DEFAULT
+    };
+    Library { ceilings, levels: Named::new(), models: [("patrol-v1".to_owned(), model.into())].into() }
+});
+
+/// The input as a list of requests to one engine.
+#[derive(Message)]
+struct Calls {
+    #[prost(bytes = "vec", repeated, tag = "1")]
+    requests: Vec<Vec<u8>>,
+}
+
+// The engine catches panics, but libFuzzer's hook aborts before it can.
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    if let Some(response) = leadshot::fuzzing::intercept_batch(bytes) {
+    let engine = Engine::from(LIBRARY.clone());
+    let call = |method, request| engine.call(method, Encoding::Protobuf, request).ok();
+    if let Some(response) = call("InterceptBatch", bytes) {
         let results = InterceptBatchResponse::decode(&response[..]).unwrap().results;
         // The server fails a malformed item alone, where this decoder fails the whole batch.
         let requests = InterceptBatchRequest::decode(bytes).unwrap_or_default().requests;
@@ -22,15 +54,16 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             }
         }
     }
-    for response in leadshot::fuzzing::tick_world(bytes) {
-        let results = proto::InterceptStreamResponse::decode(&response[..]).unwrap().results;
+    let ticks = Calls::decode(bytes).unwrap_or_default().requests;
+    for response in ticks.iter().filter_map(|tick| call("TickWorld", tick)) {
+        let results = proto::TickWorldResponse::decode(&response[..]).unwrap().tick.unwrap().results;
         results.into_iter().flat_map(support::server::unpack).for_each(|response| check(None, &response));
     }
-    if let Some(response) = leadshot::fuzzing::intercept_volley(bytes) {
+    if let Some(response) = call("InterceptVolley", bytes) {
         let volley = proto::InterceptVolleyResponse::decode(&response[..]).unwrap();
         assert!(volley.launch_velocities.iter().chain(&volley.flight_times).all(|number| number.is_finite()));
     }
-    if let Some(response) = leadshot::fuzzing::assign_targets(bytes) {
+    if let Some(response) = call("AssignTargets", bytes) {
         let assignments = proto::AssignTargetsResponse::decode(&response[..]).unwrap().assignments;
         let proto::AssignTargetsRequest { gunners, candidates, .. } = Message::decode(bytes).unwrap();
         assert_eq!(assignments.len(), gunners.len());
@@ -41,11 +74,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             }
         }
     }
-    if let Some(binary) = leadshot::fuzzing::from_json(bytes) {
+    if let Ok(binary) = json::to_binary(&support::descriptor_of::<InterceptBatchRequest>(), bytes) {
         InterceptBatchRequest::decode(&binary[..]).unwrap();
+        let _ = engine.call("InterceptBatch", Encoding::Json, bytes);
     }
     // A batch of one is also a SelectTargetRequest, if its second field is read as a candidate.
-    if let Some(response) = leadshot::fuzzing::select_target(bytes) {
+    if let Some(response) = call("SelectTarget", bytes) {
         let selection = proto::SelectTargetResponse::decode(&response[..]).unwrap();
         let request = proto::SelectTargetRequest::decode(bytes).unwrap();
         if let Some(response) = selection.response {

@@ -1,14 +1,14 @@
 //! `leadshot calibrate`.
 
+use leadshot_engine::proto::ProjectileSpec;
+use leadshot_fit::calibration::{Known, Log, MAX_DURATION, MIN_SAMPLES, Verdict, calibrate};
+use leadshot_fit::tracks::Splitting;
 use prost::Message;
 
 use super::calibration_report as report;
 use super::output::{Failure, note, print_json};
 use super::track_files::TrackFiles;
-use crate::calibration::{Known, Log, MAX_DURATION, MIN_SAMPLES, Verdict, calibrate};
-use crate::files::flags;
-use crate::files::tracks::Splitting;
-use crate::wire::proto::ProjectileSpec;
+use crate::flags;
 
 #[derive(clap::Args)]
 pub struct Calibrate {

@@ -1,8 +1,9 @@
 //! What `calibrate` tells a person.
 
+use leadshot_engine::proto::ProjectileSpec;
+use leadshot_fit::calibration::{Calibration, Rivals, Verdict, significant};
+
 use super::track_files::TrackFiles;
-use crate::calibration::{Calibration, Rivals, Verdict, significant};
-use crate::wire::proto::ProjectileSpec;
 
 pub fn fit(calibration: &Calibration, spec: &ProjectileSpec, rivals: &Rivals) -> String {
     let Calibration { log, rule, .. } = calibration;

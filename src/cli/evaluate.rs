@@ -4,12 +4,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::DVec3;
+use leadshot_fit::training::{Comparison, trials};
 
 use super::output::{Failure, print};
 use super::recordings::{Recordings, axis};
 use super::report;
 use crate::files::models;
-use crate::training::{Comparison, trials};
 
 #[derive(clap::Args)]
 pub struct Evaluate {

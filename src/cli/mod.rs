@@ -2,14 +2,16 @@
 
 mod calibrate;
 mod calibration_report;
+mod ceilings;
 mod client;
 mod evaluate;
 mod health;
+mod library;
 mod output;
+mod raw_codec;
 mod recordings;
 mod report;
 mod serve;
-mod service;
 mod signals;
 mod solve;
 mod track_files;

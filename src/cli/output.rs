@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
-use crate::wire::json;
-use crate::wire::proto::descriptor_of;
+use leadshot_engine::json;
+use leadshot_engine::proto::descriptor_of;
 
 /// What went wrong, as the user will read it.
 pub type Failure = String;

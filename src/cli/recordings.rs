@@ -1,14 +1,14 @@
 //! The arguments that `train` and `evaluate` share.
 
 use glam::DVec3;
+use leadshot_aim::model::LevelFrame;
+use leadshot_fit::tracks::{Splitting, Track};
+use leadshot_fit::training;
+use leadshot_fit::training::trials::Weapon;
 
 use super::output::{Failure, print};
 use super::track_files::TrackFiles;
-use crate::aim::model::LevelFrame;
-use crate::files::flags;
-use crate::files::tracks::{Splitting, Track};
-use crate::training;
-use crate::training::trials::Weapon;
+use crate::flags;
 
 #[derive(clap::Args)]
 pub struct Recordings {

@@ -1,7 +1,7 @@
 //! Hit rates as text.
 
-use crate::training::trials::{Aimer, DISTANCES, Weapon};
-use crate::training::{Comparison, Entry, Rate};
+use leadshot_fit::training::trials::{Aimer, DISTANCES, Weapon};
+use leadshot_fit::training::{Comparison, Entry, Rate};
 
 const FLIGHT_TIMES: u32 = 7;
 const BAR: f64 = 50.0;

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use tokio::net::TcpListener;
 
+use super::library::LibraryFlags;
 use super::output::Failure;
-use super::service::ServiceFlags;
 use super::signals;
 use crate::server::recorder::RecorderFlags;
 use crate::server::reload::{self, Files};
@@ -32,7 +32,7 @@ pub struct Serve {
     admin_listen: Option<String>,
 
     #[command(flatten)]
-    service: ServiceFlags,
+    library: LibraryFlags,
 
     #[command(flatten)]
     settings: Settings,
@@ -67,15 +67,18 @@ impl Serve {
         let unwatchable = |error| format!("cannot watch for signals: {error}");
         let mut stop = std::pin::pin!(signals::stop().map_err(unwatchable)?);
         let reload_asked = signals::reload().map_err(unwatchable)?;
-        let (security, service) = (self.security, self.service);
+        let (security, library, ceilings) = (self.security, self.library, settings.ceilings());
         let loading = tokio::task::spawn_blocking(move || {
-            Ok::<_, Failure>(Files { security: SecurityFiles::open(security)?, service: service.open()? })
+            Ok::<_, Failure>(Files {
+                security: SecurityFiles::open(security)?,
+                library: library.open(ceilings)?,
+            })
         });
         let files = tokio::select! {
             loaded = loading => loaded.map_err(|error| format!("cannot load: {error}"))??,
             () = &mut stop => return Ok(()),
         };
-        let (security, service) = (files.security.contents(), files.service.contents());
+        let (security, library) = (files.security.contents(), files.library.contents());
 
         let (listener, address) = bind(&self.listen, "--listen").await?;
         let mut admin = None;
@@ -95,7 +98,7 @@ impl Serve {
         tracing::info!(%address, workers = settings.workers(), version = env!("CARGO_PKG_VERSION"), "listening");
 
         let state =
-            Arc::new(Server::new(settings.clone(), security, service, recorder, telemetry.exports_traces()));
+            Arc::new(Server::new(settings.clone(), security, library, recorder, telemetry.exports_traces()));
         tokio::spawn(reload::run(Arc::clone(&state), files, reload_asked));
         server::serve(state, listener, admin, stop).await;
         telemetry.flush((settings.grace_period / 25).min(Duration::from_secs(1))).await;

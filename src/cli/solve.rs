@@ -3,17 +3,15 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use prost::Message;
+use leadshot_engine::proto::{InterceptRequest, InterceptResponse, descriptor_of};
+use leadshot_engine::{Ceilings, Encoding, Engine, json};
+use tonic::transport::Channel;
+use tonic::{Request, Response, Status};
 
 use super::client::{self, Client};
+use super::library::LibraryFlags;
 use super::output::{Failure, print_json};
-use super::service::ServiceFlags;
-use crate::aim::WorkBudget;
-use crate::server::settings::DEFAULT_MAX_WORK;
-use crate::service::{SharedSurroundings, Unanswered};
-use crate::wire::proto::aim_service_client::AimServiceClient;
-use crate::wire::proto::{InterceptRequest, InterceptResponse, descriptor_of};
-use crate::wire::{Encode, json};
+use super::raw_codec::RawCodec;
 
 #[derive(clap::Args)]
 pub struct Solve {
@@ -28,56 +26,46 @@ pub struct Solve {
     client: Client,
 
     #[command(flatten)]
-    service: ServiceFlags,
+    library: LibraryFlags,
 }
 
 impl Solve {
     pub fn run(self) -> Result<(), Failure> {
         let request = read_request(&self.file)?;
-        let binary = match &self.server {
-            Some(address) => self
-                .client
-                .call(address, request, async |channel, request| {
-                    AimServiceClient::new(channel)
-                        .max_decoding_message_size(usize::MAX)
-                        .intercept(request)
-                        .await
-                })?
-                .encode_to_vec(),
+        let response = match &self.server {
+            Some(address) => self.client.call(address, request, intercept)?,
             None => self.solve_here(&request)?,
         };
-        print_json::<InterceptResponse>(&binary)
+        print_json::<InterceptResponse>(&response)
     }
 
-    fn solve_here(&self, request: &InterceptRequest) -> Result<Vec<u8>, Failure> {
-        let work = WorkBudget::new(DEFAULT_MAX_WORK, &|| None);
-        match crate::service::intercept(
-            &self.service.open()?.contents(),
-            &request.encode_to_vec(),
-            &SharedSurroundings::default(),
-            None,
-            &work,
-            Encode::to_bytes,
-        ) {
-            Ok(response) => Ok(response),
-            Err(Unanswered::Refused(refusal)) => Err(client::describe(&refusal.into())),
-            Err(Unanswered::Interrupted) => {
-                Err("the shot takes more work than a server allows by default".to_owned())
-            }
-        }
+    fn solve_here(&self, request: &[u8]) -> Result<Vec<u8>, Failure> {
+        // The request is the user's own file, and the response goes to nobody else.
+        let ceilings =
+            Ceilings { max_message_bytes: usize::MAX, max_response_bytes: usize::MAX, ..Ceilings::DEFAULT };
+        Engine::from(self.library.open(ceilings)?.contents())
+            .call("Intercept", Encoding::Protobuf, request)
+            .map_err(|error| client::describe(&Status::new(error.reason.code().into(), error.message)))
     }
 }
 
-fn read_request(file: &Path) -> Result<InterceptRequest, Failure> {
+async fn intercept(channel: Channel, request: Request<Vec<u8>>) -> Result<Response<Vec<u8>>, Status> {
+    let mut grpc = tonic::client::Grpc::new(channel).max_decoding_message_size(usize::MAX);
+    grpc.ready().await.map_err(|error| Status::from_error(error.into()))?;
+    let path = http::uri::PathAndQuery::from_static("/leadshot.v1.AimService/Intercept");
+    grpc.unary(request, path, RawCodec).await
+}
+
+/// As protobuf.
+fn read_request(file: &Path) -> Result<Vec<u8>, Failure> {
     let (name, bytes) = if file == Path::new("-") {
         let mut bytes = Vec::new();
         ("standard input".to_owned(), std::io::stdin().read_to_end(&mut bytes).map(|_| bytes))
     } else {
         (file.display().to_string(), std::fs::read(file))
     };
-    let request = bytes.map_err(|error| error.to_string()).and_then(|bytes| {
-        let binary = json::to_binary(&descriptor_of::<InterceptRequest>(), &bytes)?;
-        InterceptRequest::decode(&binary[..]).map_err(|error| error.to_string())
-    });
+    let request = bytes
+        .map_err(|error| error.to_string())
+        .and_then(|bytes| json::to_binary(&descriptor_of::<InterceptRequest>(), &bytes));
     request.map_err(|error| format!("{name}: {error}"))
 }

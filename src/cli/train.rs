@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use glam::DVec3;
 use indicatif::{ProgressBar, ProgressStyle};
+use leadshot_engine::formats::models::EXTENSION;
+use leadshot_fit::training::{self, Comparison};
 
 use super::output::{Failure, print};
 use super::recordings::{Recordings, axis};
 use super::report;
 use crate::files::models;
-use crate::training::{self, Comparison};
 
 const PROGRESS_STEPS: f64 = 10_000.0;
 
@@ -30,7 +31,7 @@ pub struct Train {
 impl Train {
     pub fn run(self) -> Result<(), Failure> {
         let cannot_write = |cause: &dyn std::fmt::Display| format!("{} (--out): {cause}", self.out.display());
-        if !self.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(models::EXTENSION)) {
+        if !self.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION)) {
             return Err(cannot_write(&"its name must end in .model"));
         }
         let (tracks, frame, weapon) = self.recordings.read(self.up)?;

@@ -4,12 +4,10 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+
+use leadshot_engine::formats::Named;
 
 use super::watched::{Change, Inputs, Occasion, Watched, all_loaded};
-
-/// Things by name. A name from a request is only ever looked up here, and never opened.
-pub type Named<T> = BTreeMap<String, Arc<T>>;
 
 pub struct File<'a> {
     pub path: &'a Path,
@@ -115,7 +113,7 @@ impl<T> Entry<T> {
             if self.files.len() > 1 {
                 return Err(format!("another file is also named '{name}'"));
             }
-            let bytes = read(path, inputs)?;
+            let bytes = inputs.read(path).map_err(|error| error.to_string())?;
             // In UTF-16 a zero follows it.
             has_final_newline = matches!(bytes[..], [.., b'\n' | b'\r'] | [.., b'\n' | b'\r', 0]);
             let lost_final_newline = self.has_final_newline && !has_final_newline;
@@ -129,17 +127,4 @@ impl<T> Entry<T> {
         }
         change
     }
-}
-
-pub fn read(path: &Path, inputs: &Inputs) -> Result<Vec<u8>, String> {
-    let bytes = inputs.read(path).map_err(|error| error.to_string())?;
-    refuse_lfs_pointer(&bytes).map(|()| bytes)
-}
-
-/// A clone made without Git LFS has a few lines of text in place of each large file.
-pub fn refuse_lfs_pointer(bytes: &[u8]) -> Result<(), String> {
-    if bytes.starts_with(b"version https://git-lfs") {
-        return Err("it is a Git LFS pointer, and not the file: run `git lfs pull`".to_owned());
-    }
-    Ok(())
 }

@@ -1,9 +1,10 @@
-//! The files that leadshot reads and writes.
+//! Reading, writing and watching files. What levels and models hold is the engine's business.
 
-pub mod flags;
-pub mod folder;
-pub mod levels;
+mod folder;
+mod levels;
+mod library;
 pub mod models;
-pub mod text;
-pub mod tracks;
+pub mod track_writer;
 pub mod watched;
+
+pub use library::LibraryFiles;

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use futures_util::future::BoxFuture;
+use leadshot_engine::Reason;
 use tonic::Status;
 
 use super::connection::Connection;
 use super::method::Method;
 use super::protocol::Protocol;
-use crate::wire::Reason;
+use super::status::status;
 
 pub type Request = http::Request<tonic::body::Body>;
 pub type Response = http::Response<tonic::body::Body>;
@@ -45,7 +46,7 @@ impl<M: Middleware, H: Handler> Handler for (M, H) {
 }
 
 pub fn draining() -> Status {
-    Reason::Draining.status("the connection is closing: open the stream again")
+    status(Reason::Draining.error("the connection is closing: open the stream again"))
 }
 
 /// The frame that ends a gRPC response.

@@ -8,13 +8,13 @@ use tonic::Status;
 use super::memory::Reservation;
 use super::protocol::Encoding;
 use super::state::Server;
-use super::work::{self, Job};
-use crate::wire::incurable;
+use super::status::{status, without_retry};
+use super::work::{self, Task};
 
 pub const ACCEPTED: &str = "gzip,identity";
 
 pub fn unsupported() -> Status {
-    let mut status = incurable(Status::unimplemented("a request's encoding must be gzip or identity"));
+    let mut status = without_retry(Status::unimplemented("a request's encoding must be gzip or identity"));
     status
         .metadata_mut()
         .insert("grpc-accept-encoding", tonic::metadata::MetadataValue::from_static(ACCEPTED));
@@ -31,6 +31,6 @@ pub async fn inflate(
     if encoding != Encoding::Gzip {
         return Err(unsupported());
     }
-    let inflated = work::run(server, Job::Inflate(bytes), Vec::new()).await?;
-    memory.replace(inflated.len()).map(|()| inflated.into())
+    let inflated = work::run(server, Task::Inflate(bytes), Vec::new()).await.map_err(status)?;
+    memory.replace(inflated.len()).map(|()| inflated.into()).map_err(status)
 }

@@ -6,7 +6,7 @@ use http_body_util::BodyExt;
 use tonic::Status;
 use tonic::body::Body;
 
-use crate::wire::incurable;
+use super::status::without_retry;
 
 /// What gRPC puts before a message: a flag byte and a length.
 pub const PREFIX: usize = 5;
@@ -26,7 +26,7 @@ fn prefix(bytes: &[u8]) -> Result<Option<(bool, usize)>, Status> {
 }
 
 fn broken() -> Status {
-    incurable(Status::internal("the request is not made of whole messages"))
+    without_retry(Status::internal("the request is not made of whole messages"))
 }
 
 /// The only message of a unary call.

@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use tonic::Status;
+use leadshot_engine::Error;
+use leadshot_engine::host::SharedMemory;
 
 use super::connection::Connection;
 use super::state::Server;
@@ -56,7 +57,7 @@ impl Reservation {
 
     /// Holds `bytes` in place of what it held. One reservation may overshoot the budget, so that
     /// the largest message allowed always fits an idle server.
-    pub fn replace(&self, bytes: usize) -> Result<(), Status> {
+    pub fn replace(&self, bytes: usize) -> Result<(), Error> {
         self.release();
         self.admit(bytes)?;
         if bytes >= LARGE {
@@ -86,11 +87,29 @@ impl Reservation {
     }
 
     /// Whether it may grow to `bytes`.
-    pub fn admit(&self, bytes: usize) -> Result<(), Status> {
+    pub fn admit(&self, bytes: usize) -> Result<(), Error> {
         if bytes >= LARGE && !self.has_room() {
             return Err(self.server.metrics.shed(ShedLimit::BufferedBytes));
         }
         Ok(())
+    }
+}
+
+/// A reservation that a world holds, which the metrics count too.
+pub struct WorldMemory(pub Reservation);
+
+impl SharedMemory for WorldMemory {
+    fn hold(&self, bytes: usize) {
+        self.0.server.metrics.count_world_bytes(bytes as i64 - self.0.bytes() as i64);
+        self.0.hold(bytes);
+    }
+
+    fn has_room(&self) -> bool {
+        self.0.has_room()
+    }
+
+    fn admit(&self, bytes: usize) -> Result<(), Error> {
+        self.0.admit(bytes)
     }
 }
 

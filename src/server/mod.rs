@@ -8,27 +8,27 @@ mod connection;
 mod dispatch;
 mod framing;
 mod health;
-mod held_world;
 mod layers;
 mod lifecycle;
 mod listener;
 mod memory;
 mod method;
-mod named_worlds;
 mod playground;
 mod pool;
 mod protocol;
 pub mod recorder;
 pub mod reload;
 mod routes;
+mod scheduled_world;
 pub mod security;
 pub mod settings;
 mod state;
+mod status;
 mod stream;
 pub mod telemetry;
 mod unary;
 mod work;
-mod world_memory;
+mod world_registry;
 
 use std::sync::Arc;
 
@@ -87,7 +87,7 @@ pub async fn serve(
 }
 
 async fn report(server: &Server, status: ServingStatus) {
-    for service in ["", method::SERVICE] {
+    for service in ["", leadshot_engine::host::SERVICE] {
         server.health.set_service_status(service, status).await;
     }
 }

@@ -7,11 +7,11 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use leadshot_engine::host::reading_work;
 use prometheus_client::metrics::histogram::Histogram;
 use tokio::sync::{OwnedSemaphorePermit as Permit, Semaphore};
 
 use super::settings::Settings;
-use crate::service::reading_work;
 
 /// Units of work, about 2 ms.
 pub const SLICE_WORK: u64 = 80_000;

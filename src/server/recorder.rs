@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use prometheus_client::metrics::counter::Counter;
 
-use crate::files::flags::in_file;
-use crate::files::tracks::{Rows, TrackWriter};
+use crate::files::track_writer::{Rows, TrackWriter};
+use crate::flags::in_file;
 
 const WRITE_INTERVAL: Duration = Duration::from_millis(250);
 /// Samples that may wait for the disk: about 20 MB.

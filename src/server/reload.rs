@@ -6,13 +6,13 @@ use tokio::sync::Notify;
 
 use super::security::SecurityFiles;
 use super::state::Server;
+use crate::files::LibraryFiles;
 use crate::files::watched::{Change, Occasion};
-use crate::service::ServiceFiles;
 
 /// Everything that the server loads.
 pub struct Files {
     pub security: SecurityFiles,
-    pub service: ServiceFiles,
+    pub library: LibraryFiles,
 }
 
 /// Reloads whenever it is `asked`, and at the interval if there is one.
@@ -44,9 +44,9 @@ impl Files {
         report(server, "tokens", tokens);
         report(server, "tls", tls);
 
-        let (levels, models) = (self.service.levels.refresh(occasion), self.service.models.refresh(occasion));
+        let (levels, models) = (self.library.levels.refresh(occasion), self.library.models.refresh(occasion));
         if !levels.is_empty() || !models.is_empty() {
-            server.service.send_replace(Arc::new(self.service.contents()));
+            server.library.send_replace(Arc::new(self.library.contents()));
         }
         report(server, "level", levels);
         report(server, "model", models);

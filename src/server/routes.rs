@@ -3,26 +3,23 @@
 use std::convert::Infallible;
 use std::sync::{Arc, LazyLock};
 
-use bytes::Bytes;
 use futures_util::FutureExt;
+use leadshot_engine::host::{self, Job};
+use leadshot_engine::proto::DESCRIPTORS;
 use tonic::Status;
 
 use super::call::{Call, Handler, Reply, Request, Response, refuse};
 use super::method::Method;
-use super::named_worlds::NamedWorlds;
 use super::state::Server;
-use super::work::{self, Job};
-use super::{health, stream, unary};
-use crate::wire::incurable;
-use crate::wire::proto::DESCRIPTORS;
+use super::status::without_retry;
+use super::world_registry::WorldRegistry;
+use super::{health, stream, unary, work};
 
-/// What is to be done with a request's message.
-type Plan = fn(Bytes, &Server) -> Result<Job, Status>;
 type BoxedService = Box<dyn Fn(Request) -> Reply + Send + Sync>;
 
 pub struct Routes {
     server: Arc<Server>,
-    worlds: Arc<NamedWorlds>,
+    worlds: Arc<WorldRegistry>,
     health: BoxedService,
     // Some tools speak one version of reflection, and some the other.
     reflection: LazyLock<BoxedService>,
@@ -32,7 +29,7 @@ pub struct Routes {
 impl Routes {
     pub fn new(server: Arc<Server>) -> Self {
         Self {
-            worlds: NamedWorlds::new(&server),
+            worlds: WorldRegistry::new(&server),
             health: handler(health::service(&server)),
             reflection: LazyLock::new(|| {
                 handler(
@@ -57,32 +54,29 @@ impl Routes {
 
 impl Handler for Routes {
     fn call(&self, call: Call) -> Reply {
-        let unary = |plan: Plan, call| {
-            let answer = async move |server: &Arc<Server>, bytes, output| {
-                work::run(server, plan(bytes, server)?, output).await
-            };
-            Box::pin(unary::serve(Arc::clone(&self.server), call, answer))
-        };
+        let server = Arc::clone(&self.server);
         match call.method {
-            Method::Intercept => unary(|bytes, _| Ok(Job::Intercept(bytes)), call),
-            Method::SelectTarget => unary(|bytes, _| Ok(Job::SelectTarget(bytes)), call),
-            Method::InterceptVolley => unary(Job::volley, call),
-            Method::AssignTargets => unary(Job::assignment, call),
-            Method::InterceptBatch => unary(Job::batch, call),
-            Method::TickWorld => {
-                let (worlds, credentials) = (Arc::clone(&self.worlds), self.server.credentials(&call));
-                let answer =
-                    async move |_: &Arc<Server>, bytes, output| worlds.tick(credentials, bytes, output).await;
-                Box::pin(unary::serve(Arc::clone(&self.server), call, answer))
+            Method::STREAM => Box::pin(std::future::ready(Ok(stream::serve(server, call)))),
+            Method::Aim(host::Method::TickWorld) => {
+                let (worlds, credentials) = (Arc::clone(&self.worlds), server.credentials(&call));
+                Box::pin(unary::serve(server, call, async move |_: &Arc<Server>, request, output| {
+                    worlds.tick(credentials, request, output).await
+                }))
             }
-            Method::InterceptStream => {
-                Box::pin(std::future::ready(Ok(stream::serve(Arc::clone(&self.server), call))))
+            Method::Aim(method) => {
+                Box::pin(unary::serve(server, call, async move |server: &Arc<Server>, request, output| {
+                    work::run(server, Job::new(method, server.library(), request)?.into(), output).await
+                }))
             }
-            Method::Geometry => unary(|text, _| Ok(Job::Geometry(text)), call),
+            Method::Geometry => {
+                Box::pin(unary::serve(server, call, async |server: &Arc<Server>, query, output| {
+                    work::run(server, Job::geometry(server.library(), query).into(), output).await
+                }))
+            }
             Method::HealthCheck | Method::HealthWatch => (self.health)(*call.request),
             Method::Reflection => (self.reflection)(*call.request),
             Method::ReflectionAlpha => (self.reflection_alpha)(*call.request),
-            Method::Unknown => refuse(incurable(Status::unimplemented("no such method"))),
+            Method::Unknown => refuse(without_retry(Status::unimplemented("no such method"))),
         }
     }
 }

@@ -1,7 +1,9 @@
-//! The operator's choices about serving. `wire::Ceilings` has those about single requests.
+//! The operator's choices about serving. `cli/ceilings.rs` has those about single requests.
 
 use std::num::NonZeroUsize;
 use std::time::Duration;
+
+use leadshot_engine::Ceilings;
 
 const MIB: usize = 1 << 20;
 
@@ -36,12 +38,12 @@ pub struct Settings {
     pub max_buffered_bytes: usize,
 
     /// Named worlds that may be open at once
-    #[arg(long, env = "LEADSHOT_MAX_WORLDS", value_name = "N", default_value_t = 1000, value_parser = any_count, help_heading = "Capacity")]
-    pub max_worlds: usize,
+    #[arg(long, env = "LEADSHOT_MAX_WORLDS", value_name = "N", default_value_t = Ceilings::DEFAULT.max_worlds, value_parser = any_count, help_heading = "Capacity")]
+    max_worlds: usize,
 
     /// Memory for one named world, which also counts in --max-buffered-bytes
-    #[arg(long, env = "LEADSHOT_MAX_WORLD_BYTES", value_name = "BYTES", default_value_t = 64 * MIB, help_heading = "Capacity")]
-    pub max_world_bytes: usize,
+    #[arg(long, env = "LEADSHOT_MAX_WORLD_BYTES", value_name = "BYTES", default_value_t = Ceilings::DEFAULT.max_world_bytes, help_heading = "Capacity")]
+    max_world_bytes: usize,
 
     /// End a named world that has had no call for this long
     #[arg(long, env = "LEADSHOT_WORLD_TIMEOUT", value_name = "SECONDS", default_value = "60", value_parser = positive_seconds, help_heading = "Capacity")]
@@ -52,16 +54,16 @@ pub struct Settings {
     pub reload_interval: Option<Duration>,
 
     /// The largest request message
-    #[arg(long, env = "LEADSHOT_MAX_MESSAGE_BYTES", value_name = "BYTES", default_value_t = 8 * MIB, value_parser = any_count, help_heading = "Limits on a call")]
-    pub max_message_bytes: usize,
+    #[arg(long, env = "LEADSHOT_MAX_MESSAGE_BYTES", value_name = "BYTES", default_value_t = Ceilings::DEFAULT.max_message_bytes, value_parser = any_count, help_heading = "Limits on a call")]
+    max_message_bytes: usize,
 
     /// The largest response message
-    #[arg(long, env = "LEADSHOT_MAX_RESPONSE_BYTES", value_name = "BYTES", default_value_t = 32 * MIB, value_parser = any_count, help_heading = "Limits on a call")]
-    pub max_response_bytes: usize,
+    #[arg(long, env = "LEADSHOT_MAX_RESPONSE_BYTES", value_name = "BYTES", default_value_t = Ceilings::DEFAULT.max_response_bytes, value_parser = any_count, help_heading = "Limits on a call")]
+    max_response_bytes: usize,
 
     /// The most work in one call or tick. A unit is about one iteration in a vacuum
-    #[arg(long, env = "LEADSHOT_MAX_WORK", value_name = "UNITS", default_value_t = DEFAULT_MAX_WORK, help_heading = "Limits on a call")]
-    pub max_work: u64,
+    #[arg(long, env = "LEADSHOT_MAX_WORK", value_name = "UNITS", default_value_t = Ceilings::DEFAULT.max_work, help_heading = "Limits on a call")]
+    max_work: u64,
 
     /// How long a request message may take to arrive
     #[arg(long, env = "LEADSHOT_RECEIVE_TIMEOUT", value_name = "SECONDS", default_value = "10", value_parser = positive_seconds, help_heading = "Limits on a call")]
@@ -92,10 +94,20 @@ pub struct Settings {
     pub allow_origin: Vec<http::HeaderValue>,
 }
 
-/// About ten seconds of one core.
-pub const DEFAULT_MAX_WORK: u64 = 400_000_000;
-
 impl Settings {
+    /// The ceilings that only a server has flags for, and the defaults of the rest.
+    pub fn ceilings(&self) -> Ceilings {
+        let Self { max_message_bytes, max_response_bytes, max_work, max_worlds, max_world_bytes, .. } = *self;
+        Ceilings {
+            max_message_bytes,
+            max_response_bytes,
+            max_work,
+            max_worlds,
+            max_world_bytes,
+            ..Ceilings::DEFAULT
+        }
+    }
+
     pub fn workers(&self) -> usize {
         self.workers.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get))
     }

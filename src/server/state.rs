@@ -3,6 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
+use leadshot_engine::host::Library;
+use leadshot_engine::{Ceilings, Reason};
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 use tonic::Status;
@@ -13,15 +15,16 @@ use super::pool::Pool;
 use super::recorder::Recorder;
 use super::security::{Credentials, Security};
 use super::settings::Settings;
+use super::status::status;
 use super::telemetry::Metrics;
-use crate::service::Service;
-use crate::wire::Reason;
 
 pub struct Server {
     pub(super) settings: Settings,
+    /// The library's, which no reload changes.
+    pub(super) ceilings: Ceilings,
     /// A reload replaces each of these two whole.
     pub(super) security: watch::Sender<Security>,
-    pub(super) service: watch::Sender<Arc<Service>>,
+    pub(super) library: watch::Sender<Arc<Library>>,
     pub(super) recorder: Option<Arc<Recorder>>,
     pub(super) pool: Pool,
     pub(super) metrics: Metrics,
@@ -36,7 +39,7 @@ impl Server {
     pub fn new(
         settings: Settings,
         security: Security,
-        service: Service,
+        library: Library,
         recorder: Option<Arc<Recorder>>,
         exports_traces: bool,
     ) -> Self {
@@ -49,14 +52,15 @@ impl Server {
             buffered_bytes: AtomicUsize::new(0),
             stopping: CancellationToken::new(),
             settings,
+            ceilings: library.ceilings.clone(),
             security: watch::Sender::new(security),
-            service: watch::Sender::new(Arc::new(service)),
+            library: watch::Sender::new(Arc::new(library)),
             exports_traces,
         }
     }
 
-    pub(super) fn service(&self) -> Arc<Service> {
-        Arc::clone(&self.service.borrow())
+    pub(super) fn library(&self) -> Arc<Library> {
+        Arc::clone(&self.library.borrow())
     }
 
     pub(super) fn credentials(&self, call: &Call) -> Credentials {
@@ -68,6 +72,6 @@ impl Server {
         self.security
             .borrow()
             .objection(credentials)
-            .map_or(Ok(()), |objection| Err(Reason::Unauthenticated.status(objection)))
+            .map_or(Ok(()), |objection| Err(status(Reason::Unauthenticated.error(objection))))
     }
 }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use bytes::Bytes;
 use futures_util::stream;
 use http_body_util::StreamBody;
+use leadshot_engine::host::Tick;
 use tokio::sync::watch;
 use tokio::time::Instant;
 use tonic::Status;
@@ -17,14 +18,13 @@ use super::call::{Call, Response, draining, trailers};
 use super::compression::inflate;
 use super::connection::Connection;
 use super::framing::{self, Frame, Frames};
-use super::held_world::{HeldWorld, Turn};
 use super::memory::{LARGE, Reservation};
 use super::method::Method;
 use super::protocol::{Encoding, Protocol};
+use super::scheduled_world::ScheduledWorld;
 use super::security::{Credentials, Security};
 use super::state::Server;
-use super::world_memory::WorldMemory;
-use crate::wire::Tick;
+use super::status::status;
 
 /// Ticks that have arrived when the connection starts to close are still answered, up to this many.
 const LAST_TICKS: u32 = 64;
@@ -36,7 +36,7 @@ struct Ticks {
     security_changes: watch::Receiver<Security>,
     incoming: Frames,
     encoding: Encoding,
-    world: HeldWorld,
+    world: ScheduledWorld,
     ticks_while_closing: u32,
     /// When no tick was last found waiting. None that is waiting now can have arrived before that.
     caught_up: Instant,
@@ -51,7 +51,8 @@ pub fn serve(server: Arc<Server>, call: Call) -> Response {
         credentials: server.credentials(&call),
         encoding: call.protocol.encoding(call.request.headers()),
         incoming: Frames::new(call.request.into_body()),
-        world: HeldWorld::new(WorldMemory::of_stream(Reservation::new(&server, &call.connection))),
+        // Its only limit is its connection's share of the memory.
+        world: ScheduledWorld::new(usize::MAX, Reservation::new(&server, &call.connection)),
         connection: call.connection,
         ticks_while_closing: 0,
         caught_up: Instant::now(),
@@ -93,7 +94,7 @@ impl Ticks {
             bytes = inflate(&self.server, self.encoding, bytes, &memory).await?;
         }
         let length = bytes.len();
-        let tick = Tick::open(bytes, &self.server.service().ceilings)?;
+        let tick = Tick::open(bytes, &self.server.ceilings).map_err(status)?;
         if !was_waiting {
             self.caught_up = started;
         }
@@ -105,9 +106,10 @@ impl Ticks {
         if tick.skip_if_stale && !is_stale {
             self.caught_up = started;
         }
-        let turn = if is_stale { Turn::Stale } else { Turn::Next };
-        let answer = self.world.answer(&self.server, tick, turn, framing::begin()).await?;
-        self.server.metrics.time(Method::InterceptStream, started.elapsed());
-        Ok(Some(framing::finish(answer)))
+        let answer = self.world.answer(&self.server, tick, is_stale).await.map_err(status)?;
+        self.server.metrics.time(Method::STREAM, started.elapsed());
+        let mut frame = framing::begin();
+        frame.extend_from_slice(&answer);
+        Ok(Some(framing::finish(frame)))
     }
 }

@@ -11,6 +11,8 @@ use http::header::{CONTENT_LENGTH, CONTENT_TYPE};
 use http::{HeaderMap, HeaderValue};
 use http_body::{Frame, SizeHint};
 use http_body_util::{BodyExt, Full};
+use leadshot_engine::Error;
+use leadshot_engine::host::Job;
 use tonic::Status;
 use tonic::body::Body;
 
@@ -20,13 +22,14 @@ use super::framing;
 use super::memory::Reservation;
 use super::protocol::{Encoding, GRPC_STATUS, Protocol};
 use super::state::Server;
-use super::work::{self, Job};
+use super::status::status;
+use super::work;
 
 /// `answer` takes the encoded request, and appends the encoded response to a buffer.
 pub async fn serve(
     server: Arc<Server>,
     mut call: Call,
-    answer: impl AsyncFnOnce(&Arc<Server>, Bytes, Vec<u8>) -> Result<Vec<u8>, Status>,
+    answer: impl AsyncFnOnce(&Arc<Server>, Bytes, Vec<u8>) -> Result<Vec<u8>, Error>,
 ) -> Result<Response, Status> {
     let body = std::mem::take(call.request.body_mut()).collect().await?.to_bytes();
     let encoding = call.protocol.encoding(call.request.headers());
@@ -39,14 +42,19 @@ pub async fn serve(
         // Boxed, or every call would carry room for it.
         bytes = Box::pin(inflate(&server, encoding, bytes, memory)).await?;
     }
-    let json = (call.protocol == Protocol::ConnectJson).then(|| call.method.messages()).flatten();
-    if let Some((request, _)) = &json {
-        bytes = work::run(&server, Job::FromJson(request.clone(), bytes), Vec::new()).await?.into();
+    let json = call.method.unary().filter(|_| call.protocol == Protocol::ConnectJson);
+    if let Some(method) = json {
+        let job = Job::request_from_json(method, bytes);
+        bytes = work::run(&server, job.into(), Vec::new()).await.map_err(status)?.into();
     }
     let is_framed = call.protocol == Protocol::Grpc;
-    let output = answer(&server, bytes, if is_framed { framing::begin() } else { Vec::new() }).await?;
+    let output = if is_framed { framing::begin() } else { Vec::new() };
+    let output = answer(&server, bytes, output).await.map_err(status)?;
     let output = match json {
-        Some((_, response)) => work::run(&server, Job::ToJson(response, output), Vec::new()).await?,
+        Some(method) => {
+            let job = Job::response_to_json(method, output);
+            work::run(&server, job.into(), Vec::new()).await.map_err(status)?
+        }
         None if is_framed => framing::finish(output),
         None => output,
     };

@@ -11,6 +11,7 @@ use support::random::Random;
 use support::server::Server;
 use support::terrain::{chunk, cubes_of};
 use support::ticks::Ticks;
+use support::world::Ticker;
 use support::world::{World, wall};
 use support::{cover, merged, message, to_json, valid, xyz};
 

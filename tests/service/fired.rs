@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 use support::merged;
 use support::server::Server;
+use support::world::Ticker;
 use support::world::World;
 
 fn shot(changes: Value) -> Value {

@@ -3,7 +3,6 @@
 use prost::Message;
 use prost_reflect::DynamicMessage;
 use serde_json::{Value, json};
-
 use support::http::{JSON, Reply, exchange};
 use support::proto::{InterceptRequest, InterceptResponse};
 use support::random::Random;

@@ -4,12 +4,12 @@ use std::fs;
 
 use base64::Engine;
 use serde_json::{Value, json};
-use tempfile::TempDir;
-
-use crate::cli::run;
 use support::proto::{InterceptRequest, Outcome};
 use support::server::Server;
 use support::{merged, message};
+use tempfile::TempDir;
+
+use crate::cli::run;
 
 /// An L-shaped wall at x = 5: y and z from 0 to 4, less the quarter in which both are above 2.
 const OUTLINE: [[f32; 2]; 6] = [[4.0, 2.0], [2.0, 2.0], [2.0, 4.0], [0.0, 4.0], [0.0, 0.0], [4.0, 0.0]];

@@ -5,14 +5,13 @@ use std::net::TcpStream;
 
 use prost::Message;
 use serde_json::json;
-use tonic::{Code, Status};
-
-use crate::refusals::refused;
 use support::proto::{InterceptBatchRequest, InterceptRequest};
 use support::raw::{self, Raw, field};
 use support::server::{Server, block_on, eventually};
 use support::ticks::Ticks;
 use support::{costly, floor, merged, message, valid};
+use tonic::{Code, Status};
+use tonic_types::StatusExt;
 
 #[track_caller]
 pub fn assert_names(status: &Status, code: Code, flag: &str) {
@@ -27,6 +26,14 @@ fn refusal_of(server: &Server, batch: InterceptBatchRequest) -> Status {
     let status = block_on(server.client().intercept_batch(batch)).map(drop).unwrap_err();
     server.solve(valid()).hit();
     status
+}
+
+/// Checks that `patch` makes a valid request fail on `field`, in the details too, with a message that has `words`.
+#[track_caller]
+fn refused(server: &Server, patch: serde_json::Value, field: &str, words: &str) {
+    let status = server.call(message(merged(valid(), &patch))).unwrap_err();
+    assert!(status.message().starts_with(field) && status.message().contains(words), "{patch}: {status}");
+    assert_eq!(status.get_details_bad_request().unwrap().field_violations[0].field, field);
 }
 
 #[test]

@@ -1,52 +1,29 @@
-//! Drives the real binary, as a server through the generated client and as a command.
+//! Drives the real binary, as a server through the generated client and as a command. The answers
+//! themselves are tested in process, in `tests/engine`.
 
-mod against_every_triangle;
-mod assignment;
-mod bodies;
 mod calibrate;
 mod changing_obstacles;
 mod cli;
 mod compression;
-mod core_shots;
-mod extremes;
 mod fired;
-mod grazes;
-mod guns;
-mod handicap;
-mod history;
 mod http;
-mod iterations;
-mod learning;
 mod level_files;
 mod limits;
-mod line_of_fire;
 mod manual;
 mod models;
-mod planted;
-mod planted_bodies;
-mod planted_weapons;
 mod playground_geometry;
 mod recording;
-mod refusals;
-mod released_answers;
 mod released_names;
 mod reload;
-mod reports;
+mod same_answers;
 mod scheduling;
 mod secrets;
 mod security;
-mod select_target;
-mod shortcuts;
 mod shutdown;
 mod standard_services;
 mod streams;
 mod telemetry;
-mod terrain;
 mod track_files;
 mod tracks;
-mod turret;
 mod unknown_fields;
-mod volley;
-mod walker;
-mod weapons;
 mod worlds;

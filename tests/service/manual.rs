@@ -4,11 +4,11 @@ use std::fs;
 use std::path::Path;
 
 use serde_json::Value;
-
-use crate::cli::run;
 use support::message;
 use support::proto::{InterceptResponse, Outcome};
 use support::server::Server;
+
+use crate::cli::run;
 
 fn page(path: impl AsRef<Path>) -> String {
     fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap().replace('\r', "")
@@ -33,7 +33,7 @@ fn the_readmes_call_gets_the_readmes_answer() {
 #[test]
 fn every_curl_example_hits() {
     let server = Server::start();
-    for path in ["README.md", "docs/http.md"] {
+    for path in ["README.md", "docs/api.md"] {
         let text = page(path);
         let command = text.split_once("\ncurl ").unwrap().1;
         let method = command.split(' ').next().unwrap().rsplit('/').next().unwrap();

@@ -3,8 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-use crate::cli::run;
 use support::players::{csv, patrol_rows};
+
+use crate::cli::run;
 
 pub fn path(folder: &tempfile::TempDir, name: &str) -> String {
     folder.path().join(name).to_str().unwrap().to_owned()

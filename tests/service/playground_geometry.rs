@@ -3,11 +3,10 @@
 use std::fs;
 
 use serde_json::{Value, json};
-use tempfile::TempDir;
-
 use support::http::{JSON, Reply, exchange};
 use support::server::Server;
 use support::{floor, merged};
+use tempfile::TempDir;
 
 const ROUTE: &str = "POST /playground/geometry";
 

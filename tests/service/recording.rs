@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use support::server::{Server, eventually};
+use support::world::Ticker;
 use support::world::World;
 use support::{players, valid, xyz};
 

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use support::proto::aim_service_client::AimServiceClient;
 use support::proto::{InterceptRequest, InterceptStreamRequest};
 use support::server::{Server, block_on, eventually};
+use support::world::Ticker;
 use support::world::World;
 use support::{merged, message, players, valid, vector};
 use tonic::{Code, Request};

@@ -2,14 +2,14 @@
 
 use prost::Message;
 use serde_json::json;
-use tonic::Code;
-
-use crate::limits::assert_names;
 use support::proto::{InterceptBatchRequest, InterceptRequest};
 use support::raw::{self, Raw};
 use support::server::{Server, eventually};
 use support::ticks::Ticks;
 use support::{costly, message, valid};
+use tonic::Code;
+
+use crate::limits::assert_names;
 
 /// It has room for one costly call, and no limit on how long that runs.
 fn narrow_server() -> Server {

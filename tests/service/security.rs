@@ -2,6 +2,10 @@
 
 use std::fs;
 
+use support::proto::aim_service_client::AimServiceClient;
+use support::proto::{InterceptBatchRequest, InterceptRequest};
+use support::server::{Server, block_on, leadshot};
+use support::{message, valid};
 use tonic::transport::Channel;
 use tonic::{Code, Request};
 use tonic_health::pb::HealthCheckRequest;
@@ -10,10 +14,6 @@ use tonic_reflection::pb::{v1, v1alpha};
 
 use crate::cli::run;
 use crate::secrets::{MUTUAL, Secrets, TLS, TOKENS};
-use support::proto::aim_service_client::AimServiceClient;
-use support::proto::{InterceptBatchRequest, InterceptRequest};
-use support::server::{Server, block_on, leadshot};
-use support::{message, valid};
 
 /// The codes of a unary call, a batch, a stream and both reflections.
 fn guarded_codes(channel: &Channel, authorization: Option<&str>) -> [Code; 5] {

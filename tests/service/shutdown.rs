@@ -5,16 +5,15 @@ use std::net::TcpStream;
 
 use prost::Message;
 use serde_json::json;
-use tonic::Code;
-use tonic_health::pb::HealthCheckRequest;
-use tonic_health::pb::health_check_response::ServingStatus;
-use tonic_health::pb::health_client::HealthClient;
-
 use support::proto::InterceptBatchRequest;
 use support::raw::{self, Raw};
 use support::server::{Server, block_on, eventually};
 use support::ticks::Ticks;
 use support::{costly, message, valid};
+use tonic::Code;
+use tonic_health::pb::HealthCheckRequest;
+use tonic_health::pb::health_check_response::ServingStatus;
+use tonic_health::pb::health_client::HealthClient;
 
 const FORCED: &str = "dropping the connections that remain";
 

@@ -1,10 +1,9 @@
 //! Health and reflection.
 
+use support::server::{Server, block_on};
 use tonic_health::pb::HealthCheckRequest;
 use tonic_health::pb::health_check_response::ServingStatus;
 use tonic_health::pb::health_client::HealthClient;
-
-use support::server::{Server, block_on};
 
 #[test]
 fn health_knows_the_server_and_the_service() {

@@ -4,13 +4,12 @@ use std::time::Duration;
 
 use prost::Message;
 use serde_json::{Value, json};
-use tonic::Code;
-
 use support::proto::{InterceptStreamRequest, InterceptStreamResponse};
 use support::raw::{self, Raw};
 use support::server::{Server, block_on, eventually, unpack};
 use support::ticks::Ticks;
 use support::{costly, cuboid, merged, message, valid};
+use tonic::Code;
 
 /// Each result's outcome, or the field or message of its error.
 fn summary(response: InterceptStreamResponse) -> Vec<String> {
@@ -154,4 +153,37 @@ fn a_tick_whose_errors_do_not_fit_a_response_leaves_the_stream_open() {
         tick.tick == 7 && tick.results.is_empty() && tick.errors[0].message.contains("--max-response-bytes")
     );
     assert_eq!(ticks.exchange(json!({"requests": [valid()]})).errors, []);
+}
+
+#[test]
+fn a_stale_tick_makes_its_changes_and_solves_nothing() {
+    let server = Server::with(&["--admin-listen=127.0.0.1:0"]);
+    let mut ticks = Ticks::open(server.client()).unwrap();
+    // The next three arrive while the first is being solved.
+    ticks.send(json!({"requests": vec![support::costly(1_000_000); 8]}));
+    let asking = json!({"requests": [support::valid()], "assign": {}});
+    ticks.send(merged(
+        asking.clone(),
+        &json!({"skip_if_stale": true, "put_obstacles": [support::world::wall("wall", 5.0)]}),
+    ));
+    ticks.send(asking.clone());
+    ticks.send(merged(asking, &json!({"skip_if_stale": true})));
+    let [first, stale, patient, last] = [(); 4].map(|()| ticks.receive().unwrap());
+    assert_eq!(
+        support::server::unpack(first.results[0].clone()).unwrap().outcome(),
+        support::proto::Outcome::IterationLimit
+    );
+    let error = support::server::unpack(stale.results[0].clone()).unwrap_err();
+    assert_eq!(
+        (error.code, stale.errors[0].code, stale.assigned),
+        (Code::Aborted as i32, Code::Aborted as i32, None)
+    );
+    assert_eq!([patient.verdicts(), last.verdicts()], [["wall"]; 2]);
+    assert_eq!(server.metric("stale_ticks_total"), 1.0);
+    assert!(server.metric(r#"wait_seconds_sum{queue="stream"}"#) > 0.0);
+    assert!(server.metric(r#"wait_seconds_count{queue="workers"}"#) > 0.0);
+    let refused = support::world::World::new(server.channel(), "stale")
+        .try_tick(json!({"skip_if_stale": true}))
+        .unwrap_err();
+    assert!(refused.message().starts_with("tick.skip_if_stale"), "{refused}");
 }

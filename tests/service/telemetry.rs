@@ -3,7 +3,6 @@
 use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
-
 use support::raw::Raw;
 use support::server::{Server, block_on, eventually, leadshot};
 use support::ticks::Ticks;
@@ -155,4 +154,16 @@ fn an_unusable_otel_endpoint_only_warns_and_an_empty_secret_stops_the_start() {
             "{name}"
         );
     }
+}
+
+#[test]
+fn every_shot_of_a_volley_is_counted() {
+    let server = Server::with(&["--admin-listen=127.0.0.1:0"]);
+    let volley = json!({"projectile": {"speed": 5}, "shooter_positions": [0, 0, 0], "target_positions": vec![9; 150_000]});
+    block_on(server.client().intercept_volley(message::<support::proto::InterceptVolleyRequest>(volley)))
+        .unwrap();
+    assert_eq!(
+        server.metric(r#"shots_total{strategy="STRATEGY_CLOSED_FORM",outcome="OUTCOME_HIT"}"#),
+        50_000.0
+    );
 }

@@ -3,9 +3,10 @@
 use std::fs;
 use std::io::Write;
 
+use support::players::{csv, patrol, patrol_rows};
+
 use crate::cli::run;
 use crate::models::path;
-use support::players::{csv, patrol, patrol_rows};
 
 fn evaluate(bytes: impl AsRef<[u8]>) -> Result<String, String> {
     evaluate_with(&[], bytes)

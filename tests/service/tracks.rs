@@ -2,14 +2,13 @@
 
 use glam::DVec3;
 use serde_json::{Value, json};
-use tonic::Code;
-
 use support::players::{history, patrol, sample};
 use support::proto::{InterceptResponse, InterceptStreamResponse, RequestError};
 use support::random::Random;
 use support::server::{Server, unpack};
 use support::ticks::Ticks;
 use support::{assert_at, xyz};
+use tonic::Code;
 
 fn seen(track: &str, time: f64, position: DVec3) -> Value {
     json!({"track": track, "time": time, "position": xyz(position)})

@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 use support::http::JSON;
+use support::patrol::{GUARD, Patrol};
 use support::server::{Server, eventually};
+use support::world::Ticker;
 use support::world::{World, wall};
 use support::{message, valid};
 use tonic::{Code, Status};
@@ -146,4 +148,37 @@ fn each_token_and_certificate_has_its_own_names() {
     }
     assert_eq!(caller("renewed", "first-secret", 1).tick(shot()).verdicts(), ["wall"]);
     assert!(!server.log().contains("a-hidden-name"));
+}
+
+#[test]
+fn memory_stops_growing_and_old_names_make_way() {
+    let server =
+        Server::with(&["--max-learnt-bytes=100000", "--max-learnt-names=2", "--admin-listen=127.0.0.1:0"]);
+    let world = &mut World::new(server.channel(), "bounded");
+    let mut bytes_after = |patrol: Patrol| {
+        patrol.play(world, 30);
+        world.tick(json!({"forget": [patrol.track]}));
+        server.metric("world_bytes")
+    };
+    let full = bytes_after(GUARD);
+    assert!((90_000.0..110_000.0).contains(&full) && bytes_after(GUARD) == full, "{full}");
+    assert!(
+        ["second", "third"]
+            .map(|learn_as| bytes_after(Patrol { learn_as, ..GUARD }))
+            .iter()
+            .all(|&bytes| bytes < 110_000.0)
+    );
+
+    let seen = [("a", "one"), ("b", "two"), ("c", "three")].map(|(track, learn_as)| Patrol {
+        track,
+        learn_as,
+        ..GUARD
+    });
+    let tick = world.tick(json!({"observations": seen.each_ref().map(|patrol| patrol.seen(0.0)), "requests": [seen[2].request()]}));
+    assert!(
+        tick.errors.len() == 1
+            && tick.errors[0].field == "observations[2].learn_as"
+            && tick.errors[0].message.contains("--max-learnt-names")
+    );
+    assert_eq!(tick.verdicts(), ["hit"]);
 }

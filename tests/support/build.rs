@@ -3,9 +3,8 @@
 use prost::Message;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    println!("cargo::rerun-if-changed=../../proto");
-    let descriptors = protox::compile(["leadshot/v1/aim.proto"], ["../../proto"])?;
-    std::fs::write(std::env::var("OUT_DIR")? + "/descriptors.bin", descriptors.encode_to_vec())?;
+    println!("cargo::rerun-if-changed=build.rs");
+    let descriptors = Message::decode(leadshot_proto::DESCRIPTORS)?;
     let mut config = tonic_prost_build::Config::new();
     config.enable_type_names();
     let builder = tonic_prost_build::configure().build_transport(false).build_server(false);

@@ -8,7 +8,7 @@ use super::mesh::to_segment;
 use super::proto::InterceptResponse;
 use super::random::Random;
 use super::server::unpack;
-use super::world::World;
+use super::world::Ticker;
 use super::{merged, vector, xyz};
 
 pub const TICK: f64 = 1.0 / 30.0;
@@ -55,7 +55,7 @@ impl Duel {
         self.dodger.build.range / FLIGHT
     }
 
-    pub fn play(&mut self, world: &mut World, shots: usize) -> Score {
+    pub fn play(&mut self, world: &mut impl Ticker, shots: usize) -> Score {
         let (mut tick, mut score) = (
             json!({"forget": ["bot"], "observations": self.fly(DVec3::ZERO).0}),
             Score { hits: 0.0, claimed: 0.0 },

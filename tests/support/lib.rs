@@ -10,6 +10,7 @@ pub mod http;
 pub mod mesh;
 pub mod missile;
 pub mod mount;
+pub mod patrol;
 pub mod planting;
 pub mod players;
 pub mod projectile;
@@ -29,6 +30,7 @@ use std::sync::LazyLock;
 use glam::DVec3;
 use prost_reflect::{DescriptorPool, DynamicMessage, MessageDescriptor, SerializeOptions};
 use serde_json::{Value, json};
+
 pub use vectors::{vector, wire};
 
 #[allow(clippy::all, clippy::restriction, reason = "generated")]
@@ -37,9 +39,8 @@ pub mod proto {
 }
 
 pub fn contract() -> &'static DescriptorPool {
-    static POOL: LazyLock<DescriptorPool> = LazyLock::new(|| {
-        DescriptorPool::decode(&include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"))[..]).unwrap()
-    });
+    static POOL: LazyLock<DescriptorPool> =
+        LazyLock::new(|| DescriptorPool::decode(leadshot_proto::DESCRIPTORS).unwrap());
     &POOL
 }
 

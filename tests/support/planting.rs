@@ -9,7 +9,6 @@ use super::proto::{
     Turn,
 };
 use super::random::Random;
-use super::server::Server;
 use super::{simulator, vector, wire};
 
 #[derive(Clone, Debug)]
@@ -53,7 +52,7 @@ impl Planted {
         (apart(self.flight_time + 1e-3) - apart(self.flight_time)).dot(self.direction).abs() / 1e-3
     }
 
-    fn describe(&self, response: &InterceptResponse) -> String {
+    pub fn describe(&self, response: &InterceptResponse) -> String {
         let Self { launch_time, flight_time, direction, speed, .. } = self;
         let [request, response] = [super::to_json(&self.request), super::to_json(response)];
         format!(
@@ -76,47 +75,6 @@ impl Planted {
         }
         Ok(miss)
     }
-}
-
-/// Solves every case, prints a summary, and fails with the first few that `check` rejects.
-pub fn check_all(cases: &[Planted], check: impl Fn(&Planted, &InterceptResponse) -> Result<f64, String>) {
-    let requests: Vec<_> = cases.iter().map(|case| case.request.clone()).collect();
-    let responses = Server::start().solve_all(&requests);
-    let (mut failures, mut worst) = (Vec::new(), 0.0_f64);
-    for (seed, (case, response)) in cases.iter().zip(&responses).enumerate() {
-        match check(case, response) {
-            Ok(miss) => worst = worst.max(miss),
-            Err(fault) => failures.push(format!("case {seed}: {fault}\n{}", case.describe(response))),
-        }
-    }
-    let mut iterations: Vec<_> = responses.iter().map(|response| response.iterations).collect();
-    iterations.sort_unstable();
-    let (count, median, most) = (cases.len(), iterations[cases.len() / 2], iterations[cases.len() - 1]);
-    println!(
-        "{count} cases, {} wrong; worst miss {worst:.1e}; iterations: median {median}, most {most}",
-        failures.len()
-    );
-    assert!(failures.is_empty(), "{}", failures[..failures.len().min(4)].join("\n"));
-}
-
-/// Solves every case, and fails if any hit is false or under this `share` is found. `check` says whether a
-/// hit is as good as the planted one.
-pub fn check_share(
-    cases: &[Planted],
-    share: f64,
-    check: impl Fn(&Planted, &InterceptResponse) -> Result<bool, String>,
-) {
-    let overlooked = std::cell::RefCell::new(Vec::new());
-    check_all(cases, |planted, response| {
-        if response.outcome() != super::proto::Outcome::Hit || !check(planted, response)? {
-            overlooked.borrow_mut().push(planted.describe(response));
-        }
-        Ok(0.0)
-    });
-    let overlooked = overlooked.into_inner();
-    println!("{} overlooked", overlooked.len());
-    let allowed = ((1.0 - share) * cases.len() as f64).round() as usize;
-    assert!(overlooked.len() <= allowed, "{}", overlooked[..overlooked.len().min(6)].join("\n\n"));
 }
 
 /// A shot in a vacuum at an accelerating target, at any scale.

@@ -9,6 +9,14 @@ use super::proto::aim_service_client::AimServiceClient;
 use super::proto::{InterceptStreamResponse, TickWorldRequest};
 use super::server::block_on;
 
+/// A world, in a server or in process.
+pub trait Ticker {
+    fn tick(&mut self, tick: Value) -> InterceptStreamResponse;
+
+    /// Of the next tick.
+    fn sequence(&self) -> u64;
+}
+
 #[derive(Clone)]
 pub struct World {
     pub channel: Channel,
@@ -37,9 +45,15 @@ impl World {
         let request = json!({"open": self.sequence == 0, "sequence": self.sequence, "tick": tick});
         self.call(message(request)).inspect(|_| self.sequence += 1)
     }
+}
+
+impl Ticker for World {
+    fn sequence(&self) -> u64 {
+        self.sequence
+    }
 
     #[track_caller]
-    pub fn tick(&mut self, tick: Value) -> InterceptStreamResponse {
+    fn tick(&mut self, tick: Value) -> InterceptStreamResponse {
         self.try_tick(tick).unwrap()
     }
 }

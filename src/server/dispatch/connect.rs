@@ -4,12 +4,13 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD_NO_PAD;
 use http::header::{ALLOW, WWW_AUTHENTICATE};
 use http::{HeaderValue, StatusCode};
+use leadshot_engine::host::SERVICE;
 use prost::Message;
 use serde_json::json;
 use tonic::{Code, Status};
 
 use crate::server::call::{Request, Response};
-use crate::server::method::{Method, SERVICE};
+use crate::server::method::Method;
 use crate::server::protocol::{CONNECT_TIMEOUT, Encoding, Protocol, media_type};
 use crate::server::{compression, unary};
 
@@ -30,7 +31,7 @@ pub fn protocol(request: &Request, method: Method) -> Result<Protocol, Box<Respo
         .find(|protocol| protocol.content_type().eq_ignore_ascii_case(media_type(request)));
 
     let (is_geometry, is_post) = (method == Method::Geometry, request.method() == http::Method::POST);
-    if method.messages().is_none() && !is_geometry && (is_post || method == Method::Unknown) {
+    if method.unary().is_none() && !is_geometry && (is_post || method == Method::Unknown) {
         let hint = format!("no such method: POST to /{SERVICE}/Intercept or another of its unary methods");
         refuse(StatusCode::NOT_FOUND, Status::unimplemented(hint))
     } else if !is_post {

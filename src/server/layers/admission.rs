@@ -8,6 +8,7 @@ use tonic::body::Body;
 
 use crate::server::call::{Call, Middleware, Reply, refuse};
 use crate::server::state::Server;
+use crate::server::status::status;
 use crate::server::telemetry::ShedLimit;
 
 pub struct Admission {
@@ -31,7 +32,7 @@ impl Middleware for Admission {
         if call.method.is_health() {
             return next(call);
         } else if call.connection.surplus {
-            return refuse(self.server.metrics.shed(ShedLimit::Connections));
+            return refuse(status(self.server.metrics.shed(ShedLimit::Connections)));
         }
         let (permits, limit) = if call.method.is_stream() {
             (&self.streams, ShedLimit::Streams)
@@ -39,7 +40,7 @@ impl Middleware for Admission {
             (&self.calls, ShedLimit::Calls)
         };
         let Ok(permit) = Arc::clone(permits).try_acquire_owned() else {
-            return refuse(self.server.metrics.shed(limit));
+            return refuse(status(self.server.metrics.shed(limit)));
         };
         let reply = next(call);
         Box::pin(async move {

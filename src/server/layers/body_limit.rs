@@ -9,6 +9,7 @@ use arrayvec::ArrayVec;
 use bytes::Bytes;
 use http_body::{Body as _, Frame};
 use http_body_util::BodyExt;
+use leadshot_engine::Reason;
 use tokio::time::Sleep;
 use tonic::Status;
 use tonic::body::Body;
@@ -19,8 +20,8 @@ use crate::server::memory::{LARGE, Reservation};
 use crate::server::method::Method;
 use crate::server::protocol::Protocol;
 use crate::server::state::Server;
+use crate::server::status::status;
 use crate::server::telemetry::ShedLimit;
-use crate::wire::Reason;
 
 pub struct BodyLimit(pub Arc<Server>);
 
@@ -115,16 +116,11 @@ impl LimitedBody {
 
     fn admit(&self, length: usize) -> Result<(), Status> {
         let server = &self.reservation.server;
-        let most = server.settings.max_message_bytes;
-        if length > most {
-            let message = format!(
-                "the message has {length} bytes, and this server's limit is {most} (--max-message-bytes)"
-            );
-            return Err(Reason::TooLarge.status(message));
-        } else if !self.method.is_stream() && server.pool.would_shed(length) {
-            return Err(server.metrics.shed(ShedLimit::CostlyCalls));
+        server.ceilings.check_request(length).map_err(status)?;
+        if !self.method.is_stream() && server.pool.would_shed(length) {
+            return Err(status(server.metrics.shed(ShedLimit::CostlyCalls)));
         }
-        self.reservation.replace(length)
+        self.reservation.replace(length).map_err(status)
     }
 
     /// Waits out the time that a message may take. Between a stream's messages there is no limit.
@@ -138,10 +134,10 @@ impl LimitedBody {
         ready!(
             self.timer.get_or_insert_with(|| Box::pin(tokio::time::sleep(patience))).as_mut().poll(context)
         );
-        Poll::Ready(
+        Poll::Ready(status(
             Reason::TimedOut
-                .status(format!("the request took over {patience:?} to arrive (--receive-timeout)")),
-        )
+                .error(format!("the request took over {patience:?} to arrive (--receive-timeout)")),
+        ))
     }
 }
 

@@ -9,6 +9,7 @@ use bytes::Bytes;
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, OptionFuture};
 use http_body::{Body as _, Frame};
+use leadshot_engine::{Error, Reason};
 use tokio::time::{Instant, sleep_until, timeout_at};
 use tokio_util::sync::CancellationToken;
 use tonic::Status;
@@ -16,12 +17,16 @@ use tonic::body::Body;
 
 use crate::server::call::{Call, Middleware, Reply, draining, trailers};
 use crate::server::method::Method;
-use crate::wire::{Reason, panicked};
+use crate::server::status::status;
 
 pub struct Deadline;
 
 fn late() -> Status {
-    Reason::TimedOut.status("the deadline passed")
+    status(Reason::TimedOut.error("the deadline passed"))
+}
+
+fn panicked() -> Status {
+    status(Error::panicked())
 }
 
 impl Middleware for Deadline {
@@ -30,8 +35,7 @@ impl Middleware for Deadline {
         let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
         let long_lived = call.method.is_stream() || call.method == Method::HealthWatch;
         // InterceptStream minds this itself, so as to finish its tick first.
-        let closing =
-            (long_lived && call.method != Method::InterceptStream).then(|| call.connection.closing.clone());
+        let closing = (long_lived && call.method != Method::STREAM).then(|| call.connection.closing.clone());
         let reply = catching_panics(next(call));
         Box::pin(async move {
             let response = match deadline {

@@ -62,7 +62,7 @@ impl Middleware for Instrumentation {
             started: Instant::now(),
             code: Code::Cancelled,
             span: call_span(call.method, call.request.headers(), self.0.exports_traces),
-            _stream: (call.method == Method::InterceptStream).then(|| self.0.metrics.open_stream()),
+            _stream: (call.method == Method::STREAM).then(|| self.0.metrics.open_stream()),
             _call: call.connection.open_call(),
         };
         let protocol = call.protocol;

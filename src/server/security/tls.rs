@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use leadshot_engine::formats::text;
 use tokio_rustls::TlsAcceptor;
 use tokio_rustls::rustls::crypto::CryptoProvider;
 use tokio_rustls::rustls::pki_types::pem::PemObject;
@@ -11,9 +12,8 @@ use tokio_rustls::rustls::server::WebPkiClientVerifier;
 use tokio_rustls::rustls::{RootCertStore, ServerConfig, ServerConnection};
 
 use super::certificate::{Authorities, ClientCertificate};
-use crate::files::flags::in_file;
-use crate::files::text;
 use crate::files::watched::Inputs;
+use crate::flags::in_file;
 
 pub struct Tls {
     pub acceptor: TlsAcceptor,

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
+use leadshot_engine::formats::text;
 use ring::digest::{SHA256, SHA256_OUTPUT_LEN, digest};
 use subtle::{Choice, ConstantTimeEq};
 
-use crate::files::flags::in_file;
-use crate::files::text;
 use crate::files::watched::Inputs;
+use crate::flags::in_file;
 
 /// Digests are all one length, so comparing them does not give away a token's.
 pub type TokenDigest = [u8; SHA256_OUTPUT_LEN];

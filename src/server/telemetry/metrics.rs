@@ -4,21 +4,19 @@ use std::sync::OnceLock;
 use std::sync::atomic::AtomicU64;
 use std::time::Duration;
 
+use leadshot_engine::host::{Observer, OutcomeCounts, ShotResult};
+use leadshot_engine::proto::{Outcome, Strategy};
+use leadshot_engine::{Error, Reason};
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
-use tonic::{Code, Status};
+use tonic::Code;
 
-use crate::aim::Solution;
 use crate::files::watched::Change;
 use crate::server::method::Method;
 use crate::server::recorder::Recorder;
-use crate::service::ShotResult;
-use crate::service::volley::OutcomeCounts;
-use crate::wire::Reason;
-use crate::wire::proto::{Outcome, Strategy};
 
 type ShotSeries = OnceLock<(Counter, Histogram)>;
 type Labels<const N: usize> = [(&'static str, &'static str); N];
@@ -93,7 +91,7 @@ pub struct Metrics {
     /// By strategy and outcome. Looking labels up would cost as much as a shot does.
     shot_series: Box<[[ShotSeries; ENUM_VALUES]; ENUM_VALUES]>,
     /// Likewise by method: its calls that succeed, and its durations.
-    method_series: [(OnceLock<Counter>, OnceLock<Histogram>); Method::Unknown as usize + 1],
+    method_series: [(OnceLock<Counter>, OnceLock<Histogram>); Method::COUNT],
 }
 
 /// Counts something as open until it is dropped.
@@ -190,7 +188,7 @@ impl Metrics {
     pub fn count_call(&self, method: Method, code: Code) {
         let labels = || [("method", method.name()), ("code", CODES[code as usize])];
         match code {
-            Code::Ok => self.method_series[method as usize]
+            Code::Ok => self.method_series[method.index()]
                 .0
                 .get_or_init(|| self.calls.get_or_create_owned(&labels()))
                 .inc(),
@@ -200,7 +198,7 @@ impl Metrics {
 
     pub fn time(&self, method: Method, elapsed: Duration) {
         let create = || self.durations.get_or_create_owned(&[("method", method.name())]);
-        self.method_series[method as usize].1.get_or_init(create).observe(elapsed.as_secs_f64());
+        self.method_series[method.index()].1.get_or_init(create).observe(elapsed.as_secs_f64());
     }
 
     fn shot_series(&self, strategy: Strategy, outcome: Outcome) -> &(Counter, Histogram) {
@@ -211,30 +209,15 @@ impl Metrics {
         })
     }
 
-    pub fn count_shot(&self, solution: &Solution) {
-        let (shots, iterations) = self.shot_series(solution.strategy.into(), (&solution.outcome).into());
-        shots.inc();
-        iterations.observe(solution.iterations.into());
-    }
-
-    pub fn count_volley(&self, counts: &OutcomeCounts) {
-        for (outcome, shots) in (0..).map_while(|number| Outcome::try_from(number).ok()).zip(counts.outcomes)
-        {
-            if shots > 0 {
-                self.shot_series(counts.strategy, outcome).0.inc_by(shots);
-            }
-        }
-    }
-
     pub fn count_shed(&self, limit: ShedLimit) {
         self.shed.get_or_create(&[("limit", limit.flag())]).inc();
     }
 
-    /// Counts a call as shed, and gives the status that it ends with.
-    pub fn shed(&self, limit: ShedLimit) -> Status {
+    /// Counts a call as shed, and gives the error that it ends with.
+    pub fn shed(&self, limit: ShedLimit) -> Error {
         self.count_shed(limit);
         Reason::Overloaded
-            .status(format!("the server is at its limit (--{}): try again, or elsewhere", limit.flag()))
+            .error(format!("the server is at its limit (--{}): try again, or elsewhere", limit.flag()))
     }
 
     pub fn count_result(&self, &ShotResult { hit, claim }: &ShotResult) {
@@ -269,5 +252,22 @@ impl Metrics {
 
     pub fn open_connection(&self) -> Open {
         Open::new(&self.connections)
+    }
+}
+
+impl Observer for Metrics {
+    fn shot(&self, strategy: Strategy, outcome: Outcome, iterations: u32) {
+        let (shots, histogram) = self.shot_series(strategy, outcome);
+        shots.inc();
+        histogram.observe(iterations.into());
+    }
+
+    fn volley(&self, counts: &OutcomeCounts) {
+        for (outcome, shots) in (0..).map_while(|number| Outcome::try_from(number).ok()).zip(counts.outcomes)
+        {
+            if shots > 0 {
+                self.shot_series(counts.strategy, outcome).0.inc_by(shots);
+            }
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! W3C trace context in, and OTLP out.
 
+use leadshot_engine::host::SERVICE;
 use opentelemetry::propagation::{Extractor, TextMapPropagator};
 use opentelemetry::trace::TraceContextExt;
 use opentelemetry_otlp::{SpanExporter, WithExportConfig, WithTonicConfig};
@@ -12,7 +13,7 @@ use tracing::Span;
 use tracing::field::{Empty, display};
 use tracing_opentelemetry::OpenTelemetrySpanExt;
 
-use crate::server::method::{Method, SERVICE};
+use crate::server::method::Method;
 
 /// An empty variable is an unset one, as OpenTelemetry specifies.
 fn variable(name: &str) -> Option<String> {

@@ -4,21 +4,19 @@
 //! allowance of work, and whatever is left when that runs out goes to the pool. A tick like one that
 //! overran goes straight there, so that if it is to be shed, nothing has been spent on it.
 
-mod job;
 mod offload;
+mod task;
 
 use std::sync::Arc;
 
-use tonic::Status;
+use leadshot_engine::Error;
+use leadshot_engine::host::{Unanswered, WorkBudget};
 
 use super::pool::SLICE_WORK;
 use super::state::Server;
-use crate::aim::WorkBudget;
-use crate::service::Unanswered;
-use crate::wire::panicked;
-use job::USUAL_OUTPUT;
+use task::USUAL_OUTPUT;
 
-pub use job::{Job, check_size};
+pub use task::Task;
 
 /// Units of work, about 0.5 ms: enough for a thousand plain shots.
 const INLINE_WORK: u64 = 20_000;
@@ -28,31 +26,31 @@ const INLINE_WORK_WHEN_FULL: u64 = 2500;
 /// No more parts than this fit the allowance, so no more room is set aside at first.
 const MOST_INLINE_PARTS: usize = 1500;
 
-/// Appends the job's output to `response`.
-pub async fn run(server: &Arc<Server>, job: Job, response: Vec<u8>) -> Result<Vec<u8>, Status> {
-    run_expecting(server, job, 0, response).await.map(|(response, _)| response)
+/// Appends the task's output to `response`.
+pub async fn run(server: &Arc<Server>, task: Task, response: Vec<u8>) -> Result<Vec<u8>, Error> {
+    run_expecting(server, task, 0, response).await.map(|(response, _)| response)
 }
 
-/// Likewise for a job that should take about `expected` units of work. It also returns those that it took.
+/// Likewise for a task that should take about `expected` units of work. It also returns those that it took.
 pub async fn run_expecting(
     server: &Arc<Server>,
-    job: Job,
+    task: Task,
     expected: u64,
     mut response: Vec<u8>,
-) -> Result<(Vec<u8>, u64), Status> {
+) -> Result<(Vec<u8>, u64), Error> {
     let allowance = if server.pool.is_full() { INLINE_WORK_WHEN_FULL } else { INLINE_WORK };
-    let allowance = if expected > allowance { 0 } else { allowance.min(server.settings.max_work) };
+    let allowance = if expected > allowance { 0 } else { allowance.min(server.ceilings.max_work) };
     let start = response.len();
-    response.reserve(USUAL_OUTPUT * job.parts().min(MOST_INLINE_PARTS));
+    response.reserve(USUAL_OUTPUT * task.parts().min(MOST_INLINE_PARTS));
     let (stopped_at, mut spent) =
-        if allowance > 0 { run_inline(server, &job, allowance, &mut response)? } else { (Some(0), 0) };
-    job.check_output(server, response.len() - start)?;
+        if allowance > 0 { run_inline(server, &task, allowance, &mut response)? } else { (Some(0), 0) };
+    task.check_output(server, response.len() - start)?;
     if let Some(done) = stopped_at {
         // As if the rest were like those so far.
-        let estimate = expected.max(allowance.saturating_mul(job.parts() as u64) / (done as u64 + 1));
+        let estimate = expected.max(allowance.saturating_mul(task.parts() as u64) / (done as u64 + 1));
         let progress = offload::Progress { done, written: response.len() - start, estimate };
         // Boxed, or every cheap call would carry room for it.
-        spent += Box::pin(offload::run(server, job, progress, &mut response)).await?;
+        spent += Box::pin(offload::run(server, task, progress, &mut response)).await?;
     }
     Ok((response, spent))
 }
@@ -61,32 +59,32 @@ pub async fn run_expecting(
 pub async fn run_whole<T: Send + 'static>(
     server: &Server,
     cost: u64,
-    task: impl FnOnce() -> T + Send + 'static,
-) -> Result<T, Status> {
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T, Error> {
     if cost <= INLINE_WORK {
-        return Ok(task());
+        return Ok(work());
     }
     let slice = server.pool.slice(cost > SLICE_WORK).await;
-    tokio::task::spawn_blocking(move || (task(), slice).0).await.map_err(|_| panicked())
+    tokio::task::spawn_blocking(move || (work(), slice).0).await.map_err(|_| Error::panicked())
 }
 
 /// The part of the present stage at which the allowance ran out, if it did, and how much of it was spent.
 fn run_inline(
     server: &Server,
-    job: &Job,
+    task: &Task,
     allowance: u64,
     response: &mut Vec<u8>,
-) -> Result<(Option<usize>, u64), Status> {
+) -> Result<(Option<usize>, u64), Error> {
     let work = WorkBudget::new(allowance, &|| None);
     loop {
-        for part in 0..job.parts() {
-            match job.run(part, server, &work, response) {
+        for part in 0..task.parts() {
+            match task.run(part, server, &work, response) {
                 Ok(()) => {}
                 Err(Unanswered::Interrupted) => return Ok((Some(part), allowance)),
                 Err(Unanswered::Refused(refusal)) => return Err(refusal.into()),
             }
         }
-        if !job.next_stage() {
+        if !task.next_stage() {
             return Ok((None, allowance - work.left()));
         }
     }

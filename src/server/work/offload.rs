@@ -1,4 +1,4 @@
-//! Runs a job off the runtime's threads, in lanes that each take the next few parts.
+//! Runs a task off the runtime's threads, in lanes that each take the next few parts.
 
 use std::cell::Cell;
 use std::sync::atomic::Ordering::Relaxed;
@@ -6,17 +6,15 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Arc, OnceLock};
 
 use futures_util::future::join_all;
+use leadshot_engine::host::{Unanswered, WorkBudget};
+use leadshot_engine::{Error, Reason};
 use tokio::runtime::Handle;
 use tokio::sync::OwnedSemaphorePermit as Permit;
-use tonic::Status;
 
-use super::job::{Job, USUAL_OUTPUT};
-use crate::aim::WorkBudget;
+use super::task::{Task, USUAL_OUTPUT};
 use crate::server::pool::{SLICE_WORK, TimeSlice};
 use crate::server::state::Server;
 use crate::server::telemetry::ShedLimit;
-use crate::service::Unanswered;
-use crate::wire::{Reason, panicked};
 
 /// Units of work between two looks at whether the caller is still there: about 0.1 ms.
 const QUANTUM: u64 = 4000;
@@ -27,23 +25,23 @@ const CHUNKS_A_WORKER: usize = 8;
 /// The most bytes that a lane writes before it tells the others.
 const UNCOUNTED_OUTPUT: usize = 16 << 10;
 
-/// How far a job got on the runtime's thread.
+/// How far a task got on the runtime's thread.
 pub struct Progress {
     pub done: usize,
     /// Bytes of output.
     pub written: usize,
-    /// Units of work in the whole job.
+    /// Units of work in the whole task.
     pub estimate: u64,
 }
 
 struct Run {
     server: Arc<Server>,
-    job: Job,
+    task: Task,
     next_part: AtomicUsize,
     work_done: AtomicU64,
     response_bytes: AtomicUsize,
     /// Once this is set, every lane stops.
-    failure: OnceLock<Status>,
+    failure: OnceLock<Error>,
     _permit: Permit,
     costly_permit: OnceLock<Option<Permit>>,
 }
@@ -56,23 +54,23 @@ struct StopOnDrop(Arc<Run>);
 
 impl Drop for StopOnDrop {
     fn drop(&mut self) {
-        self.0.fail(Status::cancelled(""));
+        self.0.fail(Reason::TimedOut.error("the caller has gone"));
     }
 }
 
 /// Returns the units of work that it took.
 pub async fn run(
     server: &Arc<Server>,
-    job: Job,
+    task: Task,
     progress: Progress,
     response: &mut Vec<u8>,
-) -> Result<u64, Status> {
+) -> Result<u64, Error> {
     let Progress { done, written, estimate } = progress;
     let pool = &server.pool;
     let guard = StopOnDrop(Arc::new(Run {
         _permit: pool.permit().ok_or_else(|| server.metrics.shed(ShedLimit::CostlyCalls))?,
         server: Arc::clone(server),
-        job,
+        task,
 
         next_part: AtomicUsize::new(done),
         work_done: AtomicU64::new(0),
@@ -88,7 +86,7 @@ pub async fn run(
         }
         if let Some(failure) = run.failure.get() {
             return Err(failure.clone());
-        } else if !run.job.next_stage() {
+        } else if !run.task.next_stage() {
             return Ok(run.work_done.load(Relaxed));
         }
         run.next_part.store(0, Relaxed);
@@ -96,8 +94,8 @@ pub async fn run(
 }
 
 impl Run {
-    fn fail(&self, status: Status) {
-        let _ = self.failure.set(status);
+    fn fail(&self, error: Error) {
+        let _ = self.failure.set(error);
     }
 
     /// Takes a costly call's permit, or fails.
@@ -113,7 +111,7 @@ impl Run {
     }
 
     async fn stage(self: Arc<Self>, costly: bool, response: &mut Vec<u8>) {
-        let (pool, left) = (&self.server.pool, self.job.parts() - self.next_part.load(Relaxed));
+        let (pool, left) = (&self.server.pool, self.task.parts() - self.next_part.load(Relaxed));
         let chunk = (left / (pool.workers() * CHUNKS_A_WORKER)).clamp(1, LARGEST_CHUNK);
         let extra_lanes = std::iter::from_fn(|| pool.extra_lane()).map(Some);
         let lanes = [None]
@@ -137,7 +135,7 @@ impl Run {
             run.work(slice, chunk)
         });
         lane.await.unwrap_or_else(|_| {
-            self.fail(panicked());
+            self.fail(Error::panicked());
             Vec::new()
         })
     }
@@ -162,31 +160,29 @@ impl Run {
 
     /// The next share of the call's work, unless the call is over.
     fn draw_work(&self) -> Option<u64> {
-        let most = self.server.settings.max_work;
+        let most = self.server.ceilings.max_work;
         let left = most.saturating_sub(self.work_done.fetch_add(QUANTUM, Relaxed));
         if left == 0 {
-            self.fail(Reason::TooLarge.status(format!(
-                "the call takes more work than this server's limit of {most} units (--max-work)"
-            )));
+            self.fail(self.server.ceilings.too_much_work());
         }
         self.failure.get().is_none().then_some(left.min(QUANTUM))
     }
 
     fn next_chunk(&self, chunk: usize, budget: &WorkBudget<'_>) -> Option<Chunk> {
         let first = self.next_part.fetch_add(chunk, Relaxed);
-        let parts = Some(first..self.job.parts().min(first + chunk)).filter(|parts| !parts.is_empty())?;
+        let parts = Some(first..self.task.parts().min(first + chunk)).filter(|parts| !parts.is_empty())?;
         let (mut output, mut counted) = (Vec::with_capacity(USUAL_OUTPUT * parts.len()), 0);
         for part in parts.clone() {
-            match self.job.run(part, &self.server, budget, &mut output) {
+            match self.task.run(part, &self.server, budget, &mut output) {
                 Ok(()) => {}
                 Err(Unanswered::Interrupted) => return None,
                 Err(Unanswered::Refused(refusal)) => self.fail(refusal.into()),
             }
             if output.len() - counted > UNCOUNTED_OUTPUT || part + 1 == parts.end {
                 let added = output.len() - std::mem::replace(&mut counted, output.len());
-                self.job
+                self.task
                     .check_output(&self.server, self.response_bytes.fetch_add(added, Relaxed) + added)
-                    .map_err(|status| self.fail(status))
+                    .map_err(|error| self.fail(error))
                     .ok()?;
             }
         }

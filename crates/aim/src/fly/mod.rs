@@ -1,0 +1,16 @@
+//! The one simulator. It flies a launch through the scene, and knows nothing of what counts as a hit.
+
+mod advance;
+pub mod bounce;
+mod caster;
+pub mod guidance;
+mod homing;
+mod launch;
+mod ray;
+pub mod separation;
+mod trajectory;
+
+pub use advance::advance;
+pub use caster::{ShapeCaster, Waypoint};
+pub use ray::Ray;
+pub use trajectory::Trajectory;

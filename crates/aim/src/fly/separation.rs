@@ -1,0 +1,44 @@
+//! How near a shot in flight comes to its target.
+
+use crate::budget::{IterationBudget, SearchStop};
+use crate::context::LaunchFrame;
+use crate::flight::Curve;
+use crate::roots::{self, Gap, Sample, Search};
+
+/// Far more samples than any smooth pair of paths needs.
+const MAX_SAMPLES: u32 = 2000;
+/// A distance beyond touching is found to this fraction of itself.
+const RELATIVE_PRECISION: f64 = 1e-3;
+
+/// The distance between the two, by the fraction of the curve flown.
+struct Separation<'a> {
+    frame: &'a LaunchFrame<'a>,
+    curve: &'a Curve<'a>,
+}
+
+impl Gap for Separation<'_> {
+    fn sample(&self, fraction: f64, budget: &IterationBudget<'_>) -> Result<Sample, SearchStop> {
+        budget.spend()?;
+
+        Ok(Sample::new(fraction, self.frame.relative(self.curve, fraction), 0.0))
+    }
+
+    fn sag(&self, from: &Sample, to: &Sample) -> f64 {
+        let duration = self.curve.duration();
+        self.curve.sag(from.time, to.time) + self.frame.target_sag(from.time * duration, to.time * duration)
+    }
+}
+
+/// The fraction of the curve at which their centres are nearest, up to `fraction`, and the distance.
+/// That is one that was seen, so it is never too small.
+pub fn closest_approach(frame: &LaunchFrame<'_>, curve: &Curve<'_>, fraction: f64) -> (f64, f64) {
+    let problem = frame.problem;
+    let separation = Separation { frame, curve };
+    let budget = IterationBudget::new(MAX_SAMPLES, frame.work);
+    let mut ignore = |_: &Sample| Ok(());
+    let mut search = Search::new(&separation, problem.limits.tolerance, &budget, &mut ignore);
+    // If the budget runs out, the nearest sample so far is still the best answer.
+    let _ =
+        roots::closest_approach(&mut search, &(0.0..=fraction), frame.contact_distance, RELATIVE_PRECISION);
+    search.best().map_or((0.0, f64::INFINITY), |best| (best.time, best.gap))
+}

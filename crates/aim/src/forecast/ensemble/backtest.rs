@@ -1,0 +1,109 @@
+//! Replays a shot at moments in the target's own past.
+
+use glam::DVec3;
+
+use crate::budget::WorkBudget;
+use crate::forecast::approach::Approach;
+use crate::forecast::predictor::Predictor;
+use crate::track::Trail;
+
+/// Over ten seconds that is one every quarter of a second. Closer ones would repeat each other.
+const BACKTESTS: usize = 40;
+/// Seconds. A backtest this old counts half.
+const MEMORY: f64 = 4.0;
+/// Units of work in one predictor's backtest.
+const BACKTEST_WORK: u64 = 3;
+
+/// A moment in the past, and what the target did next.
+pub struct Backtest<'a> {
+    known: Trail<'a>,
+    /// How far ahead it looks: as far as the shot does, if the trail is long enough.
+    horizon: f64,
+    moved: DVec3,
+    /// The direction in which the shot would have passed.
+    passing: DVec3,
+    /// The square of the miss that counts as a hit.
+    allowed: f64,
+    pub weight: f64,
+}
+
+/// Weighted counts.
+#[derive(Clone, Copy, Default)]
+pub struct BacktestScore {
+    pub hits: f64,
+    pub tries: f64,
+}
+
+impl BacktestScore {
+    pub fn rate(self) -> f64 {
+        if self.tries > 0.0 { self.hits / self.tries } else { 0.0 }
+    }
+}
+
+/// Spread evenly over the trail, for a shot that hits within `radii`.
+pub fn moments<'a>(trail: Trail<'a>, approach: &Approach, radii: f64) -> Vec<Backtest<'a>> {
+    let horizon = approach.time.min(trail.duration() / 2.0);
+    // A miss grows faster than the time does.
+    let allowed = radii.powi(2) * (horizon / approach.time).min(1.0).powi(3);
+    let spacing = (trail.duration() - horizon) / BACKTESTS as f64;
+    let sample_before = |step: usize| trail.count_by(-horizon - spacing * step as f64);
+    let mut ends: Vec<_> = (0..BACKTESTS).map(sample_before).filter(|&count| count > 1).collect();
+    ends.dedup();
+    let speed = trail.velocity(0.0, 0.2).length();
+    let backtest = |count: usize| {
+        let known = trail.until(count - 1);
+        let then = known.now();
+        let unlike = (known.velocity(then, 0.2).length() - speed) * horizon;
+        Backtest {
+            known,
+            horizon,
+            moved: trail.at(then + horizon) - known.here(),
+            passing: approach.passing(trail.velocity(then + horizon, 0.2)),
+            allowed,
+            // Backtests that overlap are not separate evidence.
+            weight: (spacing / 0.25).min(1.0)
+                / (1.0 - (then + horizon) / MEMORY)
+                / (1.0 + 0.1 * unlike * unlike / allowed).sqrt(),
+        }
+    };
+    ends.into_iter().map(backtest).collect()
+}
+
+/// How `predictor` would have done, with each shot aimed `aside` from where it pointed.
+pub fn score<'a>(
+    predictor: Predictor,
+    up: DVec3,
+    backtests: impl ExactSizeIterator<Item = &'a Backtest<'a>>,
+    aside: DVec3,
+    work: &WorkBudget<'_>,
+) -> BacktestScore {
+    work.charge(BACKTEST_WORK * backtests.len() as u64);
+    let mut score = BacktestScore::default();
+    for backtest in backtests {
+        let Some(prediction) = predictor.fit(backtest.known, up) else { continue };
+        let error = prediction.displacement(backtest.horizon) + aside - backtest.moved;
+        let miss = error.reject_from_normalized(backtest.passing).length_squared();
+        // Near misses count a little, and dead centre more than a graze, which steadies the choice.
+        let miss = miss / backtest.allowed;
+        let hit = 1.0 / (1.0 + miss * miss.sqrt());
+        if hit.is_finite() && backtest.weight.is_finite() {
+            score.hits += hit * backtest.weight;
+
+            score.tries += backtest.weight;
+        }
+    }
+    score
+}
+
+/// Each backtest's weight, and how far the target went from where `predictor` said, scaled up to `time`.
+pub fn errors<'a>(
+    predictor: Predictor,
+    up: DVec3,
+    backtests: &'a [Backtest<'_>],
+    time: f64,
+) -> impl Iterator<Item = (f64, DVec3)> + 'a {
+    backtests.iter().filter_map(move |backtest| {
+        let error = backtest.moved - predictor.fit(backtest.known, up)?.displacement(backtest.horizon);
+        Some((backtest.weight, error * (time / backtest.horizon).max(1.0).powf(1.5)))
+    })
+}

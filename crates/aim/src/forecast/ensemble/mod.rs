@@ -1,0 +1,237 @@
+//! Forecasts without a model: tries simple predictors on the target's own past, and trusts those
+//! that would have hit.
+
+mod backtest;
+mod period;
+mod regularity;
+mod standings;
+
+use glam::DVec3;
+
+use super::approach::Approach;
+use super::confines::Confines;
+use super::forecaster::{Forecaster, Guess, MAX_GUESSES};
+use super::path::{self, Path};
+use super::predictor::{PREDICTORS, Predictor};
+use super::scenarios::{Scenarios, stratified};
+use super::tuning::Tuning;
+use crate::budget::WorkBudget;
+use crate::chance::{log_odds, logistic};
+use crate::motion::Motion;
+use crate::problem::Problem;
+use crate::track::Trail;
+use crate::track::teleports::quantile;
+use standings::Standings;
+
+/// A path that a wall stops before the shot arrives keeps this fraction of its merit and its chance.
+/// Players do run into walls, but more often turn first.
+const STOPPED: f64 = 0.6;
+/// In hits: the prior of the predictor for machines, as a target goes from hardly regular to wholly so.
+const EXACT_PRIOR: (f64, f64) = (-4.0, 9.0);
+/// In radii. Predictions that end about this near to each other are blended: one shot could hit both.
+const NEARBY: f64 = 2.0;
+/// In hits. A predictor that is this far behind counts `1 / e` in a blend: that is about the noise in a score.
+const AS_TRUSTED: f64 = 2.0;
+/// Units of work in looking for a period.
+const PERIOD_WORK: u64 = 500;
+/// With fewer backtests than this, a chance is drawn down toward that of a blind shot.
+const ENOUGH_TRIES: f64 = 3.0;
+/// A past error is blurred by this fraction of the median one, so that no shot is fitted to a few.
+const BANDWIDTH: f64 = 0.4;
+/// With no past to go by, an error's deviation is this fraction of the lead.
+const BLIND_SPREAD: f64 = 0.6;
+/// Over twice the flight time, this many keep the chords of a tight circle well within a radius.
+const PATH_POINTS: u32 = 96;
+
+pub struct Ensemble<'a> {
+    trail: Trail<'a>,
+    up: DVec3,
+    /// Each with its prior.
+    predictors: Vec<(Predictor, f64)>,
+    /// From 0 for a player to 1 for a machine.
+    regularity: f64,
+    confines: Option<Confines<'a>>,
+    tuning: &'a Tuning,
+    problem: &'a Problem<'a>,
+    work: &'a WorkBudget<'a>,
+}
+
+impl<'a> Ensemble<'a> {
+    pub fn new(
+        trail: Trail<'a>,
+        up: DVec3,
+        tuning: &'a Tuning,
+        problem: &'a Problem<'a>,
+        work: &'a WorkBudget<'a>,
+    ) -> Self {
+        work.charge(PERIOD_WORK);
+        let repeating = period::find(trail).map(|period| Predictor::Repeating { period });
+        let regularity = regularity::regularity(trail, up);
+        let exact = (regularity > 0.0)
+            .then_some((regularity::EXACT, EXACT_PRIOR.0 + (EXACT_PRIOR.1 - EXACT_PRIOR.0) * regularity));
+        let mut confines = Confines::new(up, problem, work);
+        confines.iter_mut().for_each(|confines| confines.slides_along_walls = regularity < 1.0);
+        Self {
+            regularity,
+            confines,
+            trail,
+            up,
+            predictors: PREDICTORS.into_iter().chain(repeating).zip(tuning.priors).chain(exact).collect(),
+            tuning,
+            problem,
+            work,
+        }
+    }
+
+    /// A chance that rests on few backtests, drawn down toward that of a blind shot.
+    fn tempered(&self, chance: f64, tries: f64, approach: &Approach) -> f64 {
+        let blind = chance.min(self.tuning.blind_chance(approach.time));
+        blind + (chance - blind) * (tries / ENOUGH_TRIES).min(1.0)
+    }
+
+    /// In radii: how far off `predictor` has just been, scaled up to a shot of `time`.
+    fn surprise(&self, predictor: Predictor, time: f64) -> f64 {
+        let known = self.trail.until(self.trail.times.partition_point(|&time| time <= -0.3).max(1) - 1);
+        let (elapsed, moved) = (-known.now(), self.trail.here() - known.here());
+        let error = predictor
+            .fit(known, self.up)
+            .map_or(0.0, |prediction| prediction.displacement(elapsed).distance(moved));
+        // With one sample to go by, nothing was predicted.
+        if known.times.len() > 1 {
+            error * (time / elapsed).powf(1.5) / self.problem.forecast_radius()
+        } else {
+            0.0
+        }
+    }
+
+    /// The predicted path, moved by `nudge` a second, and when a wall stops it.
+    fn path(&self, predictor: Predictor, nudge: DVec3, approach: &Approach) -> Option<(Path, f64)> {
+        let prediction = predictor.fit(self.trail, self.up)?;
+        let step = (2.0 * approach.time + 0.5) / f64::from(PATH_POINTS);
+        let times = (1..=PATH_POINTS).map(|index| step * f64::from(index));
+        let times = times.chain([path::last_impact(self.problem).max(step * f64::from(PATH_POINTS + 1))]);
+        let mut points: Vec<_> =
+            times.map(|time| (time, prediction.displacement(time) + nudge * time)).collect();
+        self.work.charge(PATH_POINTS.into());
+        let stopped_at =
+            self.confines.as_ref().map_or(f64::INFINITY, |confines| confines.confine(&mut points));
+        Some((Path::through(points), stopped_at))
+    }
+
+    /// The fraction of a path's merit that the walls leave it.
+    fn kept(&self, stopped_at: f64, approach: &Approach) -> f64 {
+        if stopped_at < approach.time { STOPPED + (1.0 - STOPPED) * self.regularity } else { 1.0 }
+    }
+}
+
+impl Forecaster for Ensemble<'_> {
+    fn guesses(&self, approach: &Approach, most: usize) -> Vec<Guess> {
+        let backtests = backtest::moments(self.trail, approach, self.problem.forecast_radius());
+        let standings = Standings::of(&self.predictors, self.up, &backtests, self.work);
+        let (Standings { scores, tries, doubt, .. }, ranked) = (&standings, standings.ranked());
+        let standing = |key: usize, kept: f64| standings.standing(key, kept);
+        let ends: Vec<_> = self
+            .predictors
+            .iter()
+            .map(|(predictor, _)| Some(predictor.fit(self.trail, self.up)?.displacement(approach.time)))
+            .collect();
+        // Toward the others that end up nearby, as far as they are trusted too. Their errors partly cancel.
+        let nudge = |key: usize| {
+            let (mut pull, mut total) = (DVec3::ZERO, 0.0);
+            for (other, end) in ends.iter().enumerate() {
+                let Some(apart) = end.zip(ends[key]).map(|(end, own)| end - own) else { continue };
+                let nearness = apart.length_squared() / (NEARBY * self.problem.forecast_radius()).powi(2);
+                let weight = ((standing(other, 1.0) - standing(key, 1.0)).min(0.0) / AS_TRUSTED
+                    - nearness / 2.0)
+                    .exp();
+                (pull, total) = (pull + apart * weight, total + weight);
+            }
+            Some(pull * (doubt.sqrt() * tries.min(1.0) * (1.0 - self.regularity) / total / approach.time))
+                .filter(|nudge| nudge.is_finite())
+                .unwrap_or_default()
+        };
+        let guess = |key: usize| {
+            let (path, stopped_at) = self.path(self.predictors[key].0, nudge(key), approach)?;
+            let kept = self.kept(stopped_at, approach);
+            Some((standing(key, kept), Guess { path, merit: scores[key].rate() * kept, key, stopped_at }))
+        };
+        // A wall can lower a standing, so more are tried until none that is left could be among the best.
+        let mut guesses = Vec::<(f64, Guess)>::new();
+        for key in ranked {
+            if guesses.len() == MAX_GUESSES
+                || guesses.get(most - 1).is_some_and(|last| last.0 >= standing(key, 1.0))
+            {
+                break;
+            }
+            guesses.extend(guess(key));
+            guesses.sort_by(|one, other| other.0.total_cmp(&one.0));
+        }
+        guesses.into_iter().map(|(_, guess)| guess).take(most).collect()
+    }
+
+    fn chance(&self, guess: &Guess, approach: &Approach) -> f64 {
+        let predictor = self.predictors[guess.key].0;
+        let aside = approach.point - guess.path.displacement(approach.time);
+        let score = backtest::score(
+            predictor,
+            self.up,
+            backtest::moments(self.trail, approach, self.problem.forecast_radius()).iter(),
+            aside,
+            self.work,
+        );
+        let in_radii = |velocity: DVec3| velocity.length() * approach.time / self.problem.forecast_radius();
+        let lead = in_radii(self.trail.velocity(0.0, 0.2));
+        let swerve = in_radii(self.trail.velocity(0.0, 0.1) - self.trail.velocity(-0.1, 0.1));
+        let features = [
+            1.0,
+            log_odds((score.hits + 0.3) / (score.tries + 1.0)),
+            score.rate().powi(8),
+            (1.0 - score.rate().powi(2)) * lead.ln_1p(),
+            self.surprise(predictor, approach.time).ln_1p(),
+            swerve.ln_1p(),
+        ];
+        let odds = features.iter().zip(self.tuning.weights).map(|(feature, weight)| feature * weight).sum();
+        // That was fitted to shots that were aimed at the guess. One that is not needs the backtests' word.
+        let wide = aside.reject_from_normalized(approach.direction).length() > self.problem.forecast_radius();
+        let chance = if wide { logistic(odds).min(score.rate()) } else { logistic(odds) };
+        self.tempered(chance, score.tries, approach) * self.kept(guess.stopped_at, approach)
+    }
+
+    /// The guess, off by a kernel density estimate of the errors that its predictor has made.
+    fn scenarios(&self, guess: &Guess, approach: &Approach) -> Scenarios {
+        let backtests = backtest::moments(self.trail, approach, self.problem.forecast_radius());
+        let (mut weights, errors): (Vec<_>, Vec<_>) =
+            backtest::errors(self.predictors[guess.key].0, self.up, &backtests, approach.time).unzip();
+        let vertical = |error: DVec3| error.project_onto_normalized(self.up);
+        let typical = |part: &dyn Fn(DVec3) -> DVec3| {
+            quantile(errors.iter().map(|&error| part(error).length()).collect(), 0.5).unwrap_or(0.0)
+        };
+        let (level, upright) = (typical(&|error| error - vertical(error)), typical(&vertical));
+        // Backtests that are wanting are made up for by a target that may go any way at its present speed.
+        weights.push((ENOUGH_TRIES - weights.iter().sum::<f64>()).max(0.0));
+        let blind = BLIND_SPREAD * self.trail.velocity(0.0, 0.3).length() * approach.time;
+
+        let mut scenarios = Scenarios::default();
+        scenarios.paths.push(guess.path.clone());
+        for ((index, deviate), sign) in stratified(&weights).zip([1.0, -1.0].into_iter().cycle()) {
+            let aside = deviate - vertical(deviate);
+            let error = errors.get(index).map_or(aside * blind, |&error| {
+                // The target has turned since, so an error is as likely the other way.
+                vertical(error)
+                    + (error - vertical(error)) * sign
+                    + (aside * level + vertical(deviate) * upright) * BANDWIDTH
+            });
+            scenarios.add(1.0, error / approach.time);
+        }
+        scenarios
+    }
+
+    /// The scenarios allow for a short past, except that of a target at rest, whose speed is unknown.
+    fn calibrated(&self, fraction: f64, approach: &Approach) -> f64 {
+        if self.trail.velocity(0.0, 0.3) != DVec3::ZERO {
+            return fraction;
+        }
+        let backtests = backtest::moments(self.trail, approach, self.problem.forecast_radius());
+        self.tempered(fraction, backtests.iter().map(|backtest| backtest.weight).sum(), approach)
+    }
+}

@@ -1,0 +1,189 @@
+//! The shot that does most damage on average over a forecast's scenarios.
+//!
+//! It starts from the best shot at the likeliest path, and from the surfaces near the scenarios. The
+//! best starts are then improved by a compass search, so a shot at the feet needs no rule of its own.
+
+mod cloud;
+
+use glam::DVec3;
+
+use super::approach::Approach;
+use super::forecaster::{Forecaster, Guess};
+use crate::budget::IterationBudget;
+use crate::context::{Aim, SolveContext};
+use crate::fly::Ray;
+use crate::judge::Verdict;
+use crate::propose::{Branch, on_branch};
+use crate::solution::Solution;
+use crate::solve::{Decision, Odds, damage, describe};
+use cloud::{Cloud, Expectation, Member};
+
+/// Surfaces tried near each of the likeliest places.
+const SURFACES: usize = 6;
+/// Starts that are improved, with a blast. A body alone has one peak that matters, so there it is one.
+const CLIMBED: usize = 2;
+/// The steps of the compass search, in radii of the body or of the blast's stronger part.
+const STEPS: [f64; 3] = [0.8, 0.35, 0.15];
+/// Moves at each step, at most.
+const MOVES: u32 = 2;
+/// Scenarios that a shot is flown against, to find one to report.
+const WITNESSES: usize = 4;
+
+struct Optimiser<'c, 'a> {
+    context: SolveContext<'a>,
+    cloud: &'c Cloud<'a>,
+    branch: Branch,
+    budget: &'a IterationBudget<'a>,
+}
+
+/// An aim point in the world, and what is expected of the shot at it.
+type Start<'a> = (DVec3, Expectation<'a>);
+
+/// `decision` is the best shot at the path that `context` follows.
+pub fn best_shot<'a>(
+    context: SolveContext<'a>,
+    forecaster: &dyn Forecaster,
+    guess: &Guess,
+    decision: Decision,
+    budget: &'a IterationBudget<'a>,
+) -> Solution {
+    let context = context.firing_as(&decision.verdict.aim);
+    let approach = Approach::of(context, &decision.verdict.aim);
+    let scenarios = forecaster.scenarios(guess, &approach);
+    let cloud = Cloud::new(context, &scenarios, approach.time);
+    let optimiser = Optimiser { context, cloud: &cloud, branch: decision.branch, budget };
+    let odds = |context: SolveContext<'_>, verdict: &Verdict| {
+        let Expectation { damage, fraction, .. } = cloud.expect(verdict.aim, end_of(context, &verdict.aim));
+        let chance = if fraction > 0.0 { forecaster.calibrated(fraction.min(1.0), &approach) } else { 0.0 };
+        Some(Odds { chance, damage: Some(if fraction > 0.0 { damage * chance / fraction } else { 0.0 }) })
+    };
+
+    let starts = optimiser.improved_starts(&decision, approach.direction);
+    let Some((member, verdict)) = starts.iter().find_map(|(_, shot)| optimiser.witness(shot)) else {
+        return describe(context, decision, budget, |verdict| odds(context, verdict));
+    };
+    let context = SolveContext { motion: &member.scenario, ..context };
+    let rejudged = decision.alternatives.iter().map(|other| Verdict::judge(context, &cloud.goal, other.aim));
+    let decision = Decision { verdict, alternatives: rejudged.filter(Verdict::hits).collect(), ..decision };
+    describe(context, decision, budget, |verdict| odds(context, verdict))
+}
+
+/// Where a shot is at its flight time, in the world. A beam is level with the target.
+fn end_of(context: SolveContext<'_>, aim: &Aim) -> DVec3 {
+    Ray::new(context, *aim).at(1.0).truncate()
+}
+
+impl<'c, 'a> Optimiser<'c, 'a> {
+    fn try_point(&self, point: DVec3) -> Option<Start<'a>> {
+        let aim = on_branch(self.context.fixed_at(point), self.branch, self.budget).ok()?.shot()?;
+        Some((point, self.cloud.expect(aim, point)))
+    }
+
+    /// With `prefer_surface`, any shot that does damage by bursting on a surface comes before any that does not.
+    fn merit(&self, shot: &Expectation<'_>) -> (bool, f64) {
+        let prefers_surface =
+            self.context.problem.projectile.splash.is_some_and(|splash| splash.prefer_surface);
+        let by_blast = || {
+            shot.each.iter().map(|&(damage, touches)| if touches { -damage } else { damage }).sum::<f64>()
+                > 0.0
+        };
+        if shot.allowed && shot.damage > 0.0 {
+            (prefers_surface && by_blast(), shot.damage)
+        } else {
+            (false, 0.0)
+        }
+    }
+
+    fn sort(&self, starts: &mut Vec<Start<'a>>) {
+        starts.retain(|start| self.merit(&start.1).1 > 0.0);
+        starts.sort_by(|one, other| {
+            self.merit(&other.1).partial_cmp(&self.merit(&one.1)).expect("merits above zero are numbers")
+        });
+    }
+
+    /// The best first.
+    fn improved_starts(&self, decision: &Decision, arrival: DVec3) -> Vec<Start<'a>> {
+        let (aim, body, blast) =
+            (decision.verdict.aim, &self.cloud.goal.body, self.cloud.goal.blast.as_ref());
+        let (first, places) =
+            (end_of(self.context, &aim), [self.context.target_at(self.cloud.time), self.cloud.mean()]);
+        // A small, valuable hitbox may be a worse bet than a large one.
+        let mut points: Vec<_> = body
+            .hitboxes
+            .iter()
+            .filter(|hitbox| hitbox.value > 0.0)
+            .take(SURFACES)
+            .map(|hitbox| places[0] + hitbox.solid.middle())
+            .collect();
+        for (blast, place) in blast.into_iter().flat_map(|blast| places.map(|place| (blast, place))) {
+            let surfaces =
+                damage::near(self.context, place, blast.splash.radius + body.bound, self.cloud.time, arrival);
+            points.extend(surfaces.iter().take(SURFACES).map(|surface| surface.point));
+        }
+        let mut starts: Vec<_> = points.into_iter().filter_map(|point| self.try_point(point)).collect();
+        starts.extend(decision.hits().then(|| (first, self.cloud.expect(aim, first))));
+        self.sort(&mut starts);
+        starts
+            .iter_mut()
+            .take(if blast.is_some() { CLIMBED } else { 1 })
+            .for_each(|start| self.climb(start, arrival));
+        self.sort(&mut starts);
+        starts
+    }
+
+    /// A shot that bursts near its aim point moves along that surface, and any other across its own path.
+    fn climb(&self, best: &mut Start<'a>, arrival: DVec3) {
+        let (bound, reach) = (self.cloud.goal.body.bound, self.context.problem.forecast_radius());
+        let surface = best
+            .1
+            .contact
+            .filter(|contact| self.cloud.goal.blast.is_some() && contact.position.distance(best.0) <= reach);
+        let (normal, size) = surface.map_or((arrival, bound / 2.0), |contact| (contact.normal, reach));
+        let (across, along) = normal.any_orthonormal_pair();
+        for step in STEPS.map(|step| step * size) {
+            for way in [across, along] {
+                for sign in [1.0, -1.0] {
+                    let mut moves = 0;
+                    while let Some(next) = self
+                        .try_point(best.0 + way * sign * step)
+                        .filter(|next| self.merit(&next.1) > self.merit(&best.1))
+                    {
+                        (*best, moves) = (next, moves + 1);
+                        if moves == MOVES {
+                            break;
+                        }
+                    }
+                    if moves > 0 {
+                        break;
+                    }
+                }
+            }
+        }
+    }
+
+    /// A typical scenario in which the shot does damage, and the judge's verdict on it there.
+    fn witness(&self, shot: &Expectation<'_>) -> Option<(&'c Member<'a>, Verdict)> {
+        let by_blast_only = self.merit(shot).0;
+        let hurt = self
+            .cloud
+            .members
+            .iter()
+            .zip(&shot.each)
+            .filter(|(_, (damage, touches))| *damage > 0.0 && !(by_blast_only && *touches));
+        let mut hurt: Vec<_> = hurt.map(|(member, _)| member).collect();
+        let weight: f64 = hurt.iter().map(|member| member.scenario.weight).sum();
+        let middle =
+            hurt.iter().map(|member| member.position * (member.scenario.weight / weight)).sum::<DVec3>();
+        // The paths keep out of walls, and a drift does not.
+        let oddness = |member: &Member<'_>| {
+            member.position.distance(middle) + member.scenario.drift.length() * self.cloud.time
+        };
+        hurt.sort_by(|one, other| oddness(one).total_cmp(&oddness(other)));
+        hurt.into_iter().take(WITNESSES).find_map(|member| {
+            let frame =
+                SolveContext { motion: &member.scenario, ..self.context }.launching_at(shot.aim.launch_time);
+            let score = self.cloud.goal.score_along(&frame, shot.aim, frame.whole_curve(&shot.aim));
+            Some((member, Verdict::of(&frame, &score))).filter(|(_, verdict)| verdict.hits())
+        })
+    }
+}

@@ -1,0 +1,35 @@
+//! The odds of a shot that bounces, homes or has a fuse. No straight line stands for one, so it is flown
+//! against a sample of the scenarios.
+
+use super::approach::Approach;
+use super::forecaster::{Forecaster, Guess};
+use crate::context::{Aim, SolveContext};
+use crate::judge::{Damage, Verdict};
+use crate::solve::Odds;
+
+/// Scenarios come in the order of their components, so every few is a fair sample.
+const EVERY: usize = 4;
+
+pub fn odds(context: SolveContext<'_>, forecaster: &dyn Forecaster, guess: &Guess, aim: &Aim) -> Odds {
+    let (problem, approach) = (context.problem, Approach::of(context, aim));
+    let scenarios = forecaster.scenarios(guess, &approach);
+    let until = problem.longest_flight().min(if problem.projectile.fuse.is_finite() {
+        f64::INFINITY
+    } else {
+        2.0 * aim.flight_time
+    });
+    let (mut total, mut hit, mut damage) = (f64::MIN_POSITIVE, 0.0, 0.0);
+    for scenario in scenarios.iter().step_by(EVERY) {
+        let context = SolveContext { motion: &scenario, ..context };
+        let frame = context.launching_at(aim.launch_time);
+        let verdict =
+            Verdict::of(&frame, &Damage::of(context).score_along(&frame, *aim, frame.curve(aim, until)));
+        let weight = scenario.weight * f64::from(verdict.hits());
+        (total, hit, damage) = (total + scenario.weight, hit + weight, damage + weight * verdict.damage());
+    }
+    let chance = if hit > 0.0 { forecaster.calibrated((hit / total).min(1.0), &approach) } else { 0.0 };
+    Odds {
+        chance,
+        damage: problem.counts_damage().then_some(if hit > 0.0 { damage * chance / hit } else { 0.0 }),
+    }
+}

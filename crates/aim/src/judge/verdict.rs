@@ -1,0 +1,101 @@
+//! The rules that a shot must keep, whatever its goal, in the order in which the contract checks them.
+
+use super::goal::{Goal, Score};
+use crate::context::{Aim, LaunchFrame, SolveContext};
+use crate::scene::Contact;
+use crate::solution::{Effect, NamedContact, Outcome};
+
+#[derive(Clone)]
+pub struct Verdict {
+    pub aim: Aim,
+    pub miss_distance: f64,
+    pub outcome: Outcome,
+    pub effect: Option<Box<Effect>>,
+}
+
+impl Verdict {
+    /// For a shot that does nothing, and whose outcome is not in question.
+    pub fn attempt(context: SolveContext<'_>, aim: Aim, outcome: Outcome) -> Self {
+        let effect = context
+            .problem
+            .counts_damage()
+            .then(|| Box::new(Effect { damage: Some(0.0), ..Effect::default() }));
+        Self {
+            aim,
+            miss_distance: context.launching_at(aim.launch_time).miss_distance(&aim),
+            outcome,
+            effect,
+        }
+    }
+
+    #[inline(always)]
+    pub fn judge<'a>(context: SolveContext<'a>, goal: &impl Goal<'a>, aim: Aim) -> Self {
+        let frame = context.launching_at(aim.launch_time);
+        Self::of(&frame, &goal.score(&frame, aim))
+    }
+
+    #[inline(always)]
+    pub fn of(frame: &LaunchFrame<'_>, score: &Score<'_>) -> Self {
+        let (problem, aim) = (frame.problem, score.aim);
+        let effect = (score.contact.is_some() || score.damage.is_some() || aim.is_deflected)
+            .then(|| effect(frame, score));
+        let outcome = if !score.arrives {
+            // The search ended at the resolution of an f64, short of the tolerance.
+            Outcome::IterationLimit
+        } else if aim.flight_time > problem.projectile.lifetime {
+            Outcome::Expired
+        } else if !problem.shooter.can_fire(aim.launch_time, aim.direction) {
+            Outcome::OutOfTraverse
+        } else if let Some(effect) = effect.as_ref().filter(|_| score.blocked) {
+            Outcome::Blocked(effect.contacts.last().map(|last| last.obstacle.clone()).unwrap_or_default())
+        } else if frame.is_too_close(score.end, aim.flight_time) {
+            Outcome::TooClose
+        } else if let Some(friend) = score.friend {
+            Outcome::Unsafe(friend.name().to_owned())
+        } else {
+            Outcome::Hit
+        };
+        Self { aim, miss_distance: score.miss_distance, outcome, effect }
+    }
+
+    pub fn hits(&self) -> bool {
+        self.outcome == Outcome::Hit
+    }
+
+    pub fn damage(&self) -> f64 {
+        self.effect.as_ref().and_then(|effect| effect.damage).unwrap_or(0.0)
+    }
+}
+
+/// What happens after a projectile's lifetime does not happen.
+#[inline(never)]
+fn effect(frame: &LaunchFrame<'_>, score: &Score<'_>) -> Box<Effect> {
+    let lifetime = frame.problem.projectile.lifetime;
+    let lasts = score.aim.flight_time <= lifetime;
+    let hitbox = score
+        .hitbox
+        .filter(|_| lasts)
+        .and_then(|(index, normal)| Some((frame.problem.target.hitboxes.get(index)?, normal)));
+    let named = |&Contact { time, position, normal, piece, .. }: &Contact<'_>| NamedContact {
+        time,
+        position,
+        normal,
+        obstacle: piece.name().to_owned(),
+    };
+    let surface = score.contact.as_ref().filter(|contact| contact.time <= lifetime).map(named);
+    let end = score.contact.map_or(score.aim.flight_time, |contact| contact.time).min(lifetime);
+    let bounced = frame.problem.projectile.bounce().map(|_| frame.curve(&score.aim, end));
+    let bounces = bounced.iter().flat_map(|curve| curve.bounces()).map(named);
+    let shield = hitbox.filter(|(hitbox, _)| hitbox.value == 0.0).map(|(shield, normal)| NamedContact {
+        time: score.aim.flight_time,
+        position: frame.pivot() + score.end,
+        normal,
+        obstacle: shield.id.clone(),
+    });
+    Box::new(Effect {
+        hitbox: hitbox.map(|(hitbox, _)| hitbox.id.clone()).unwrap_or_default(),
+        burst_point: score.burst_point.filter(|_| lasts || surface.is_some()),
+        contacts: bounces.chain(surface.or(shield)).collect(),
+        damage: score.damage.map(|damage| if lasts { damage } else { 0.0 }),
+    })
+}

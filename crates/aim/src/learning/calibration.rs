@@ -1,0 +1,79 @@
+//! Logistic regression of hits on claimed chances, updated one shot at a time by a Kalman filter.
+
+use glam::{DMat2, DVec2};
+
+use crate::chance::{log_odds, logistic};
+
+/// The variances of the offset and the slope before any shot.
+const DOUBT: DVec2 = DVec2::new(1.0, 0.1);
+/// Each shot adds this fraction of those, so that it follows a target that changes.
+const DRIFT: f64 = 7.5e-4;
+/// A higher claim always stays the higher.
+const LEAST_SLOPE: f64 = 0.1;
+/// In log odds. No claim is taken as surer than this, either way.
+const SUREST: f64 = 6.0;
+
+#[derive(Clone, Copy)]
+pub struct Calibration {
+    /// The offset and the slope, on log odds.
+    line: DVec2,
+    covariance: DMat2,
+}
+
+impl Default for Calibration {
+    fn default() -> Self {
+        Self { line: DVec2::Y, covariance: DMat2::from_diagonal(DOUBT) }
+    }
+}
+
+impl Calibration {
+    pub fn apply(&self, claim: f64) -> f64 {
+        // A shot that cannot hit stays so, however flat the line.
+        let floor = logistic(-SUREST);
+        logistic(self.line.dot(inputs(claim))) * (claim / floor).min(1.0)
+    }
+
+    /// The claim that becomes `chance`.
+    pub fn invert(&self, chance: f64) -> f64 {
+        logistic((log_odds(chance) - self.line.x) / self.line.y)
+    }
+
+    pub fn update(&mut self, claim: f64, hit: bool, weight: f64) {
+        let inputs = inputs(claim);
+        if !inputs.is_finite() {
+            return;
+        }
+        let (chance, spread) = (logistic(self.line.dot(inputs)), self.covariance * inputs);
+        let information = weight * chance * (1.0 - chance);
+        let gain = spread / (1.0 + information * inputs.dot(spread));
+        self.line += gain * (weight * (f64::from(hit) - chance));
+        self.line.y = self.line.y.max(LEAST_SLOPE);
+        self.covariance -= DMat2::from_cols(gain * spread.x, gain * spread.y) * information;
+        if self.covariance.x_axis.x < DOUBT.x && self.covariance.y_axis.y < DOUBT.y {
+            self.covariance += DMat2::from_diagonal(DOUBT * (DRIFT * weight));
+        }
+    }
+}
+
+fn inputs(claim: f64) -> DVec2 {
+    DVec2::new(1.0, log_odds(claim).clamp(-SUREST, SUREST))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rng::Rng;
+
+    #[test]
+    fn it_finds_the_true_chance_of_each_claim() {
+        let (mut calibration, mut rng) = (Calibration::default(), Rng::new(1));
+        let truth = |claim: f64| logistic(-1.5 + 0.5 * log_odds(claim));
+        for _ in 0..3000 {
+            let claim = 0.05 + 0.9 * rng.uniform();
+            calibration.update(claim, rng.uniform() < truth(claim), 1.0);
+        }
+        for claim in [0.1, 0.5, 0.8] {
+            assert!((calibration.apply(claim) - truth(claim)).abs() < 0.05, "{claim}");
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! How each virtual gun has done against one name, and how far its claims have come true.
+
+use arrayvec::ArrayVec;
+
+use super::calibration::Calibration;
+use super::views::View;
+
+/// A way of aiming. Each is scored on what it would have hit, and the best does the shooting.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum VirtualGun {
+    /// The simple predictors, as with no learning.
+    Simple,
+    Model,
+    LearnerSnapshot(View),
+    /// No dodger can learn it, so it sets a floor.
+    Random,
+}
+
+pub const GUNS: usize = 3 + View::ALL.len();
+
+impl VirtualGun {
+    pub fn all() -> impl Iterator<Item = Self> {
+        [Self::Simple, Self::Model, Self::Random].into_iter().chain(View::ALL.map(Self::LearnerSnapshot))
+    }
+
+    fn index(self) -> usize {
+        match self {
+            Self::Simple => 0,
+            Self::Model => 1,
+            Self::Random => 2,
+            Self::LearnerSnapshot(view) => 3 + view as usize,
+        }
+    }
+
+    /// Its rating before any shot.
+    fn prior(self) -> f64 {
+        match self {
+            Self::Simple => 0.0,
+            Self::Model => 0.3,
+            Self::LearnerSnapshot(_) => -0.05,
+            Self::Random => -0.2,
+        }
+    }
+}
+
+/// A prior counts for this many shots.
+const PRIOR_SHOTS: f64 = 10.0;
+/// A shot counts `1 / e` after this many more.
+const SPAN: f64 = 400.0;
+/// A gun takes part in every wave until it has been scored on this many shots.
+const NOVICE_SHOTS: f64 = 30.0;
+
+#[derive(Clone, Copy)]
+struct Entry {
+    /// A fraction of shots. Only differences between guns mean anything.
+    rating: f64,
+    /// That the rating rests on, fading with age.
+    shots: f64,
+    /// From its own chances to those of its virtual hits.
+    calibration: Calibration,
+}
+
+#[derive(Clone)]
+pub struct Record {
+    entries: [Entry; GUNS],
+    /// From the chance of a virtual hit to that of one that the game counts.
+    real: Calibration,
+    /// Whether the game has told of any real shot, and of any that missed.
+    pub(super) has_real_shots: bool,
+    pub(super) has_real_misses: bool,
+}
+
+impl Default for Record {
+    fn default() -> Self {
+        let mut guns = VirtualGun::all();
+        let entry = |_| Entry {
+            rating: guns.next().map_or(0.0, VirtualGun::prior),
+            shots: 0.0,
+            calibration: Calibration::default(),
+        };
+        Self {
+            entries: std::array::from_fn(entry),
+            real: Calibration::default(),
+            has_real_shots: false,
+            has_real_misses: false,
+        }
+    }
+}
+
+/// How one gun did on one wave.
+pub struct Score {
+    pub gun: VirtualGun,
+    pub claim: f64,
+    /// In radii.
+    pub miss: f64,
+}
+
+impl Record {
+    /// Those of the `available` that take part in a wave, the best first. Aiming costs too much for all to,
+    /// so the two best do, and any novice, and one more that `digest` picks.
+    pub fn line_up(
+        &self,
+        available: impl Iterator<Item = VirtualGun>,
+        digest: u64,
+    ) -> ArrayVec<VirtualGun, GUNS> {
+        let mut guns: ArrayVec<_, GUNS> = available.collect();
+        guns.sort_by(|one, other| {
+            self.entries[other.index()].rating.total_cmp(&self.entries[one.index()].rating)
+        });
+        let picked = 2 + (digest % guns.len().saturating_sub(2).max(1) as u64) as usize;
+        let takes_part = |&(place, gun): &(usize, VirtualGun)| {
+            place < 2 || place == picked || self.entries[gun.index()].shots < NOVICE_SHOTS
+        };
+        guns.into_iter().enumerate().filter(takes_part).map(|(_, gun)| gun).collect()
+    }
+
+    /// The chance of a real hit, when `gun` claims this.
+    pub fn chance(&self, gun: VirtualGun, claim: f64) -> f64 {
+        self.real.apply(self.entries[gun.index()].calibration.apply(claim))
+    }
+
+    /// As in Elo's system, each is measured against the others on the same wave, so that luck which they share cancels.
+    pub(super) fn score(&mut self, scores: &[Score], weight: f64) {
+        // A near miss counts a little, and a graze not wholly, which steadies the choice.
+        let surplus = |entries: &[Entry], score: &Score| {
+            1.0 / (1.0 + score.miss.powi(6)) - entries[score.gun.index()].rating
+        };
+        let shared =
+            scores.iter().map(|score| surplus(&self.entries, score)).sum::<f64>() / scores.len() as f64;
+        self.entries.iter_mut().for_each(|entry| entry.shots *= (-weight / SPAN).exp());
+        for score in scores {
+            let gain = surplus(&self.entries, score) - shared;
+            let entry = &mut self.entries[score.gun.index()];
+            entry.shots += weight;
+            entry.rating += gain * weight / (entry.shots + PRIOR_SHOTS);
+            entry.calibration.update(score.claim, score.miss <= 1.0, weight);
+        }
+    }
+
+    /// What [`Self::score_real`] needs to know of a shot that was given this chance just now.
+    pub(super) fn virtual_chance(&self, chance: f64) -> f64 {
+        self.real.invert(chance)
+    }
+
+    pub(super) fn score_real(&mut self, virtual_chance: f64, hit: bool) {
+        self.real.update(virtual_chance, hit, 1.0);
+    }
+}

@@ -1,0 +1,76 @@
+//! The shots that the virtual guns would have fired at one request, and whether they hit.
+
+use arrayvec::ArrayVec;
+use glam::DVec3;
+
+use super::record::{GUNS, Record, Score, VirtualGun};
+use crate::track::Trail;
+
+/// Seconds over which a target's velocity is measured as a shot passes it.
+const PASSING: f64 = 0.05;
+
+/// A shot's last stretch, taken as straight.
+#[derive(Clone, Copy)]
+pub struct Pass {
+    /// On the track's clock, and where it is then.
+    pub time: f64,
+    pub point: DVec3,
+    pub direction: DVec3,
+    /// Seconds a unit of length: zero for a beam.
+    pub slowness: f64,
+}
+
+impl Pass {
+    /// How near it comes to the target. One that dies of the shot is not seen after it, so it is taken to go on.
+    pub fn miss(&self, trail: Trail<'_>) -> f64 {
+        let seen = self.time.min(trail.now());
+        let velocity = trail.velocity((seen + PASSING / 2.0).min(trail.now()), PASSING);
+        let passing = (self.direction - velocity * self.slowness).normalize_or(self.direction);
+        (trail.at(seen) + velocity * (self.time - seen) - self.point).reject_from_normalized(passing).length()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct VirtualShot {
+    pub gun: VirtualGun,
+    pub pass: Pass,
+    /// The gun's own chance of a hit.
+    pub claim: f64,
+}
+
+#[derive(Clone)]
+pub struct Wave {
+    /// As its [`super::LearnerSnapshot`] gave it.
+    pub track: u64,
+    pub up: DVec3,
+    /// The miss that counts as a hit.
+    pub radius: f64,
+    /// Whether that is exactly what a hit is, as it is not with hitboxes or a blast.
+    pub is_ball: bool,
+    /// The time of the track's newest sample at the request.
+    pub asked_at: f64,
+    /// Of the shot that was returned, with the time on the track's clock.
+    pub launch_time: f64,
+    pub launch_position: DVec3,
+    pub hit_probability: f64,
+    /// Empty if no contest was due, and once they have been scored.
+    pub shots: Vec<VirtualShot>,
+}
+
+impl Wave {
+    pub(super) fn last_pass(&self) -> f64 {
+        self.shots.iter().map(|shot| shot.pass.time).fold(self.launch_time, f64::max)
+    }
+
+    pub(super) fn score(&mut self, trail: Trail<'_>, weight: f64, record: &mut Record) {
+        let score = |&VirtualShot { gun, pass, claim }: &VirtualShot| Score {
+            gun,
+            claim,
+            miss: pass.miss(trail) / self.radius,
+        };
+        let scores: ArrayVec<_, GUNS> = std::mem::take(&mut self.shots).iter().map(score).collect();
+        if scores.iter().all(|score| !score.miss.is_nan()) {
+            record.score(&scores, weight);
+        }
+    }
+}

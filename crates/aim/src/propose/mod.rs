@@ -1,0 +1,17 @@
+//! Finds launches that are worth trying. Nothing here sees the scene, or calls a shot a hit.
+
+mod arcs;
+mod at_once;
+mod corrector;
+mod fan;
+pub mod launch;
+mod query;
+mod single;
+mod slew;
+
+pub use arcs::{Branch, Proposer, Receiver};
+pub use corrector::minimise_miss;
+pub use fan::{fan, fired_along};
+pub use query::{Query, SearchEnd};
+pub use single::{Proposal, by_shortcut, on_branch, with_proposer};
+pub use slew::SHORTFALL_PRECISION;

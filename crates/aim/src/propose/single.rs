@@ -1,0 +1,96 @@
+//! The shot of one arc at one aim point, for goals that try many points.
+
+use super::arcs::{Branch, Proposer, Receiver};
+use super::at_once::AtOnce;
+use super::launch;
+use super::slew::Slew;
+use crate::budget::{IterationBudget, SearchStop};
+use crate::context::{Aim, SolveContext};
+use crate::strategy::Strategy;
+
+#[derive(Clone, Copy)]
+pub enum Proposal {
+    Shot(Aim),
+    /// There is none, and this comes nearest.
+    Miss(Aim),
+}
+
+impl Proposal {
+    pub fn aim(self) -> Aim {
+        let (Self::Shot(aim) | Self::Miss(aim)) = self;
+        aim
+    }
+
+    pub fn shot(self) -> Option<Aim> {
+        if let Self::Shot(aim) = self { Some(aim) } else { None }
+    }
+}
+
+struct Picker {
+    branch: Branch,
+    offered: usize,
+    picked: Option<Aim>,
+}
+
+impl Receiver for Picker {
+    fn offer(&mut self, aim: Aim) {
+        self.picked = self.picked.or((self.branch == Branch::Nth(self.offered)).then_some(aim));
+        self.offered += 1;
+    }
+
+    fn deadline(&self) -> f64 {
+        if self.picked.is_some() || self.wants_lob() { 0.0 } else { f64::INFINITY }
+    }
+
+    fn wants_lob(&self) -> bool {
+        self.branch == Branch::Lob
+    }
+
+    fn offer_lob(&mut self, aim: Aim) {
+        self.picked = Some(aim);
+    }
+}
+
+/// Runs `search` with the proposer that suits the shooter.
+pub fn with_proposer<T>(
+    context: SolveContext<'_>,
+    budget: &IterationBudget<'_>,
+    search: impl FnOnce(&mut dyn Proposer) -> T,
+) -> T {
+    match context.awaited_turret() {
+        Some(turret) => search(&mut Slew::new(context, turret, budget)),
+        None => search(&mut AtOnce::new(context, budget)),
+    }
+}
+
+/// The first shot or the lob, where it needs no search.
+#[inline(always)]
+pub fn by_shortcut(context: SolveContext<'_>, lob: bool, budget: &IterationBudget<'_>) -> Option<Aim> {
+    // With no closure, which the compiler would not inline.
+    match context.awaited_turret() {
+        Some(_) => None,
+        None => launch::shortcut(&context.first_launch(), lob, budget),
+    }
+}
+
+pub fn on_branch(
+    context: SolveContext<'_>,
+    branch: Branch,
+    budget: &IterationBudget<'_>,
+) -> Result<Proposal, SearchStop> {
+    let quick = matches!(branch, Branch::Nth(0) | Branch::Lob)
+        .then(|| by_shortcut(context, branch == Branch::Lob, budget));
+    if let Some(aim) =
+        quick.flatten().filter(|_| context.problem.strategy != Strategy::ClosedForm || budget.count_one())
+    {
+        return Ok(Proposal::Shot(aim));
+    }
+    with_proposer(context, budget, |proposer| {
+        let mut picker = Picker { branch, offered: 0, picked: None };
+        let searched = proposer.dead_on(&mut picker);
+        picker.picked.map_or_else(
+            || searched.map(|_| Proposal::Miss(proposer.nearest().attempt)),
+            |aim| Ok(Proposal::Shot(aim)),
+        )
+    })
+}

@@ -1,0 +1,241 @@
+//! Solves a turret's turning together with the intercept.
+//!
+//! Every launch time has its own shots, and each needs its own turn. For the first shot of each
+//! launch time, then the second, and so on, this finds the earliest launch time that is no sooner
+//! than the turn ends. A target can sweep past the barrel and be on it only briefly, so launch
+//! times are bracketed much as flight times are, but with an estimated sag.
+
+mod bracketing;
+mod probe;
+
+use std::ops::RangeInclusive;
+
+use super::arcs::{Branch, Proposer, Receiver};
+use super::launch;
+use super::query::{Query, Report, SearchEnd};
+use crate::budget::{IterationBudget, SearchStop};
+use crate::context::{Aim, SolveContext};
+use crate::mount::Turret;
+use crate::roots::Bracket;
+use crate::strategy::Strategy;
+use bracketing::{LaunchWindow, TIME_PRECISION};
+use probe::{Found, Pointing, Probe};
+
+/// How near a shot comes only guides the search, so it is needed to this fraction of itself.
+pub const SHORTFALL_PRECISION: f64 = 0.2;
+/// While there is no shot, the wait is probed in at least this many strides.
+const FEWEST_STRIDES: f64 = 8.0;
+/// Degrees that a hull may turn in one stride, so that the swing of an aim is not mistaken by a whole turn.
+const WIDEST_SWING: f64 = 45.0;
+/// One for the chosen shot, and one for each alternative.
+const MAX_BRANCHES: usize = 9;
+
+pub struct Slew<'a> {
+    window: LaunchWindow<'a>,
+    budget: &'a IterationBudget<'a>,
+    /// The widest miss that counts as a shot.
+    graze: f64,
+    /// The longest flight that counts.
+    max_time: f64,
+    branch: Branch,
+    /// Impacts from this time on do not matter.
+    deadline: f64,
+    /// The spans of launch time in which the branch was seen to have a shot.
+    sightings: Vec<RangeInclusive<f64>>,
+    /// The report whose attempt came nearest, the earliest among equals.
+    nearest: Option<Report>,
+}
+
+impl<'a> Slew<'a> {
+    pub fn new(context: SolveContext<'a>, turret: &'a Turret, budget: &'a IterationBudget<'a>) -> Self {
+        let (delay, limits) = (context.problem.shooter.delay, context.problem.limits);
+        Self {
+            window: LaunchWindow {
+                context,
+                turret,
+                horizon: (turret.longest_turn() + TIME_PRECISION).clamp(delay, delay + limits.max_time),
+            },
+            budget,
+            graze: limits.tolerance / 2.0,
+            max_time: limits.max_time,
+            branch: Branch::Lob,
+            deadline: f64::INFINITY,
+            sightings: Vec::new(),
+            nearest: None,
+        }
+    }
+}
+
+impl Proposer for Slew<'_> {
+    fn dead_on(&mut self, receiver: &mut dyn Receiver) -> Result<bool, SearchStop> {
+        self.follow_branches(receiver)
+    }
+
+    fn within(&mut self, miss: f64, max_time: f64, receiver: &mut dyn Receiver) -> Result<bool, SearchStop> {
+        (self.graze, self.max_time) = (miss, max_time);
+        self.follow_branches(receiver)
+    }
+
+    fn nearest(&self) -> Report {
+        self.nearest.expect("the first probe always reports")
+    }
+}
+
+impl Slew<'_> {
+    /// Offers each branch's shot to the receiver, and says whether there was any.
+    fn follow_branches(&mut self, receiver: &mut dyn Receiver) -> Result<bool, SearchStop> {
+        let mut found = false;
+        let mut lob = None;
+        if receiver.wants_lob() {
+            lob = self.follow(Branch::Lob, f64::INFINITY)?;
+            lob.inspect(|&aim| receiver.offer_lob(aim));
+        }
+        for nth in 0..MAX_BRANCHES {
+            if receiver.deadline() <= self.window.context.problem.shooter.delay && self.nearest.is_some() {
+                break;
+            }
+            if let Some(aim) = self.follow(Branch::Nth(nth), receiver.deadline())? {
+                found = true;
+                receiver.offer(lob.filter(|lob| nearly_same(lob, &aim)).unwrap_or(aim));
+            }
+            if self.sightings.is_empty() {
+                break;
+            }
+        }
+        Ok(found || lob.is_some())
+    }
+
+    /// The branch's earliest shot for which the barrel arrives in time.
+    fn follow(&mut self, branch: Branch, deadline: f64) -> Result<Option<Aim>, SearchStop> {
+        (self.branch, self.deadline) = (branch, deadline);
+        // A branch exists only where the one before does, and that may be too briefly for a stride.
+        let leads: Vec<_> = self.sightings.drain(..).map(|span| span.start().midpoint(*span.end())).collect();
+        let delay = self.window.context.problem.shooter.delay;
+        let end = self.window.horizon.min(deadline);
+        let longest_stride = (self.window.horizon - delay) / FEWEST_STRIDES;
+        let mut here = self.probe(delay, false)?;
+        // Probes yet to be visited, the nearest last.
+        let mut ahead: Vec<Probe> = Vec::new();
+        self.note_sighting(None, &here);
+        loop {
+            if let Some(ready) = here.ready() {
+                return Ok(Some(ready.aim));
+            }
+            let Some(&next) = ahead.last() else {
+                if here.launch_time >= end {
+                    return Ok(None);
+                }
+                let catch_up = |pointing: Pointing| (1.25 * pointing.lag()).max(longest_stride / 4.0);
+                let stride = here
+                    .pointing()
+                    .map_or(longest_stride, catch_up)
+                    .min(WIDEST_SWING / self.window.context.problem.shooter.hull_rate());
+                let lead = leads.iter().copied().find(|&lead| lead > here.launch_time).unwrap_or(end);
+                let time = (here.launch_time + stride).max(here.launch_time.next_up()).min(lead).min(end);
+                ahead.push(self.probe(time, false)?);
+                continue;
+            };
+            let nearest = self.nearest.map_or(0.0, |nearest| nearest.shortfall - self.graze);
+            if let Some(time) = self.window.time_in_doubt(nearest, &here, &next) {
+                let at_edge = here.pointing().or(next.pointing()).is_some()
+                    && next.launch_time - here.launch_time < 4.0 * self.window.finest_stride();
+                match self.probe(time, at_edge) {
+                    Ok(probe) => ahead.push(probe),
+                    Err(stop) => {
+                        return ahead
+                            .iter()
+                            .rev()
+                            .find_map(Probe::ready)
+                            .map(|ready| Some(ready.aim))
+                            .ok_or(stop);
+                    }
+                }
+            } else if let (Some(late), Some(ready)) = (here.pointing(), next.ready()) {
+                return Ok(Some(self.refine(late, ready)));
+            } else {
+                self.note_sighting(Some(&here), &next);
+                here = next;
+                ahead.pop();
+            }
+        }
+    }
+
+    fn note_sighting(&mut self, before: Option<&Probe>, probe: &Probe) {
+        if let Some(pointing) = probe.pointing() {
+            let continued = self.sightings.pop_if(|_| {
+                before.and_then(Probe::pointing).is_some_and(|before| !before.jumps_to(&pointing))
+            });
+            self.sightings
+                .push(continued.map_or(probe.launch_time, |span| *span.start())..=probe.launch_time);
+        }
+    }
+
+    /// Beside a known shot, only whether there is one here matters, and not how near one comes.
+    fn probe(&mut self, launch_time: f64, beside_shot: bool) -> Result<Probe, SearchStop> {
+        let problem = self.window.context.problem;
+        let frame = self.window.context.launching_at(launch_time);
+        let grazing = self.graze > problem.limits.tolerance;
+        let measured = matches!(self.branch, Branch::Nth(0) | Branch::Lob) && (grazing || !beside_shot);
+        let query = Query {
+            // Most later branches do not exist, which only bracketing finds out in a few iterations.
+            strategy: if matches!(self.branch, Branch::Nth(1..)) {
+                Strategy::Bracketing
+            } else {
+                problem.strategy
+            },
+            // Twice what could matter, so that a branch is seen before it becomes the best.
+            max_time: self.max_time.min(2.0 * (self.deadline - problem.shooter.delay)),
+            graze: self.graze,
+            exact_below: self.graze,
+            miss_precision: measured.then_some(SHORTFALL_PRECISION),
+        };
+        let (mut count, mut last) = (0, None);
+        let report = launch::find(&frame, query, self.budget, &mut |aim| {
+            (count, last) = (count + 1, Some(aim));
+            if self.branch == Branch::Nth(count - 1) { Err(SearchStop::Satisfied) } else { Ok(()) }
+        });
+        if self.nearest.is_none_or(|nearest| report.shortfall + problem.limits.tolerance < nearest.shortfall)
+        {
+            self.nearest = Some(report);
+        }
+
+        let found = match (report.ending, self.branch, last) {
+            (SearchEnd::Stopped(SearchStop::Exhausted), ..) => return Err(SearchStop::Exhausted),
+            (SearchEnd::Stopped(SearchStop::Satisfied), _, Some(aim))
+            | (SearchEnd::OutOfReach, Branch::Lob, Some(aim)) => {
+                let turret = problem.shooter.turret_at(launch_time).expect("it has one");
+                let angles = turret.angles_of(aim.direction);
+                Found::Shot(Pointing { aim, angles, turning_times: turret.turning_times(angles) })
+            }
+            (_, _, None) if measured => {
+                const MOMENT: f64 = 1e-3;
+                let time = report.attempt.flight_time;
+                let velocity = (frame.target_at(time + MOMENT) - frame.target_at(time)) / MOMENT;
+                let closing_speed = velocity.distance(problem.shooter.velocity_at(launch_time));
+                let lag = problem.shooter.lag(launch_time, report.attempt.direction);
+                Found::NearMiss { shortfall: report.shortfall - self.graze, closing_speed, lag }
+            }
+            _ => Found::Nothing,
+        };
+        Ok(Probe { launch_time, found })
+    }
+
+    /// Closes in on the moment at which the barrel arrives, staying on the side where it has.
+    fn refine(&mut self, late: Pointing, mut ready: Pointing) -> Aim {
+        let point = |pointing: &Pointing| (pointing.aim.launch_time, pointing.lag() + TIME_PRECISION / 2.0);
+        let mut bracket = Bracket::new(point(&late), point(&ready));
+        while ready.lag() < -TIME_PRECISION && bracket.width() > TIME_PRECISION {
+            let Some(time) = bracket.guess() else { break };
+            // Out of iterations, a launch that is a little late is still a hit.
+            let Ok(probe) = self.probe(time, true) else { break };
+            bracket.record(time, probe.pointing().as_ref().map_or(1.0, |pointing| point(pointing).1));
+            ready = probe.ready().unwrap_or(ready);
+        }
+        ready.aim
+    }
+}
+
+/// Whether two branches led to one shot.
+fn nearly_same(one: &Aim, other: &Aim) -> bool {
+    (one.impact_time() - other.impact_time()).abs() < 1e-3 && one.direction.distance(other.direction) < 1e-3
+}

@@ -1,0 +1,184 @@
+//! Aims at the floor or the wall whose blast does most damage.
+//!
+//! A surface's nearest point to the body bounds what a burst on it can do. So surfaces are taken best
+//! first, and where that point is hidden, unsafe or shielded, the nearest one that is not is looked for.
+
+use std::f64::consts::TAU;
+
+use glam::DVec3;
+
+use super::obstructions::Obstructions;
+use super::surfaces::{Surface, near};
+use super::trials::Trials;
+use crate::budget::SearchStop;
+use crate::context::SolveContext;
+use crate::fly::Ray;
+use crate::judge::{Blast, Body, Score};
+use crate::scene::Contact;
+
+/// Shots flown at surfaces. Each that fails finds a new obstruction, and one or two are usual.
+const MAX_FLIGHTS: u32 = 12;
+/// A surface must promise this much more than the shot in hand. The contract allows a tenth.
+const WORTH_A_SHOT: f64 = 1.04;
+/// A hidden point is searched around along this many bearings, and then between the best two.
+const BEARINGS: u32 = 24;
+/// In blast radii: how far out each bearing is tried, nearest first.
+const RINGS: [f64; 7] = [0.08, 0.18, 0.3, 0.45, 0.62, 0.82, 1.05];
+/// Halvings in finding a shadow's edge, and the best bearing along it.
+const BISECTIONS: u32 = 3;
+/// In blast radii. A burst is kept this far off a shadow's edge, so that it does not clip what casts it.
+const MARGIN: f64 = 0.005;
+
+struct BlastSearch<'s, 'g, 'a> {
+    context: SolveContext<'a>,
+    body: &'g Body<'a>,
+    blast: &'g Blast<'a>,
+    obstructions: &'s mut Obstructions<'g, 'a>,
+    /// Where the body is about when the shot arrives, and when that is. Aim points are offsets from there.
+    centre: DVec3,
+    time: f64,
+}
+
+/// A surface, the damage that is expected of its best point, and how much was known when that was found.
+type Promise<'a> = (Surface<'a>, f64, Option<usize>);
+
+pub fn search<'g, 'a>(trials: &mut Trials<'g, 'a>, blast: &'g Blast<'a>) -> Result<(), SearchStop> {
+    let (context, body) = (trials.context, &trials.goal.body);
+    let proposal = trials.propose(context.offset_by(DVec3::ZERO))?;
+    if context.problem.surroundings.is_none() || (proposal.shot().is_none() && trials.is_later_arc()) {
+        return Ok(());
+    }
+    let (aim, reach) = (proposal.aim(), blast.splash.radius + body.bound);
+    let (time, centre) = (aim.impact_time(), context.target_at(aim.impact_time()));
+    let anchor = context.fixed_at(centre);
+    let arrival = Ray::new(anchor, aim).arrival();
+    let mut obstructions = Obstructions::new(trials, anchor, reach);
+    let search = BlastSearch { context, body, blast, obstructions: &mut obstructions, centre, time };
+    let bound = |surface: Surface<'a>| (surface, search.unshielded(&surface), None);
+    let mut promises: Vec<Promise<'a>> =
+        near(context, centre, reach, time, arrival).into_iter().map(bound).collect();
+
+    for _ in 0..MAX_FLIGHTS {
+        let Some(best) = search.most_promising(&mut promises, trials.damage() * WORTH_A_SHOT) else { break };
+        let (surface, promised, _) = promises[best];
+        let offset = surface.point - centre;
+        let proposal = trials.propose(anchor.offset_by(offset))?;
+        let (score, known) = (trials.fly(proposal.aim()), search.obstructions.count());
+        if trials.damage() * WORTH_A_SHOT < promised {
+            // A shot that burst where it was meant to met no obstruction.
+            let astray = |contact: &Contact<'_>| {
+                contact.position.distance(surface.point) > MARGIN * blast.splash.radius
+            };
+            search.obstructions.learn(
+                trials,
+                offset,
+                proposal,
+                &Score { contact: score.contact.filter(astray), ..score },
+                None,
+            )?;
+        }
+        if search.obstructions.count() == known || (known > 0 && search.expected(&surface) >= promised) {
+            promises.swap_remove(best);
+        }
+    }
+    Ok(())
+}
+
+impl<'a> BlastSearch<'_, '_, 'a> {
+    /// The index of the surface that promises most, if that is above `least`. A promise is worked out
+    /// again only when it comes to the top, since learning more seldom raises one.
+    fn most_promising(&self, promises: &mut [Promise<'a>], least: f64) -> Option<usize> {
+        let known = Some(self.obstructions.count());
+        loop {
+            let (index, top) =
+                promises.iter_mut().enumerate().max_by(|one, other| one.1.1.total_cmp(&other.1.1))?;
+            if top.1 <= least || !self.context.work.charge(1) {
+                return None;
+            } else if top.2 == known {
+                return Some(index);
+            }
+            let (surface, damage) = self.best_point(&top.0, least);
+            *top = (surface, damage, known);
+        }
+    }
+
+    fn time_at(&self, point: DVec3) -> f64 {
+        self.obstructions.impact_time(point - self.centre).unwrap_or(self.time)
+    }
+
+    fn touching(&self, surface: &Surface<'a>, point: DVec3) -> Surface<'a> {
+        surface.nearest_to(point, self.time_at(point), self.context.problem.projectile.radius)
+    }
+
+    fn unshielded(&self, surface: &Surface<'_>) -> f64 {
+        self.blast
+            .splash
+            .falloff(self.body.nearest(surface.point - self.context.target_at(self.time_at(surface.point))).0)
+    }
+
+    fn expected(&self, surface: &Surface<'_>) -> f64 {
+        // Just off the surface, so that it does not hide or shield its own point.
+        let (point, time) = (
+            surface.point + surface.normal * self.context.problem.limits.tolerance,
+            self.time_at(surface.point),
+        );
+        let is_open = self.obstructions.allow(point - self.centre, None)
+            && self.blast.endangered(point, surface.normal, time).is_none();
+        if is_open { self.blast.damage(self.body, self.context.target_at(time), point, time) } else { 0.0 }
+    }
+
+    /// The point of a surface that is expected to do most damage. One that does no more than `least` may be passed over.
+    fn best_point(&self, surface: &Surface<'a>, least: f64) -> (Surface<'a>, f64) {
+        // Alternating projections between the surface and the body, which moves while the shot flies.
+        let mut nearest = self.touching(surface, self.centre);
+        for _ in 0..3 {
+            let centre = self.context.target_at(self.time_at(nearest.point));
+            nearest = self.touching(surface, centre + self.body.nearest(nearest.point - centre).1);
+        }
+        let mut best = (nearest, self.expected(&nearest));
+        if best.1 > 0.0 {
+            return best;
+        }
+        let (step, mut bearing) = (TAU / f64::from(BEARINGS), 0.0);
+        let mut try_bearing = |angle: f64, bearing: &mut f64| {
+            if let Some(found) = self.first_open(&nearest, angle, best.1.max(least)) {
+                (best, *bearing) = (found, angle);
+            }
+        };
+        (0..BEARINGS).for_each(|index| try_bearing(step * f64::from(index), &mut bearing));
+        for halvings in 1..=BISECTIONS as i32 - 1 {
+            let around = bearing;
+            [-1.0, 1.0]
+                .into_iter()
+                .for_each(|side| try_bearing(around + side * step * 0.5_f64.powi(halvings), &mut bearing));
+        }
+        best
+    }
+
+    /// Going out from a hidden point along one bearing: the first that does damage, if that is above `least`.
+    fn first_open(&self, from: &Surface<'a>, bearing: f64, least: f64) -> Option<(Surface<'a>, f64)> {
+        let (across, along) = from.normal.any_orthonormal_pair();
+        let way =
+            (across * bearing.cos() + along * bearing.sin()) * (self.blast.splash.radius + self.body.bound);
+        let at = |distance: f64| self.touching(from, from.point + way * distance);
+        let (mut hidden, mut last) = (0.0, from.point);
+        for mut open in RINGS {
+            let surface = at(open);
+            // Past a surface's edge, every ring gives the same point.
+            if std::mem::replace(&mut last, surface.point) == surface.point {
+                break;
+            } else if self.expected(&surface) > 0.0 {
+                for _ in 0..BISECTIONS {
+                    let middle = f64::midpoint(hidden, open);
+                    *if self.expected(&at(middle)) > 0.0 { &mut open } else { &mut hidden } = middle;
+                }
+                let surface = at(open + MARGIN);
+                return Some((surface, self.expected(&surface))).filter(|found| found.1 > least);
+            } else if self.unshielded(&surface) <= least && open < 1.0 && self.unshielded(&surface) > 0.0 {
+                break;
+            }
+            hidden = open;
+        }
+        None
+    }
+}

@@ -1,0 +1,79 @@
+//! The shots that have been tried on one arc.
+
+use crate::budget::{IterationBudget, SearchStop};
+use crate::context::{Aim, SolveContext};
+use crate::judge::{Damage, Goal, Score, Verdict};
+use crate::propose::{Branch, Proposal, on_branch};
+
+pub struct Trials<'g, 'a> {
+    /// It aims at the target's centre.
+    pub context: SolveContext<'a>,
+    pub goal: &'g Damage<'a>,
+    pub branch: Branch,
+    budget: &'a IterationBudget<'a>,
+    /// While this is set, a hit counts only if it bursts on the surroundings.
+    pub surfaces_only: bool,
+    /// The hit that does most damage.
+    pub best: Option<Verdict>,
+    /// The first shot that would have done damage, and was ruled out.
+    pub failure: Option<Verdict>,
+    pub first_aim: Option<Aim>,
+    /// Whether the arc exists at any point that was tried.
+    pub has_shots: bool,
+}
+
+impl<'g, 'a> Trials<'g, 'a> {
+    pub fn new(
+        context: SolveContext<'a>,
+        goal: &'g Damage<'a>,
+        branch: Branch,
+        budget: &'a IterationBudget<'a>,
+    ) -> Self {
+        Self {
+            context,
+            goal,
+            branch,
+            budget,
+            surfaces_only: false,
+            best: None,
+            failure: None,
+            first_aim: None,
+            has_shots: false,
+        }
+    }
+
+    pub fn damage(&self) -> f64 {
+        self.best.as_ref().map_or(0.0, Verdict::damage)
+    }
+
+    /// Whether the arc is one after the first. Only the first and the lob are looked for at the edge of range.
+    pub fn is_later_arc(&self) -> bool {
+        matches!(self.branch, Branch::Nth(1..))
+    }
+
+    pub fn propose(&mut self, point: SolveContext<'_>) -> Result<Proposal, SearchStop> {
+        let proposal = on_branch(point, self.branch, self.budget)?;
+        self.first_aim.get_or_insert(proposal.aim());
+        self.has_shots |= proposal.shot().is_some();
+        Ok(proposal)
+    }
+
+    /// Flies a shot, and keeps it if it is the best so far.
+    pub fn fly(&mut self, aim: Aim) -> Score<'a> {
+        let frame = self.context.launching_at(aim.launch_time);
+        let score = self.goal.score(&frame, aim);
+        if score.arrives && (score.contact.is_some() || !self.surfaces_only) {
+            let verdict = Verdict::of(&frame, &score);
+            if !verdict.hits() {
+                // That a damaging shot is unsafe says more than that another one is blocked.
+                let does_more = |first: &Verdict| first.damage() == 0.0 && verdict.damage() > 0.0;
+                if self.failure.as_ref().is_none_or(|first| self.goal.blast.is_some() && does_more(first)) {
+                    self.failure = Some(verdict);
+                }
+            } else if self.best.as_ref().is_none_or(|best| verdict.damage() > best.damage()) {
+                self.best = Some(verdict);
+            }
+        }
+        score
+    }
+}

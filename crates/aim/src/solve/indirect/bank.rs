@@ -1,0 +1,274 @@
+//! Looks for bank shots and timed bursts.
+//!
+//! Each rough shot of a fan shows a sequence of surfaces. Those that came nearest are corrected off
+//! their planes, and checked against the scene. The fan grows until it has found a steady hit.
+
+use std::collections::HashMap;
+
+use glam::DVec3;
+
+use super::rebounds::{Course, is_round, scout};
+use crate::budget::{IterationBudget, SearchStop};
+use crate::context::{Aim, SolveContext};
+use crate::flight::{Curve, Legs};
+use crate::judge::{Centre, Damage, Verdict};
+use crate::problem::Bounce;
+use crate::propose::{fan, fired_along, minimise_miss};
+use crate::roots::POLISH;
+use crate::scene::{Contact, Convex};
+use crate::solve::damage::AS_GOOD_AS_A_BLAST;
+
+/// Shots in each round of the fan. With a hit in hand, however unsteady, the last is not worth flying.
+const ROUNDS: [usize; 4] = [16, 32, 64, 128];
+/// A round corrects one course for so many shots: for up to one bounce, and for each count above that.
+const SHOTS_A_CORRECTION: [usize; 2] = [3, 8];
+/// A course is started again from a shot with this fraction of the miss, which may lead to another root.
+const NEARER: f64 = 0.4;
+/// In ranges: the sag of the fan's chords, and of those that check a corrected shot.
+const ROUGH: f64 = 0.02;
+const FINE: f64 = 0.002;
+/// Radians. A steady shot works when its aim is this far off, about a quarter of a degree, each of four ways.
+const WOBBLE: f64 = 0.004;
+const STEADY: usize = 4;
+
+struct Start<'a> {
+    direction: DVec3,
+    course: Course<'a>,
+    miss: f64,
+}
+
+struct Found {
+    verdict: Verdict,
+    /// Of the four ways.
+    steadiness: usize,
+}
+
+struct Search<'a> {
+    context: SolveContext<'a>,
+    /// At the middle of the most valuable hitbox.
+    aim_point: SolveContext<'a>,
+    goal: Option<Damage<'a>>,
+    budget: &'a IterationBudget<'a>,
+    /// The fewest bounces after which a shot may pass through the target.
+    fewest: usize,
+    /// From the pivot to the target, or else the size of the target.
+    range: f64,
+    /// For each course, the miss of the last start that was kept.
+    seen: HashMap<(u64, i32, u32), f64>,
+    /// By the count of bounces.
+    starts: [Vec<Start<'a>>; Bounce::MOST + 1],
+    found: [Option<Found>; Bounce::MOST + 1],
+}
+
+/// The best hit for each count of bounces that was looked for, fewest first. `direct` is the direction of the direct shot.
+pub fn search<'a>(
+    context: SolveContext<'a>,
+    direct: DVec3,
+    fewest: usize,
+    budget: &'a IterationBudget<'a>,
+) -> Vec<(usize, Verdict)> {
+    let problem = context.problem;
+    let hitbox = problem.target.hitboxes.iter().rev().max_by(|one, other| one.value.total_cmp(&other.value));
+    let mut search = Search {
+        context,
+        aim_point: context.offset_by(hitbox.map_or(DVec3::ZERO, |hitbox| hitbox.solid.middle())),
+        goal: problem.counts_damage().then(|| Damage::of(context)),
+        budget,
+        fewest,
+        range: context
+            .first_launch()
+            .target_at(0.0)
+            .length()
+            .max(problem.forecast_radius())
+            .max(context.contact_distance),
+        seen: HashMap::new(),
+        starts: Default::default(),
+        found: Default::default(),
+    };
+    // Out of iterations, what has been found still stands.
+    let _ = search.run([direct].into_iter().chain(fan(context)));
+    search
+        .found
+        .into_iter()
+        .enumerate()
+        .filter_map(|(bounces, found)| Some((bounces, found?.verdict)))
+        .collect()
+}
+
+/// No two engines agree on a bounce off an edge, or on where a shot that skims something round touches it.
+fn is_doubtful(curve: &Curve<'_>, contact: &Contact<'_>) -> bool {
+    /// The sine of about three degrees.
+    const SKIMMING: f64 = 0.05;
+    let arrival = (curve.at(contact.time) - curve.at(contact.time * 0.9999)).normalize_or_zero();
+    contact.piece.nearest(contact.outside()).on_edge
+        || (is_round(contact) && -arrival.dot(contact.normal) < SKIMMING)
+}
+
+impl Found {
+    /// Higher is better. A blast counts by tenths, since the contract allows one.
+    fn rank(&self, tolerance: f64) -> (bool, usize, i64, f64) {
+        let is_dead_on = self.verdict.miss_distance <= tolerance;
+        let worth = (self.verdict.damage() * 10.0).round() as i64 * (1 + self.steadiness as i64);
+        (
+            is_dead_on && self.verdict.damage() == 0.0,
+            if worth > 0 { 0 } else { self.steadiness },
+            worth,
+            -self.verdict.aim.impact_time(),
+        )
+    }
+}
+
+impl<'a> Search<'a> {
+    fn run(&mut self, mut directions: impl Iterator<Item = DVec3>) -> Result<(), SearchStop> {
+        let problem = self.context.problem;
+        let rounds = if problem.projectile.is_indirect() { ROUNDS.len() } else { 2 };
+        for (round, shots) in ROUNDS.into_iter().enumerate().take(rounds) {
+            for direction in directions.by_ref().take(shots) {
+                let flown = self.scout(direction, problem.longest_flight(), ROUGH)?;
+                self.note(direction, &flown);
+            }
+            for bounces in 0..=Bounce::MOST {
+                for _ in 0..shots / SHOTS_A_CORRECTION[usize::from(bounces > 1)] {
+                    let starts = &mut self.starts[bounces];
+                    let nearest = (0..starts.len())
+                        .min_by(|&one, &other| starts[one].miss.total_cmp(&starts[other].miss));
+                    let Some(start) = nearest.map(|index| starts.swap_remove(index)) else { break };
+                    if self.could_improve(bounces, &start.course) {
+                        self.correct(bounces, start)?;
+                    }
+                }
+            }
+            let best = self.found.iter().flatten().next();
+            let last = if best.is_some_and(|best| self.is_satisfying(best)) && !problem.include_alternatives {
+                0
+            } else {
+                ROUNDS.len() - 2
+            };
+            if best.is_some() && round >= last {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn is_satisfying(&self, found: &Found) -> bool {
+        let is_full = match &self.goal {
+            None => found.verdict.miss_distance <= self.context.problem.limits.tolerance,
+            Some(goal) => goal.blast.is_none() || found.verdict.damage() >= AS_GOOD_AS_A_BLAST,
+        };
+        is_full && found.steadiness == STEADY
+    }
+
+    fn could_improve(&self, bounces: usize, course: &Course<'_>) -> bool {
+        let has_fewer =
+            self.found[..bounces].iter().any(Option::is_some) && !self.context.problem.include_alternatives;
+        let is_beaten =
+            |found: &Found| self.is_satisfying(found) && found.verdict.aim.flight_time < 1.2 * course.time;
+        !has_fewer && !self.found[bounces].as_ref().is_some_and(is_beaten)
+    }
+
+    fn scout(&self, direction: DVec3, until: f64, roughness: f64) -> Result<Legs<'a>, SearchStop> {
+        self.budget.spend()?;
+        let aim = fired_along(self.context, direction);
+        Ok(scout(&self.context.launching_at(aim.launch_time), &aim, until, roughness * self.range))
+    }
+
+    /// Keeps the courses of a flight that are new, or much nearer than before.
+    fn note(&mut self, direction: DVec3, flown: &Legs<'a>) {
+        let frame = self.aim_point.launching_at(fired_along(self.context, direction).launch_time);
+
+        let passing =
+            (self.fewest..=flown.bounces.len()).filter_map(|bounces| Course::passing(&frame, flown, bounces));
+        let bursting = frame.problem.projectile.splash.and_then(|_| Course::bursting(&frame, flown));
+        for (course, miss) in passing.chain(bursting) {
+            // The same surfaces can be met on a low arc and on a high one, which differ in time.
+            let octant = if course.bounces(&frame) == 0 { direction.is_negative_bitmask() } else { 0 };
+            let key = (
+                course.fingerprint(self.range, frame.problem.shooter.position),
+                (1.5 * course.time.log2()).floor() as i32,
+                octant,
+            );
+            let kept = self.seen.entry(key).or_insert(f64::INFINITY);
+            if miss < NEARER * *kept {
+                *kept = miss;
+                self.starts[course.bounces(&frame)].push(Start { direction, course, miss });
+            }
+        }
+    }
+
+    fn miss(&self, course: &mut Course<'a>, direction: DVec3) -> Option<DVec3> {
+        let aim = fired_along(self.context, direction);
+        course.miss(&self.aim_point.launching_at(aim.launch_time), &aim)
+    }
+
+    fn correct(
+        &mut self,
+        bounces: usize,
+        Start { direction, mut course, .. }: Start<'a>,
+    ) -> Result<(), SearchStop> {
+        self.budget.spend()?;
+        let (problem, tolerance) = (self.context.problem, self.context.problem.limits.tolerance);
+        let blast = problem.projectile.splash.filter(|_| course.bursts()).map_or(0.0, |splash| splash.radius);
+        let corrected = minimise_miss(direction, tolerance * POLISH.sqrt(), |direction| {
+            self.miss(&mut course, direction)
+        });
+        let Some((direction, miss)) =
+            corrected.filter(|corrected| corrected.1 <= self.context.contact_distance + blast)
+        else {
+            return Ok(());
+        };
+        // The course is left as the last trial had it, which may have been another.
+        self.miss(&mut course, direction);
+        let flown = self.scout(
+            direction,
+            if course.bursts() { problem.longest_flight() } else { course.time },
+            FINE,
+        )?;
+        if !course.is_followed_by(&flown, FINE * self.range) {
+            self.note(direction, &flown);
+            return Ok(());
+        }
+        let aim = Aim { flight_time: course.time, ..fired_along(self.context, direction) };
+        let allowed = miss
+            + self.context.contact_distance
+            + blast / 2.0
+            + 4.0 * WOBBLE * self.range.max(aim.speed * course.time);
+        let (across, along) = direction.any_orthonormal_pair();
+        let mut steadiness = 0;
+        for way in [across, -across, along, -along] {
+            let (mut course, direction) = (course.clone(), (direction + way * WOBBLE).normalize());
+            let is_near = self.miss(&mut course, direction).is_some_and(|miss| miss.length() <= allowed);
+            // Aimed a little low, it meets the floor that the target stands on a little early.
+            course.time *= 0.95;
+            steadiness += usize::from(
+                is_near
+                    && course.is_followed_by(
+                        &self.scout(direction, aim.flight_time * 1.1, FINE)?,
+                        FINE * self.range,
+                    ),
+            );
+        }
+        self.judge(bounces, aim, steadiness);
+        Ok(())
+    }
+
+    fn judge(&mut self, bounces: usize, aim: Aim, steadiness: usize) {
+        let (problem, tolerance) = (self.context.problem, self.context.problem.limits.tolerance);
+        let verdict = match &self.goal {
+            Some(goal) => Verdict::judge(self.context, goal, aim),
+            None => Verdict::judge(self.context, &Centre, aim),
+        };
+        let found = Found { verdict, steadiness };
+        if found.verdict.hits()
+            && self.found[bounces].as_ref().is_none_or(|best| found.rank(tolerance) > best.rank(tolerance))
+        {
+            let curve = problem.projectile.bounce().map(|_| {
+                self.context.launching_at(aim.launch_time).curve(&aim, found.verdict.aim.flight_time)
+            });
+            if !curve.is_some_and(|curve| curve.bounces().iter().any(|contact| is_doubtful(&curve, contact)))
+            {
+                self.found[bounces] = Some(found);
+            }
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! Chooses the shot at a target whose path is known: proposes launches, has them judged, and
+//! describes the best.
+//!
+//! Each choice is a search around the next: when to fire, how hard, whether by a bounce, and which arc.
+
+mod candidates;
+pub mod damage;
+mod decision;
+mod describe;
+mod handicap;
+mod indirect;
+mod speed;
+mod waiting;
+
+use super::budget::IterationBudget;
+use super::context::SolveContext;
+use super::problem::Problem;
+use super::solution::Solution;
+use super::strategy::Strategy;
+
+pub use decision::Decision;
+pub use describe::{Odds, describe};
+
+/// Whether there is more to choose than the arc.
+#[inline(always)]
+fn has_outer_search(problem: &Problem<'_>) -> bool {
+    problem.shooter.max_wait > 0.0
+        || problem.projectile.least_power < 1.0
+        || problem.strategy == Strategy::Shooting
+}
+
+/// [`Decision::reach`], described. The commonest shot has a path of its own, on which no decision is moved.
+#[inline(always)]
+pub fn solution<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) -> Solution {
+    #[inline(never)]
+    fn by<'a>(
+        decide: fn(SolveContext<'a>, &'a IterationBudget<'a>) -> Decision,
+        context: SolveContext<'a>,
+        budget: &'a IterationBudget<'a>,
+    ) -> Solution {
+        describe(context, decide(context, budget), budget, |_| None)
+    }
+    if has_outer_search(context.problem) || context.problem.counts_damage() {
+        return by(Decision::reach, context, budget);
+    }
+    match Decision::by_shortcut(context, budget) {
+        Some(decision) => describe(context, decision, budget, |_| None),
+        None => by(Decision::by_search, context, budget),
+    }
+}
+
+impl Decision {
+    pub fn reach<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) -> Self {
+        if context.problem.shooter.max_wait > 0.0 {
+            waiting::decide(context, budget)
+        } else if has_outer_search(context.problem) {
+            speed::decide(context, budget)
+        } else {
+            Self::direct(context, budget)
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! Chooses a speed within a range.
+//!
+//! The shots at all speeds make one family: down the low arcs to the least speed that reaches, and up
+//! the lobs again. It is sampled evenly, and then between neighbours that fail for different reasons,
+//! which is where a gap such as that between a wall and a roof lies.
+
+use std::collections::VecDeque;
+
+use glam::DVec3;
+
+use super::decision::Decision;
+use super::indirect;
+use crate::budget::{IterationBudget, SearchStop};
+use crate::context::{Aim, SolveContext};
+use crate::judge::{Centre, Damage, Verdict};
+use crate::problem::ArcChoice;
+use crate::propose::{Branch, on_branch};
+use crate::solution::Outcome;
+
+/// Even steps along each half of the family, and all the shots that may be tried.
+const STEPS: u32 = 16;
+const MAX_SHOTS: u32 = 160;
+/// Of a half of the family. A narrower gap leaves no room to spare, except at a stop that holds the barrel still.
+const NARROWEST: f64 = 2e-4;
+/// Halvings in finding the least speed that reaches, and each edge of a gap.
+const BISECTIONS: u32 = 8;
+/// How far up the range the whole search is run again, for shots that are not aimed at the centre.
+const RETRIES: [f64; 4] = [0.7, 0.45, 0.25, 0.0];
+
+/// Its places run from -1 at the fastest low arc, through 0 at the least speed, to 1 at the highest lob.
+struct Family<'a> {
+    context: SolveContext<'a>,
+    budget: &'a IterationBudget<'a>,
+    least_power: f64,
+}
+
+#[derive(Clone)]
+struct Member {
+    place: f64,
+    verdict: Option<Verdict>,
+}
+
+/// With no waiting.
+pub fn decide<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) -> Decision {
+    let (problem, mut fastest) = (context.problem, indirect::decide(context, budget));
+    let projectile = &problem.projectile;
+    if fastest.hits() || projectile.least_power == 1.0 {
+        return fastest;
+    }
+    let at = |power: f64| indirect::decide(SolveContext { power, ..context }, budget);
+    let is_direct = projectile.homing().is_none() && fastest.verdict.outcome != Outcome::Unreachable;
+    if is_direct
+        && let Ok(Some(verdict)) = Family::new(context, budget).and_then(|family| family.middle_of_a_gap())
+    {
+        // Only the whole search knows the other arcs, and the most damage.
+        let whole = (problem.include_alternatives || problem.counts_damage())
+            .then(|| at(context.firing_as(&verdict.aim).power));
+        return whole.filter(Decision::hits).unwrap_or(Decision {
+            verdict,
+            alternatives: Vec::new(),
+            ..fastest
+        });
+    }
+    let powers = RETRIES.map(|part| projectile.least_power + (1.0 - projectile.least_power) * part);
+    let retried = powers
+        .into_iter()
+        .filter(|&power| power > 0.0 && (projectile.is_indirect() || problem.counts_damage()));
+    retried.map(at).find(Decision::hits).unwrap_or_else(|| {
+        if budget.is_spent() {
+            fastest.verdict.outcome = Outcome::IterationLimit;
+        }
+        fastest
+    })
+}
+
+impl Member {
+    fn hits(&self) -> bool {
+        self.verdict.as_ref().is_some_and(Verdict::hits)
+    }
+}
+
+impl<'a> Family<'a> {
+    fn new(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) -> Result<Self, SearchStop> {
+        let reaches = |power| {
+            Ok(on_branch(SolveContext { power, ..context }, Branch::Nth(0), budget)?.shot().is_some())
+        };
+        let (mut short, mut enough) = (context.problem.projectile.least_power, 1.0);
+        if short > 0.0 && reaches(short)? {
+            return Ok(Self { context, budget, least_power: short });
+        }
+        for _ in 0..2 * BISECTIONS {
+            let middle = f64::midpoint(short, enough);
+            *if reaches(middle)? { &mut enough } else { &mut short } = middle;
+        }
+        Ok(Self { context, budget, least_power: enough })
+    }
+
+    fn member(&self, place: f64) -> Result<Member, SearchStop> {
+        // By the square, as the two arcs part with the root of the speed to spare.
+        let power = (self.least_power + (1.0 - self.least_power) * place * place).min(1.0);
+        let (problem, context) = (self.context.problem, SolveContext { power, ..self.context });
+        let branch = match place <= 0.0 && problem.arc != ArcChoice::High {
+            true => Branch::Nth(0),
+            false if problem.projectile.flight.gravity() == DVec3::ZERO => Branch::Nth(1),
+            false => Branch::Lob,
+        };
+        let judge = |aim| match problem.counts_damage() {
+            true => Verdict::judge(context, &Damage::of(context), aim),
+            false => Verdict::judge(context, &Centre, aim),
+        };
+        let verdict = on_branch(context, branch, self.budget)?.shot().map(|aim| {
+            // A barrel that is held at one angle hits at one speed, which is never met exactly.
+            let held = Aim { direction: problem.shooter.restrain(aim.launch_time, aim.direction), ..aim };
+            let miss = (held.direction != aim.direction)
+                .then(|| context.launching_at(aim.launch_time).miss_distance(&held));
+            judge(if miss.is_some_and(|miss| miss <= problem.limits.tolerance / 2.0) { held } else { aim })
+        });
+        Ok(Member { place, verdict })
+    }
+
+    /// Whether a shot between two that fail might not.
+    fn may_hide_a_gap(&self, one: &Member, other: &Member) -> bool {
+        let is_wide = other.place - one.place > NARROWEST;
+        let (Some(first), Some(second)) = (&one.verdict, &other.verdict) else {
+            return is_wide && one.verdict.is_some() != other.verdict.is_some();
+        };
+        let beyond =
+            |aim: &Aim| aim.direction - self.context.problem.shooter.restrain(aim.launch_time, aim.direction);
+        let normal = |verdict: &Verdict| Some(verdict.effect.as_ref()?.contacts.last()?.normal);
+        match first.outcome {
+            _ if first.outcome != second.outcome => is_wide,
+            Outcome::OutOfTraverse => beyond(&first.aim).dot(beyond(&second.aim)) < 0.0,
+            _ => {
+                is_wide
+                    && normal(first)
+                        .zip(normal(second))
+                        .is_some_and(|(first, second)| first.dot(second) < 0.9)
+            }
+        }
+    }
+
+    fn middle_of_a_gap(&self) -> Result<Option<Verdict>, SearchStop> {
+        let arc = self.context.problem.arc;
+        let first = if arc == ArcChoice::High { 0 } else { -(STEPS as i32) };
+        let last = if arc == ArcChoice::Low { 0 } else { STEPS as i32 };
+        let ends = [first, last].map(|step| f64::from(step) / f64::from(STEPS));
+        let (mut stretches, mut before) = (VecDeque::new(), None::<Member>);
+        for step in first..=last {
+            let member = self.member(f64::from(step) / f64::from(STEPS))?;
+            if member.hits() {
+                return self.centred(member, [before.map_or(ends[0], |before| before.place), ends[1]]);
+            }
+            stretches.extend(before.replace(member.clone()).map(|before| [before, member]));
+        }
+        for _ in 0..MAX_SHOTS {
+            stretches.retain(|[one, other]| self.may_hide_a_gap(one, other));
+            let Some([one, other]) = stretches.pop_front() else { break };
+            let member = self.member(one.place.midpoint(other.place))?;
+            if member.hits() {
+                return self.centred(member, [one.place, other.place]);
+            }
+            stretches.extend([[one, member.clone()], [member, other]]);
+        }
+        Ok(None)
+    }
+
+    /// The shot in the middle of the gap that `hit` is in, which ends within `bounds`.
+    fn centred(&self, hit: Member, bounds: [f64; 2]) -> Result<Option<Verdict>, SearchStop> {
+        let hitting = |place| self.member(place).ok().filter(Member::hits);
+        let [low, high] = bounds.map(|mut outside| {
+            let mut inside = hit.place;
+            for _ in 0..BISECTIONS {
+                let middle = f64::midpoint(inside, outside);
+                *if hitting(middle).is_some() { &mut inside } else { &mut outside } = middle;
+            }
+            inside
+        });
+        Ok(hitting(low.midpoint(high)).unwrap_or(hit).verdict)
+    }
+}

@@ -1,0 +1,227 @@
+//! What one launch time offers a shooter that may wait.
+
+use crate::budget::{IterationBudget, SearchStop};
+use crate::context::{Aim, LaunchFrame, SolveContext};
+use crate::fly::{Ray, separation};
+use crate::judge::{Centre, Damage, Verdict};
+use crate::problem::{ArcChoice, Hitbox};
+use crate::propose::{Branch, Query, SearchEnd, launch};
+use crate::scene::{Convex, Move};
+use crate::solution::Outcome;
+use crate::solve::decision::Decision;
+use crate::solve::speed;
+
+/// Seconds between the searches over speeds, bounces or a missile's launches, which take hundreds of iterations.
+const THOROUGH_STEP: f64 = 0.25;
+/// Well inside a blast is within this fraction of its radius, and well inside a hitbox this deep, in half widths.
+const INNER_BLAST: f64 = 0.25;
+const INNER_HITBOX: f64 = 0.5;
+/// A miss that only guides the wait is needed to this fraction of itself.
+const MISS_PRECISION: f64 = 0.02;
+
+#[derive(Clone, Copy)]
+pub struct Probe {
+    pub time: f64,
+    /// Of the nearest shot that the mount could fire, if nothing were in the way.
+    pub miss: f64,
+    pub flight_time: f64,
+    pub hits: bool,
+}
+
+/// A hit, with how far it is from being well inside.
+type Hit = Option<(f64, Decision)>;
+
+pub struct Prober<'a> {
+    context: SolveContext<'a>,
+    budget: &'a IterationBudget<'a>,
+    goal: Option<Damage<'a>>,
+    /// The time of the last search over more than direct shots, if there are more.
+    thorough_at: Option<f64>,
+    was_in_reach: bool,
+}
+
+impl<'a> Prober<'a> {
+    pub fn new(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) -> Self {
+        let (problem, projectile) = (context.problem, &context.problem.projectile);
+        let has_more = projectile.is_indirect() || projectile.least_power < 1.0;
+        let goal = problem.counts_damage().then(|| Damage::of(context));
+        Self {
+            context,
+            budget,
+            goal,
+            thorough_at: has_more.then_some(problem.shooter.delay),
+            was_in_reach: false,
+        }
+    }
+
+    pub fn last_thorough(&self) -> Option<f64> {
+        self.thorough_at
+    }
+
+    fn blast_radius(&self) -> f64 {
+        self.context.problem.projectile.splash.map_or(0.0, |splash| splash.radius)
+    }
+
+    /// A shot that passes the centre by more than this does not hit.
+    pub fn hits_within(&self) -> f64 {
+        self.context.contact_distance + self.blast_radius()
+    }
+
+    /// Likewise for a hit that is good enough to fire.
+    pub fn good_within(&self) -> f64 {
+        self.goal.as_ref().map_or(0.0, |_| self.context.contact_distance + INNER_BLAST * self.blast_radius())
+    }
+
+    /// How far a hit is from the centre, or from well inside a hitbox or a blast. Not above zero if it is there.
+    pub fn lack(&self, hit: &Verdict) -> f64 {
+        let problem = self.context.problem;
+        let goal = match &self.goal {
+            _ if problem.projectile.homing().is_some() => return 0.0,
+            None => return hit.miss_distance - problem.limits.tolerance,
+            Some(goal) => goal,
+        };
+        let ray = Ray::new(self.context, hit.aim);
+        let end = ray.frame.relative(&ray.curve, 1.0);
+        let end = if ray.aim.flight_time > 0.0 { end } else { end.reject_from_normalized(hit.aim.direction) };
+        if goal.blast.is_some() {
+            return goal.body.nearest(end).0 - problem.projectile.radius - INNER_BLAST * self.blast_radius();
+        }
+        let through = ray.arrival() * (2.0 * goal.body.bound);
+        let lack = |Hitbox { solid, .. }: &Hitbox| {
+            least_distance(solid, Move::between(end - through, end + through)) - goal.body.radius
+                + INNER_HITBOX * (solid.least_half_width() + problem.projectile.radius)
+        };
+        self.context.work.charge(40 * goal.body.hitboxes.len() as u64);
+        goal.body.hitboxes.iter().filter(|hitbox| hitbox.value > 0.0).map(lack).fold(f64::MAX, f64::min)
+    }
+
+    fn graded(&self, decision: Decision) -> Hit {
+        decision.hits().then(|| (self.lack(&decision.verdict), decision))
+    }
+
+    pub fn probe(&mut self, time: f64) -> Result<(Probe, Hit), SearchStop> {
+        let (problem, context) =
+            (self.context.problem, SolveContext { held_until: Some(time), ..self.context });
+        let is_thorough = self.thorough_at.is_some_and(|last| {
+            time < last
+                || time >= last + THOROUGH_STEP
+                || time >= problem.shooter.delay + problem.shooter.max_wait
+        });
+        let (mut probe, mut hit) = (Probe { time, miss: 0.0, flight_time: 0.0, hits: false }, None);
+        if problem.projectile.homing().is_none() {
+            (probe, hit) = self.probe_directly(context, probe)?;
+        }
+        // With less speed it reaches no farther, so only a shot that is steered can be nearer than this one.
+        let could_hit = self.was_in_reach || problem.projectile.is_indirect();
+        if could_hit && self.thorough_at.is_some() {
+            probe.miss = 0.0;
+        }
+        if is_thorough && could_hit && hit.as_ref().is_none_or(|hit| hit.0 > 0.0) {
+            self.thorough_at = Some(time);
+            hit = self.graded(speed::decide(context, self.budget)).or(hit);
+        }
+        if self.budget.is_spent() && hit.is_none() || context.work.check().is_err() {
+            return Err(SearchStop::Exhausted);
+        }
+        context.work.charge(8);
+        Ok((Probe { hits: hit.is_some(), ..probe }, hit))
+    }
+
+    fn probe_directly(
+        &mut self,
+        context: SolveContext<'a>,
+        probe: Probe,
+    ) -> Result<(Probe, Hit), SearchStop> {
+        // Behind cover it is likely to be in reach still, which the decision then shows by itself.
+        let mut decision = self.was_in_reach.then(|| Decision::direct(context, self.budget));
+        let is_stopped = |decision: &Decision| {
+            matches!(decision.verdict.outcome, Outcome::Blocked(_) | Outcome::TooClose | Outcome::Unsafe(_))
+        };
+        if decision.as_ref().is_some_and(|decision| {
+            is_stopped(decision) && decision.verdict.miss_distance <= context.problem.limits.tolerance
+        }) {
+            return Ok((probe, None));
+        }
+        let (aim, miss) = self.nearest_shot(&context.first_launch())?;
+        if miss == 0.0 {
+            decision.get_or_insert_with(|| Decision::direct(context, self.budget));
+        } else {
+            decision = (miss <= self.hits_within()).then(|| {
+                let verdict = match &self.goal {
+                    Some(goal) => Verdict::judge(context, goal, aim),
+                    None => Verdict::judge(context, &Centre, aim),
+                };
+                Decision { verdict, alternatives: Vec::new(), branch: Branch::Nth(0) }
+            });
+        }
+        Ok((
+            Probe { miss, flight_time: aim.flight_time, ..probe },
+            decision.and_then(|decision| self.graded(decision)),
+        ))
+    }
+
+    /// Of those that the mount can fire, on the arcs that are wanted, and its miss. That is zero if it is dead on.
+    fn nearest_shot(&mut self, frame: &LaunchFrame<'a>) -> Result<(Aim, f64), SearchStop> {
+        let (problem, shooter) = (frame.problem, &frame.problem.shooter);
+        let is_fixed =
+            shooter.turret.as_ref().is_some_and(|turret| turret.is_fixed()) && self.thorough_at.is_none();
+        // It has one shot, so that is flown, and nothing is searched for.
+        if let Some(speed) =
+            frame.given_speed().filter(|_| is_fixed && problem.arc == ArcChoice::EarliestClear)
+        {
+            self.budget.spend()?;
+            let direction = shooter.toward(frame.launch_time, shooter.resting_direction(frame.launch_time));
+            return Ok(nearest_pass(frame, frame.aim(0.0, direction, speed), problem.longest_flight()));
+        }
+        let query = Query {
+            max_time: problem.longest_flight(),
+            miss_precision: Some(MISS_PRECISION),
+            ..Query::whole(frame)
+        };
+        let mut aims = Vec::new();
+        let report = launch::find(frame, query, self.budget, &mut |aim| {
+            aims.push(aim);
+            let is_enough = match problem.arc {
+                ArcChoice::EarliestClear => shooter.can_fire(aim.launch_time, aim.direction),
+                arc => arc == ArcChoice::Low,
+            };
+            if is_enough { Err(SearchStop::Satisfied) } else { Ok(()) }
+        });
+        if report.ending == SearchEnd::Stopped(SearchStop::Exhausted) {
+            return Err(SearchStop::Exhausted);
+        }
+        self.was_in_reach = !aims.is_empty();
+        let skipped = if problem.arc == ArcChoice::High { aims.len().saturating_sub(1) } else { 0 };
+        let fired = |aim: Aim, shortfall: f64| {
+            let direction = shooter.toward(aim.launch_time, aim.direction);
+            if direction == aim.direction {
+                return (aim, shortfall);
+            }
+            nearest_pass(frame, Aim { direction, ..aim }, problem.longest_flight().min(2.0 * aim.flight_time))
+        };
+        let nearest =
+            aims[skipped..].iter().map(|&aim| fired(aim, 0.0)).min_by(|one, other| one.1.total_cmp(&other.1));
+        Ok(nearest.unwrap_or_else(|| fired(report.attempt, report.shortfall)))
+    }
+}
+
+/// The shot, timed at its nearest to the target up to `until`, and its miss, which is above zero.
+fn nearest_pass(frame: &LaunchFrame<'_>, aim: Aim, until: f64) -> (Aim, f64) {
+    let curve = frame.curve_beyond(&aim, until, 0.0);
+    let (fraction, miss) = separation::closest_approach(frame, &curve, 1.0);
+    (Aim { flight_time: fraction * curve.duration(), ..aim }, miss.max(f64::MIN_POSITIVE))
+}
+
+/// The least signed distance to a solid along a move, which is convex, by ternary search.
+fn least_distance(solid: &impl Convex, path: Move) -> f64 {
+    let (distance, mut ends) = (|fraction| solid.nearest(path.at(fraction)).distance, [0.0, 1.0]);
+    for _ in 0..20 {
+        let thirds = [(2.0 * ends[0] + ends[1]) / 3.0, (ends[0] + 2.0 * ends[1]) / 3.0];
+        ends = if distance(thirds[0]) < distance(thirds[1]) {
+            [ends[0], thirds[1]]
+        } else {
+            [thirds[0], ends[1]]
+        };
+    }
+    distance(ends[0])
+}

@@ -1,0 +1,40 @@
+//! Looks up the models and tracks that a request names.
+
+use std::sync::Arc;
+
+use leadshot_aim::WorkBudget;
+use leadshot_aim::learning::LearnerSnapshot;
+use leadshot_aim::model::Model;
+use leadshot_aim::track::Trail;
+
+use crate::library::Library;
+use crate::tracks::Tracks;
+use crate::wire::Catalog;
+
+/// Copying this many samples of a track, and looking for teleports in them, is one unit of work.
+const SAMPLES_A_UNIT: u64 = 2;
+
+/// The names that one request can use.
+pub struct Scope<'a> {
+    pub library: &'a Library,
+    /// `None` outside a world.
+    pub tracks: Option<&'a Tracks>,
+    pub work: &'a WorkBudget<'a>,
+}
+
+impl Catalog for Scope<'_> {
+    fn model(&self, name: &str) -> Option<Arc<Model>> {
+        self.library.models.get(name).cloned()
+    }
+
+    fn has_tracks(&self) -> bool {
+        self.tracks.is_some()
+    }
+
+    fn track(&self, name: &str) -> Option<(Trail<'_>, Option<LearnerSnapshot>)> {
+        // Its samples are copied and scanned, whether or not the request then proves good.
+        self.tracks?.get(name).inspect(|(trail, _)| {
+            self.work.charge(trail.times.len() as u64 / SAMPLES_A_UNIT);
+        })
+    }
+}

@@ -1,0 +1,181 @@
+//! The tracks that one world has observed, and what it learns from them.
+
+mod learners;
+mod samples;
+mod shot_log;
+
+use std::collections::HashMap;
+
+use leadshot_aim::learning::{LearnerSnapshot, TrackObserver, Wave};
+use leadshot_aim::scene::SceneView;
+use leadshot_aim::track::Trail;
+
+use crate::wire::{Ceilings, Fired, MAX_NAME_BYTES, Observation, Reason, Refusal};
+use learners::Learners;
+use samples::Samples;
+use shot_log::ShotLog;
+
+pub use shot_log::ShotResult;
+
+/// A track's entries, apart from what they point to.
+const TRACK_BYTES: usize = MAX_NAME_BYTES + 160;
+
+#[derive(Clone, Default)]
+pub struct Tracks {
+    by_name: HashMap<String, Track>,
+    learners: Learners,
+    begun: u64,
+}
+
+#[derive(Clone, Default)]
+struct Track {
+    /// Its place among all that the world has begun.
+    serial: u64,
+    samples: Samples,
+    shots: ShotLog,
+    /// With the name that it is learnt as.
+    observer: Option<Box<(String, TrackObserver)>>,
+}
+
+/// What the changes of one tick are made under.
+#[derive(Clone, Copy)]
+pub struct Conditions<'a> {
+    pub ceilings: &'a Ceilings,
+    /// If not, no track is begun, and whatever is kept makes room by dropping its oldest.
+    pub may_grow: bool,
+    pub surroundings: Option<SceneView<'a>>,
+}
+
+impl Track {
+    fn stop_learning(&mut self, learners: &mut Learners) {
+        if let Some((name, mut observer)) = self.observer.take().map(|boxed| *boxed) {
+            observer.finish(learners.get_mut(&name), self.samples.trail());
+            learners.release(&name);
+        }
+    }
+}
+
+impl Tracks {
+    pub fn get(&self, name: &str) -> Option<(Trail<'_>, Option<LearnerSnapshot>)> {
+        let track = self.by_name.get(name)?;
+        let trail = track.samples.trail();
+        let learnt = |(name, observer): &(String, TrackObserver)| {
+            observer.learnt(self.learners.get(name).clone(), track.serial, trail.now())
+        };
+        Some((trail, track.observer.as_deref().map(learnt)))
+    }
+
+    /// About how many bytes they take.
+    pub fn memory(&self) -> usize {
+        let bytes = |track: &Track| {
+            let following =
+                track.observer.as_deref().map_or(0, |(name, observer)| name.len() + observer.bytes());
+            TRACK_BYTES + track.samples.bytes() + track.shots.bytes() + following
+        };
+        self.by_name.values().map(bytes).sum::<usize>() + self.learners.memory()
+    }
+
+    pub fn forget(&mut self, name: &str) {
+        if let Some(mut track) = self.by_name.remove(name) {
+            track.stop_learning(&mut self.learners);
+        }
+    }
+
+    /// Adds a sample, and returns its track's serial number.
+    pub fn record(
+        &mut self,
+        seen: &Observation,
+        Conditions { ceilings, may_grow, .. }: Conditions<'_>,
+    ) -> Result<u64, Refusal> {
+        match self.by_name.get(&seen.track).map(|track| track.samples.trail().now()) {
+            Some(last) if seen.time <= last => {
+                let complaint = format_args!(
+                    "must be later than the track's last, {last:?}; forget the track to start again"
+                );
+                return Err(Refusal::invalid("time", complaint));
+            }
+            Some(_) => {}
+            None if self.by_name.len() >= ceilings.max_tracks as usize => {
+                let complaint = format_args!(
+                    "is new, and the world has this server's ceiling of {} tracks (--max-tracks): forget some",
+                    ceilings.max_tracks
+                );
+                return Err(Refusal::new(Reason::AboveCeiling, "track", complaint));
+            }
+            None if !may_grow => return Err(Refusal::no_memory("track")),
+            None => {
+                self.begun += 1;
+                self.by_name.insert(seen.track.clone(), Track { serial: self.begun, ..Track::default() });
+            }
+        }
+        let track = self.by_name.get_mut(&seen.track).expect("it has just been seen to");
+        track.samples.push(seen.time, seen.position, ceilings.max_track_samples as usize, may_grow);
+        Ok(track.serial)
+    }
+
+    /// Learns from a sample that has just been recorded. A track keeps its name until it is given another.
+    pub fn learn(
+        &mut self,
+        seen: Observation,
+        Conditions { ceilings, may_grow, surroundings }: Conditions<'_>,
+    ) -> Result<(), Refusal> {
+        let track = self.by_name.get_mut(&seen.track).expect("it has been recorded");
+        if !seen.learn_as.is_empty()
+            && track.observer.as_ref().is_none_or(|observer| observer.0 != seen.learn_as)
+        {
+            track.stop_learning(&mut self.learners);
+            self.learners.acquire(&seen.learn_as, ceilings, may_grow)?;
+            track.observer = Some(Box::new((seen.learn_as, TrackObserver::default())));
+        }
+        if let Some((name, observer)) = track.observer.as_deref_mut() {
+            let capacity = self.learners.capacity(ceilings, may_grow);
+            observer.observe(
+                self.learners.get_mut(name),
+                track.samples.trail(),
+                seen.enemy,
+                surroundings,
+                capacity,
+            );
+        }
+        Ok(())
+    }
+
+    /// Those of the last tick's answers, in their order.
+    pub fn add_waves(&mut self, waves: impl ExactSizeIterator<Item = Wave>, may_grow: bool) {
+        if waves.len() == 0 {
+            return;
+        }
+        let mut observers: HashMap<_, _> = self
+            .by_name
+            .values_mut()
+            .filter_map(|track| Some((track.serial, track.observer.as_deref_mut()?)))
+            .collect();
+        for wave in waves {
+            if let Some((name, observer)) = observers.get_mut(&wave.track) {
+                observer.add_wave(self.learners.get_mut(name), wave, may_grow);
+            }
+        }
+    }
+
+    /// Returns the shot's result, if this is the first news of it.
+    pub fn add_shot(
+        &mut self,
+        Fired { track, shot, claim }: Fired,
+        Conditions { ceilings, may_grow, surroundings }: Conditions<'_>,
+    ) -> Option<ShotResult> {
+        let track = self.by_name.get_mut(&track)?;
+        let trail = track.samples.trail();
+        let (is_new, result) = track.shots.add(shot, claim, trail.now(), may_grow);
+        match track.observer.as_deref_mut() {
+            Some((name, observer)) if is_new => {
+                let capacity = self.learners.capacity(ceilings, may_grow);
+                observer.add_shot(self.learners.get_mut(name), trail, shot, surroundings, capacity);
+            }
+            Some((name, observer)) if result.is_some() => {
+                observer.add_result(self.learners.get_mut(name), &shot)
+            }
+            _ => {}
+        }
+        result
+    }
+}

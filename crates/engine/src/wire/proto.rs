@@ -1,0 +1,30 @@
+//! The code generated from the contract.
+
+use std::sync::LazyLock;
+
+use prost_reflect::DescriptorPool;
+
+pub use generated::*;
+pub use leadshot_proto::DESCRIPTORS;
+
+#[allow(clippy::all, clippy::restriction, missing_docs, reason = "generated")]
+mod generated {
+    include!(concat!(env!("OUT_DIR"), "/leadshot.v1.rs"));
+}
+
+/// Such as `number::shot::FLIGHT_TIME`.
+#[allow(dead_code, reason = "generated for every field")]
+pub(crate) mod number {
+    include!(concat!(env!("OUT_DIR"), "/field_numbers.rs"));
+}
+
+pub(crate) fn contract() -> &'static DescriptorPool {
+    static POOL: LazyLock<DescriptorPool> =
+        LazyLock::new(|| DescriptorPool::decode(DESCRIPTORS).expect("the build wrote valid descriptors"));
+    &POOL
+}
+
+/// What the contract says of a generated message.
+pub fn descriptor_of<M: prost::Name>() -> prost_reflect::MessageDescriptor {
+    contract().get_message_by_name(&M::full_name()).expect("the message was generated from these descriptors")
+}

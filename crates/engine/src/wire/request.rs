@@ -1,0 +1,212 @@
+//! An `InterceptRequest` as a whole: its parts, and whether they go together.
+
+use glam::DVec3;
+use leadshot_aim::flight::{Flight, Law};
+use leadshot_aim::mount::Shooter;
+use leadshot_aim::scene::SceneView;
+use leadshot_aim::{ArcChoice, Launch, Limits, MotionKind, Problem, Projectile, Strategy, Target};
+
+use super::ceilings::{Ceilings, at_most};
+use super::refusal::Refusal;
+use super::{check, handicap, projectile, proto, shooter, trial_flights};
+
+/// The request's own `target` and `surroundings` are not read: the caller has settled both.
+#[inline]
+pub fn problem<'a>(
+    request: &proto::InterceptRequest,
+    target: Target,
+    surroundings: Option<SceneView<'a>>,
+    ceilings: &Ceilings,
+) -> Result<Problem<'a>, Refusal> {
+    let shooter = request.shooter.as_ref().map_or_else(|| Ok(Shooter::default()), shooter::shooter)?;
+    let spec = check::required(request.projectile.as_ref(), "projectile")?;
+    let projectile = projectile::projectile(spec)?;
+    check_launch(&shooter, &projectile)?;
+    if shooter.max_wait > 0.0 {
+        at_most(shooter.max_wait, "shooter.max_wait", ceilings.max_time, "--max-time")?;
+    }
+    let radii = target.bounding_radius() + projectile.radius;
+    if let MotionKind::History(_) = target.motion {
+        check::needs(
+            "target.history",
+            radii > 0.0 || projectile.splash.is_some(),
+            "target.radius, projectile.radius, target.hitboxes or projectile.splash",
+        )?;
+    }
+    if projectile.homing().is_some() {
+        check::needs(
+            "projectile.homing",
+            radii > 0.0,
+            "target.radius, projectile.radius or target.hitboxes",
+        )?;
+        let inaccuracy = request.handicap.and_then(|handicap| handicap.inaccuracy);
+        let has_accuracy = matches!(inaccuracy, Some(proto::handicap::Inaccuracy::Accuracy(_)));
+        check::excludes("projectile.homing", &[(has_accuracy, "handicap.accuracy")])?;
+    }
+    Ok(Problem {
+        strategy: match trial_flights::needed_by(spec) {
+            None => strategy(request.strategy, &shooter, &target, &projectile)?,
+            Some(field) => only_shooting(request.strategy, field)?,
+        },
+        limits: request
+            .limits
+            .map_or_else(|| Ok(default_limits(ceilings)), |given| limits(given, ceilings))?,
+        arc: arc(request.arc, &projectile)?,
+        handicap: request.handicap.map(|spec| handicap::handicap(spec, radii)).transpose()?,
+        path_points: path_points(request.path_points, ceilings)?,
+        include_alternatives: request.include_alternatives,
+        min_range: check::non_negative(request.min_range, "min_range")?,
+        shooter,
+        target,
+        projectile,
+        surroundings,
+    })
+}
+
+#[inline(always)]
+fn check_launch(shooter: &Shooter, projectile: &Projectile) -> Result<(), Refusal> {
+    match projectile.launch {
+        Launch::Speed(0.0) if projectile.flight.thrust().acceleration == 0.0 && shooter.max_wait == 0.0 => {
+            let complaint = "must be above zero, unless there is projectile.thrust or shooter.max_wait";
+            Err(Refusal::invalid("projectile.speed", complaint))
+        }
+        Launch::ApexHeight(_) => {
+            let muzzle_offset =
+                shooter.turret.as_ref().map(|turret| turret.muzzle_offset).unwrap_or_default();
+            let others = [
+                (shooter.barrel_length > 0.0, "shooter.barrel_length"),
+                (muzzle_offset.x != 0.0, "shooter.turret.muzzle_side"),
+                (muzzle_offset.y != 0.0, "shooter.turret.muzzle_rise"),
+            ];
+            check::excludes("projectile.apex_height", &others)
+        }
+        _ => Ok(()),
+    }
+}
+
+fn only_shooting(value: i32, field: &str) -> Result<Strategy, Refusal> {
+    match check::enumeration(value, "strategy")? {
+        proto::Strategy::Unspecified | proto::Strategy::Shooting => Ok(Strategy::Shooting),
+        asked => {
+            let complaint =
+                format_args!("{} does not go with {field}; STRATEGY_SHOOTING does", asked.as_str_name());
+            Err(Refusal::conflict("strategy", complaint))
+        }
+    }
+}
+
+fn strategy(
+    value: i32,
+    shooter: &Shooter,
+    target: &Target,
+    projectile: &Projectile,
+) -> Result<Strategy, Refusal> {
+    let asked = check::enumeration(value, "strategy")?;
+    let unsuited = |field: &str| {
+        let name = proto::Strategy::as_str_name(&asked);
+        Refusal::conflict(
+            "strategy",
+            format_args!("{name} does not go with {field}; STRATEGY_BRACKETING does"),
+        )
+    };
+    let for_speed = |strategy| match projectile.launch {
+        Launch::Speed(_) => Ok(strategy),
+        other => Err(unsuited(projectile::launch_field(other))),
+    };
+    match (asked, without_closed_form(shooter, target, projectile)) {
+        (proto::Strategy::Unspecified | proto::Strategy::ClosedForm, None) => Ok(Strategy::ClosedForm),
+        (proto::Strategy::ClosedForm, Some(field)) => Err(unsuited(field)),
+        (proto::Strategy::Unspecified | proto::Strategy::Bracketing, _) => Ok(Strategy::Bracketing),
+        (proto::Strategy::ForwardIntegration, _) => for_speed(Strategy::ForwardIntegration),
+        (proto::Strategy::Shooting, _) => Err(Refusal::conflict(
+            "strategy",
+            "STRATEGY_SHOOTING needs projectile.bounce, homing, spin, fuse, drag_curve or max_speed, or stepping with thrust, wind or quadratic drag",
+        )),
+        (proto::Strategy::StepHalving, _) => for_speed(Strategy::StepHalving),
+    }
+}
+
+/// The field, if any, that leaves a request with no polynomial to solve.
+fn without_closed_form(shooter: &Shooter, target: &Target, projectile: &Projectile) -> Option<&'static str> {
+    let launch = match projectile.launch {
+        Launch::Speed(_) | Launch::Hitscan => None,
+        other => Some(projectile::launch_field(other)),
+    };
+    let flight = match &projectile.flight {
+        Flight::Quadratic(_) | Flight::Simulated(_) => Some("projectile.quadratic_drag"),
+        Flight::Linear(flight) => match flight.law {
+            Law::Vacuum => (flight.thrust.acceleration > 0.0).then_some("projectile.thrust"),
+            Law::LinearDrag(_) => Some("projectile.linear_drag"),
+            Law::Stepped(_) => Some("projectile.stepping"),
+        },
+    };
+    let turret = shooter.slewing_turret().map(|turret| {
+        if turret.yaw_rate.is_finite() { "shooter.turret.yaw_rate" } else { "shooter.turret.pitch_rate" }
+    });
+    let motion = match target.motion {
+        MotionKind::Accelerating(_) => None,
+        MotionKind::Turn(_) => Some("target.turn"),
+        MotionKind::Route(_) => Some("target.route"),
+        MotionKind::Walker(_) => Some("target.walker"),
+        MotionKind::History(_) => Some("target.history"),
+    };
+    let hull = shooter.hull.as_ref().map(|_| "shooter.hull");
+    let wait = (shooter.max_wait > 0.0).then_some("shooter.max_wait");
+    launch.or(flight).or(turret).or(hull).or(wait).or(motion)
+}
+
+#[inline]
+fn default_limits(ceilings: &Ceilings) -> Limits {
+    let Limits { max_iterations, max_time, tolerance, step } = Limits::DEFAULT;
+    Limits {
+        max_iterations: max_iterations.min(ceilings.max_iterations),
+        max_time: max_time.min(ceilings.max_time),
+        tolerance: tolerance.min(ceilings.max_tolerance),
+        step,
+    }
+}
+
+fn limits(limits: proto::Limits, ceilings: &Ceilings) -> Result<Limits, Refusal> {
+    let default = default_limits(ceilings);
+    let given = |value, field, ceiling, flag| {
+        let value = at_most(check::non_negative(value, field)?, field, ceiling, flag)?;
+        Ok::<_, Refusal>(Some(value).filter(|&value| value > 0.0))
+    };
+    let max_iterations = match limits.max_iterations {
+        0 => default.max_iterations,
+        asked => at_most(asked, "limits.max_iterations", ceilings.max_iterations, "--max-iterations")?,
+    };
+    Ok(Limits {
+        max_iterations,
+        max_time: given(limits.max_time, "limits.max_time", ceilings.max_time, "--max-time")?
+            .unwrap_or(default.max_time),
+        tolerance: given(limits.tolerance, "limits.tolerance", ceilings.max_tolerance, "--max-tolerance")?
+            .unwrap_or(default.tolerance),
+        step: given(limits.step, "limits.step", ceilings.max_step, "--max-step")?,
+    })
+}
+
+fn arc(value: i32, projectile: &Projectile) -> Result<ArcChoice, Refusal> {
+    match check::enumeration(value, "arc")? {
+        proto::ArcChoice::Unspecified => Ok(ArcChoice::EarliestClear),
+        proto::ArcChoice::Low => Ok(ArcChoice::Low),
+        proto::ArcChoice::High => match projectile.launch {
+            Launch::Speed(_) if projectile.flight.gravity() != DVec3::ZERO => Ok(ArcChoice::High),
+            Launch::Speed(_) => Err(Refusal::conflict("arc", "ARC_CHOICE_HIGH needs projectile.gravity")),
+            other => {
+                let field = projectile::launch_field(other);
+                Err(Refusal::conflict(
+                    "arc",
+                    format_args!("ARC_CHOICE_HIGH needs projectile.speed, not {field}"),
+                ))
+            }
+        },
+    }
+}
+
+fn path_points(points: u32, ceilings: &Ceilings) -> Result<usize, Refusal> {
+    if points == 1 {
+        return Err(Refusal::invalid("path_points", "must be 0, or 2 or more"));
+    }
+    Ok(at_most(points, "path_points", ceilings.max_path_points, "--max-path-points")? as usize)
+}

@@ -1,0 +1,129 @@
+//! `Target` and its motions. Paths in refusals start inside the target.
+
+use std::sync::Arc;
+
+use glam::DVec3;
+use leadshot_aim::motion::{Accelerating, Route, Turn, Walker};
+use leadshot_aim::scene::Solid;
+use leadshot_aim::{Hitbox, MotionKind, Target, direction_of};
+
+use super::catalog::Catalog;
+use super::ceilings::{Ceilings, too_many};
+use super::proto::target::Motion;
+use super::refusal::Refusal;
+use super::{check, history, proto, shapes};
+
+/// Degrees, as the contract gives it.
+const DEFAULT_SIDESTEP: f64 = 45.0;
+/// Degrees. Gravity and a plane may be this far from upright, which is rounding and not a slope.
+const MAX_TILT: f64 = 1.0;
+
+#[inline]
+pub fn target(target: &proto::Target, ceilings: &Ceilings, catalog: &dyn Catalog) -> Result<Target, Refusal> {
+    let radius = check::non_negative(target.radius, "radius")?;
+    let mut position = match target.motion {
+        Some(Motion::History(_)) => DVec3::ZERO,
+        _ => check::required_vector(target.position, "position")?,
+    };
+    let velocity = check::vector(target.velocity, "velocity")?;
+    let motion = match &target.motion {
+        None => MotionKind::Accelerating(Accelerating { velocity, acceleration: DVec3::ZERO }),
+        Some(Motion::Acceleration(acceleration)) => {
+            let acceleration = check::vector(Some(*acceleration), "acceleration")?;
+            MotionKind::Accelerating(Accelerating { velocity, acceleration })
+        }
+        Some(Motion::Turn(turn)) => {
+            let axis = check::direction(turn.axis, "turn.axis")?;
+            MotionKind::Turn(Arc::new(Turn::new(velocity, axis, check::number(turn.rate, "turn.rate")?)))
+        }
+        Some(Motion::Route(_)) if velocity != DVec3::ZERO => {
+            return Err(Refusal::conflict(
+                "velocity",
+                "does not go with target.route, which has its own speed",
+            ));
+        }
+        Some(Motion::Route(spec)) => MotionKind::Route(Arc::new(route(position, spec)?)),
+        Some(Motion::Walker(spec)) => MotionKind::Walker(Arc::new(walker(velocity, radius, spec)?)),
+        Some(Motion::History(spec)) => {
+            check::excludes(
+                "target.history",
+                &[(target.position.is_some(), "position"), (target.velocity.is_some(), "velocity")],
+            )?;
+            let history;
+            (history, position) = history::history(spec, catalog)?;
+            MotionKind::History(Arc::new(history))
+        }
+    };
+    let hitboxes = match motion {
+        _ if !target.hitboxes.is_empty() => hitboxes(&target.hitboxes, ceilings)?,
+        MotionKind::Walker(ref walker) if walker.half_axis != DVec3::ZERO => {
+            vec![Hitbox {
+                id: String::new(),
+                solid: Solid::Capsule { start: -walker.half_axis, end: walker.half_axis, radius },
+                value: 1.0,
+            }]
+        }
+        _ => Vec::new(),
+    };
+    Ok(Target { position, radius, motion, hitboxes })
+}
+
+fn hitboxes(hitboxes: &[proto::Hitbox], ceilings: &Ceilings) -> Result<Vec<Hitbox>, Refusal> {
+    use proto::hitbox::Shape;
+    if hitboxes.len() > ceilings.max_hitboxes as usize {
+        return Err(too_many("hitboxes", ceilings.max_hitboxes, "--max-hitboxes"));
+    }
+    check::each(hitboxes, "hitboxes", |hitbox| {
+        check::name(&hitbox.id, "id")?;
+        let solid = match check::required(hitbox.shape.as_ref(), "shape")? {
+            Shape::Cuboid(cuboid) => shapes::cuboid(cuboid)?,
+            Shape::Sphere(sphere) => shapes::sphere(sphere)?,
+            Shape::Capsule(capsule) => shapes::capsule(capsule)?,
+        };
+        Ok(Hitbox {
+            id: hitbox.id.clone(),
+            solid,
+            value: check::non_negative(hitbox.value.unwrap_or(1.0), "value")?,
+        })
+    })
+}
+
+/// A stand-in, for checking the rest of a request.
+pub fn at_origin(radius: f64) -> Target {
+    Target::ball(DVec3::ZERO, radius, MotionKind::Accelerating(Accelerating::default()))
+}
+
+fn route(start: DVec3, route: &proto::Route) -> Result<Route, Refusal> {
+    let speed = check::non_negative(check::required(route.speed, "route.speed")?, "route.speed")?;
+    let waypoints = check::each(&route.waypoints, "route.waypoints", |&waypoint| check::point(waypoint))?;
+    Ok(Route::new(start, &waypoints, speed, route.looped))
+}
+
+fn walker(velocity: DVec3, radius: f64, walker: &proto::Walker) -> Result<Walker, Refusal> {
+    let up = check::direction(walker.up, "walker.up")?;
+    let gravity = check::vector(walker.gravity, "walker.gravity")?;
+    if direction_of(gravity).is_some_and(|down| down.dot(up) > -MAX_TILT.to_radians().cos()) {
+        return Err(Refusal::conflict("walker.gravity", "must point against target.walker.up"));
+    }
+    let normal = direction_of(check::vector(walker.plane_normal, "walker.plane_normal")?).unwrap_or_default();
+    if normal.dot(up).abs() > MAX_TILT.to_radians().sin() {
+        return Err(Refusal::conflict("walker.plane_normal", "must be at right angles to target.walker.up"));
+    }
+    let plane_normal = normal.reject_from_normalized(up).normalize_or_zero();
+    let jump_speed = check::non_negative(walker.jump_speed, "walker.jump_speed")?;
+    check::needs("walker.jump_speed", jump_speed == 0.0 || gravity != DVec3::ZERO, "target.walker.gravity")?;
+    Ok(Walker {
+        velocity: velocity.reject_from_normalized(plane_normal),
+        plane_normal,
+        half_axis: up * (check::non_negative(walker.height, "walker.height")? / 2.0 - radius).max(0.0),
+        up,
+        max_sidestep: check::between(
+            walker.max_sidestep.unwrap_or(DEFAULT_SIDESTEP),
+            "walker.max_sidestep",
+            0.0..=180.0,
+        )?,
+        gravity: gravity.length(),
+        step_height: check::non_negative(walker.step_height, "walker.step_height")?,
+        jump_speed,
+    })
+}

@@ -1,0 +1,9 @@
+//! Compiles the contract with protox, so that building needs no `protoc`.
+
+use prost::Message;
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    println!("cargo::rerun-if-changed=leadshot");
+    let descriptors = protox::compile(["leadshot/v1/aim.proto"], ["."])?;
+    Ok(std::fs::write(std::env::var("OUT_DIR")? + "/descriptors.bin", descriptors.encode_to_vec())?)
+}

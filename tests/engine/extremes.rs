@@ -1,0 +1,182 @@
+//! Valid requests with absurd numbers in them get finite answers, and no panic or endless loop.
+
+use leadshot_engine::{Ceilings, Reason};
+use prost::Message;
+use prost_reflect::{DynamicMessage, Value as Field};
+use serde_json::json;
+use support::proto::{InterceptRequest, InterceptStreamRequest, Limits, TickWorldRequest};
+use support::random::{Random, case_count};
+use support::{cover, cuboid, descriptor_of, half_space, message, planting, players, raw, simulator};
+
+use crate::harness::{Engine, INVALID_ARGUMENT};
+
+const EXTREMES: [f64; 12] = [0.0, -0.0, 5e-324, 1e-300, 1e-160, 1e-30, 1e-12, 1e-6, 1.0, 1e6, 1e9, 1e12];
+
+/// Replaces some of the numbers, at any depth.
+fn distort(field: &mut Field, random: &mut Random, share: f64) {
+    match field {
+        Field::F64(number) if random.chance(share) => *number = random.pick(&EXTREMES).copysign(*number),
+        Field::Message(message) => message.fields_mut().for_each(|(_, field)| distort(field, random, share)),
+        Field::List(items) => items.iter_mut().for_each(|item| distort(item, random, share)),
+        _ => {}
+    }
+}
+
+/// Gives it a hull, a wait, or a projectile that needs shooting.
+fn arm(request: &mut InterceptRequest, random: &mut Random) {
+    let shooter = request.shooter.as_mut().unwrap();
+    let hull = json!({"turn": {"axis": {"y": 1}, "rate": 9}, "pivot_offset": {"x": 1}, "steers": random.chance(0.5)});
+    (shooter.hull, shooter.max_wait) =
+        (random.chance(0.3).then(|| message(hull)), random.pick(&[0.0, 0.0, 2.0]));
+    shooter.turret.iter_mut().for_each(|turret| (turret.muzzle_side, turret.muzzle_rise) = (0.3, 0.2));
+    let stepping = json!({"engine": "PHYSICS_ENGINE_CUSTOM", "tick": 0.05, "order": 1});
+    let bounce = json!({"count": 3, "restitution": 0.6, "slide": 0.8});
+    let parts = [
+        json!({"bounce": bounce}),
+        json!({"bounce": bounce, "fuse": 2, "splash": {"radius": 3}}),
+        json!({"gravity": null, "thrust": 9, "homing": {"turn_rate": 90, "delay": 0.1, "navigation_gain": random.pick(&[0, 3])}}),
+        json!({"spin": {"lift": 0.2, "curve": 0.1}, "max_speed": 25}),
+        json!({"quadratic_drag": 0.01, "drag_curve": [{"speed": 5, "factor": 1}, {"speed": 15, "factor": 2}]}),
+        json!({"stepping": stepping, "linear_drag": 0.1, "thrust": 3, "quadratic_drag": 0.01, "bounce": bounce}),
+        json!({"speed": null, "speed_range": {"min": 2, "max": 30}}),
+    ];
+    request.projectile =
+        Some(message(support::merged(json!({"speed": 20, "gravity": {"y": -10}}), &random.pick(&parts))));
+    request.strategy = 0;
+}
+
+fn extreme_request(random: &mut Random) -> InterceptRequest {
+    let planted =
+        if random.chance(0.2) { planting::vacuum_shot(random) } else { planting::any_weapon(random) };
+    let mut request = planting::with_any_launch(random, planted).place_target().request;
+    request.limits = Some(Limits { max_iterations: 300, max_time: 30.0, tolerance: 1e-3, step: 0.2 });
+    request.target.as_mut().unwrap().radius = 0.5;
+    (request.strategy, request.arc) = (random.pick(&[0, 0, 0, 2, 3, 4]), random.pick(&[0, 0, 0, 1, 2]));
+    (request.path_points, request.include_alternatives) = (3, random.chance(0.3));
+    let handicaps =
+        [json!({"spread": 3, "seed": 1}), json!({"accuracy": 0.1, "seed": 1, "lead_fraction": 0.5})];
+    request.handicap = random.sometimes(0.2, |random| Some(message(random.pick(&handicaps))));
+    let turret = json!({"forward": {"x": 1}, "up": {"y": 1}, "yaw": 5, "yaw_rate": 50, "pitch_rate": 20});
+    request.shooter.as_mut().unwrap().turret = random.sometimes(0.2, |_| Some(message(turret)));
+
+    if random.chance(0.4) {
+        let ball = json!({"sphere": {"center": {"x": 3}, "radius": 1}, "velocity": {"x": 1}});
+        let pillar = json!({"capsule": {"start": {"x": 2, "y": -1}, "end": {"x": 2, "y": 4}, "radius": 1}});
+        let roof = json!({"mesh": {"vertices": [1, 6, 1, 9, 6, 1, 1, 7, 9], "triangles": [0, 1, 2]}});
+        let hill = json!({"heightfield": {"origin": {"x": -3, "z": -1}, "column_step": {"x": 2}, "row_step": {"z": 2}, "up": {"y": 1}, "columns": 3, "heights": [0.1, -1, 0.3, -1, 0.2, 1]}});
+        let blocks = json!({"voxels": {"origin": {"x": -1, "y": -0.5, "z": 1}, "size": 0.5, "count_x": 3, "count_y": 3, "count_z": 3, "runs": [2, 9, 5, 11]}});
+        let obstacles = [
+            ball,
+            pillar,
+            random.pick(&[roof, hill, blocks]),
+            half_space([0.0, -1.0, 0.0], [0.1, 1.0, 0.0]),
+            cuboid([9.0, 1.0, 1.0], [1.0, 2.0, 3.0]),
+        ];
+        request.surroundings = Some(message(json!({"obstacles": obstacles})));
+        let walker = json!({"up": {"y": 1}, "gravity": {"y": random.pick(&[0, -10])}, "step_height": 0.3, "jump_speed": random.pick(&[0, 0, 5]), "max_sidestep": 60, "height": random.pick(&[0, 0, 2])});
+        let walker = json!({"position": {"x": -2, "y": 1}, "velocity": {"x": 5, "y": 1, "z": 1}, "radius": 0.5, "walker": walker});
+        request.target = if random.chance(0.7) { Some(message(walker)) } else { request.target };
+    }
+
+    if random.chance(0.1) {
+        let mut history = players::history(&players::sample(players::patrol, 0.0, 0.5, 0.0, random));
+        history["model"] = random.pick(&["", "patrol-v1"]).into();
+        request.target = Some(message(json!({"history": history, "radius": 0.5})));
+    }
+
+    if random.chance(0.3) {
+        let target = request.target.as_mut().unwrap();
+        for value in [1.0, 0.0, 2.0].into_iter().take(random.below(4)) {
+            let centre = random.vector(1.0);
+            target.hitboxes.push(cover::any_solid(random, centre, 0.5).to_hitbox("part", value));
+        }
+        let splash = json!({"radius": 3, "edge_damage": 0.1, "direct_damage": 0.5, "prefer_surface": random.chance(0.5)});
+        request.projectile.as_mut().unwrap().splash = random.chance(0.6).then(|| message(splash));
+        request.min_range = random.pick(&[0.0, 3.0]);
+        request.surroundings.iter_mut().for_each(|surroundings| surroundings.obstacles[0].friendly = true);
+    }
+
+    if random.chance(0.3) {
+        arm(&mut request, random);
+    }
+
+    let descriptor = descriptor_of::<InterceptRequest>();
+    let mut field = Field::Message(DynamicMessage::decode(descriptor, &request.encode_to_vec()[..]).unwrap());
+    let share = random.pick(&[0.05, 0.2, 0.6]);
+    distort(&mut field, random, share);
+    field.as_message().unwrap().transcode_to().unwrap()
+}
+
+/// Each request as a batch of one, or now and then as a `SelectTargetRequest`, and some as the ticks of a world.
+fn save_corpus(requests: &[InterceptRequest], folder: &str) {
+    for (index, mut request) in requests.iter().cloned().enumerate() {
+        let candidate =
+            request.target.take_if(|_| index % 8 == 0).map(|target| raw::field(2, &target.encode_to_vec()));
+        let bytes = [raw::field(1, &request.encode_to_vec()), candidate.unwrap_or_default()].concat();
+        std::fs::write(format!("{folder}/seed-{index}"), bytes).unwrap();
+    }
+    for (index, request) in requests.iter().take(200).enumerate() {
+        let mut request = request.clone();
+        let mut put_obstacles = request.surroundings.take().unwrap_or_default().obstacles;
+        put_obstacles.iter_mut().zip(0..).for_each(|(obstacle, id): (_, u32)| obstacle.id = id.to_string());
+        let changes = json!({"remove_obstacles": ["1"], "observations": (0..30).map(|time| json!({"track": "a", "time": f64::from(time) / 9.0, "position": {"x": time % 7}, "learn_as": "b", "enemy_position": {"z": 9}})).collect::<Vec<_>>(), "fired": [{"track": "a", "time": 2, "launch_position": {"z": 9}, "launch_velocity": {"z": -9}}]});
+        let learnt = message(
+            json!({"target": {"history": {"up": {"y": 1}, "track": "a"}, "radius": 1}, "projectile": {"speed": 20}}),
+        );
+        let tick = Some(InterceptStreamRequest {
+            requests: vec![request, learnt],
+            put_obstacles,
+            ..message(changes)
+        });
+        let calls = [0, 1].map(|sequence| TickWorldRequest {
+            world: "w".repeat(16),
+            open: sequence == 0,
+            sequence,
+            tick: tick.clone(),
+            ..Default::default()
+        });
+        std::fs::write(
+            format!("{folder}/world-{index}"),
+            calls.map(|call| raw::field(1, &call.encode_to_vec())).concat(),
+        )
+        .unwrap();
+    }
+    let volley = json!({"projectile": {"speed": 9, "gravity": {"y": -1}}, "shooter_positions": [1, 1, 1], "target_positions": [5, 6, 7], "target_velocities": [1, 2, 3]});
+    std::fs::write(
+        format!("{folder}/volley"),
+        message::<support::proto::InterceptVolleyRequest>(volley).encode_to_vec(),
+    )
+    .unwrap();
+    std::fs::write(format!("{folder}/json"), json!({"requests": [support::costly(9)]}).to_string()).unwrap();
+}
+
+#[test]
+fn every_answer_is_finite() {
+    let engine = Engine::with(Ceilings { max_work: 1000000, ..Ceilings::DEFAULT }).and_model();
+    let requests: Vec<_> =
+        (0..case_count(4000)).map(|seed| extreme_request(&mut Random::new(seed))).collect();
+    if let Ok(folder) = std::env::var("FUZZ_CORPUS") {
+        save_corpus(&requests, &folder);
+    }
+    let (sender, results) = std::sync::mpsc::channel();
+    let unsolved = requests.clone();
+    std::thread::spawn(move || {
+        unsolved.into_iter().try_for_each(|request| sender.send(engine.call(request)).ok())
+    });
+    let mut answered = 0;
+    for request in &requests {
+        // Far longer than that much work takes: only a loop that the work does not count gets there.
+        let response = match results.recv_timeout(std::time::Duration::from_secs(30)) {
+            Ok(Ok(response)) => response,
+            Ok(Err(error)) if error.reason.code() == INVALID_ARGUMENT || error.reason == Reason::TooLarge => {
+                continue;
+            }
+            failure => panic!("{failure:?}: {request:?}"),
+        };
+        answered += 1;
+        let mut shots =
+            response.alternatives.iter().chain([response.attempt()]).chain(response.ideal_shot.as_ref());
+        assert!(shots.all(simulator::is_sound) && response.iterations <= 300, "{request:?}\n{response:?}");
+    }
+    assert!(answered > requests.len() / 3, "only {answered} were valid");
+}

@@ -1,0 +1,29 @@
+//! Tests the answers in process, through the engine's one call.
+
+mod against_every_triangle;
+mod assignment;
+mod bodies;
+mod core_shots;
+mod extremes;
+mod grazes;
+mod guns;
+mod handicap;
+mod harness;
+mod history;
+mod in_process;
+mod iterations;
+mod learning;
+mod line_of_fire;
+mod planted;
+mod planted_bodies;
+mod planted_weapons;
+mod refusals;
+mod released_answers;
+mod reports;
+mod select_target;
+mod shortcuts;
+mod terrain;
+mod turret;
+mod volley;
+mod walker;
+mod weapons;

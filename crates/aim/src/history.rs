@@ -17,7 +17,7 @@ pub struct History {
     pub up: DVec3,
     pub model: Option<Arc<Model>>,
     pub learnt: Option<Box<LearnerSnapshot>>,
-    /// If it is a world's track, the time of its newest sample there.
+    /// For a world's track, the time of the newest sample on the track's clock.
     pub clock: Option<f64>,
     /// How long before time zero that sample was taken.
     pub age: f64,

@@ -12,8 +12,8 @@ use crate::budget::{Interrupted, WorkBudget};
 /// All of a candidate's health. Shares are whole numbers, so that their sums do not depend on their order.
 const WHOLE: u64 = 1 << 32;
 /// The longest augmenting path, which bounds the recursion.
-const DEEPEST: u32 = 24;
-/// Steps of local search: so many, and so many more for each pair.
+const MAX_DEPTH: u32 = 24;
+/// The limit on steps of local search: a fixed number, and a number more for each pair.
 const EFFORT: (u64, u64) = (10_000, 2);
 /// This many steps are one unit of work.
 const STEPS_A_UNIT: u64 = 4;
@@ -22,11 +22,11 @@ const STEPS_A_UNIT: u64 = 4;
 pub struct Pair {
     pub gunner: usize,
     pub candidate: usize,
-    /// Of the candidate's health. Zero if it cannot be hit.
+    /// The share of the candidate's health that a hit takes. Zero if it cannot be hit.
     pub share: u64,
-    /// Of the impact.
+    /// The time of impact.
     pub time: f64,
-    /// If not, the share and the time are hopes.
+    /// Until the pair is solved, its share and time are optimistic estimates.
     pub is_solved: bool,
 }
 
@@ -35,8 +35,8 @@ pub fn share_of(damage: f64, health: f64) -> u64 {
     ((damage / health).min(1.0) * WHOLE as f64).ceil() as u64
 }
 
-/// Each gunner's pair. `pairs` are in order of gunner and then of candidate. The kills of the `earlier` choice that still
-/// hold are the start.
+/// Chooses a pair for each gunner, starting from the kills of the `earlier` choice that still hold. `pairs`
+/// are in order of gunner and then of candidate.
 pub fn allocate(
     pairs: &[Pair],
     priorities: &[f64],
@@ -49,7 +49,7 @@ pub fn allocate(
     allocation.kill_each(&order);
     allocation.exchange(&order);
     allocation.wound();
-    allocation.hasten(earlier.iter().all(Option::is_none));
+    allocation.swap_for_sooner_hits(earlier.iter().all(Option::is_none));
     work.check().map(|()| allocation.chosen)
 }
 
@@ -57,7 +57,7 @@ struct Allocation<'a> {
     pairs: &'a [Pair],
     priorities: &'a [f64],
     of_gunner: Vec<Range<usize>>,
-    /// Its pairs that hit, the greatest share first and then the soonest.
+    /// For each candidate, the pairs that hit it: the greatest share first, and then the soonest.
     of_candidate: Vec<Vec<usize>>,
     chosen: Vec<Option<usize>>,
     /// The shares that are aimed at each candidate.
@@ -65,7 +65,8 @@ struct Allocation<'a> {
     killed_priority: f64,
     /// Each change of a gunner's pair, with the pair that it had.
     journal: Vec<(usize, Option<usize>)>,
-    /// A candidate that has the present `search` here cannot spare a gunner.
+    /// The last search that visited each candidate. One that the present search has visited cannot spare a
+    /// gunner.
     visited: Vec<u64>,
     search: u64,
     steps: u64,
@@ -192,7 +193,8 @@ impl<'a> Allocation<'a> {
         ranks.into_iter().map(|(.., candidate)| candidate).collect()
     }
 
-    /// Kills it with idle gunners, and with those whom other kills can replace. If it cannot, nothing changes.
+    /// Kills `candidate` with idle gunners, or by augmenting paths with gunners whom other kills can replace.
+    /// On failure nothing changes.
     fn kill(&mut self, candidate: usize, depth: u32) -> bool {
         let (mark, count) = (self.mark(), self.of_candidate[candidate].len());
         self.visited[candidate] = self.search;
@@ -234,7 +236,7 @@ impl<'a> Allocation<'a> {
         self.search += 1;
         for &candidate in candidates {
             // As in Kuhn's algorithm, what a search has ruled out stays so until one succeeds.
-            if !self.is_killed(candidate) && self.kill(candidate, DEEPEST) {
+            if !self.is_killed(candidate) && self.kill(candidate, MAX_DEPTH) {
                 self.search += 1;
             }
         }
@@ -273,7 +275,7 @@ impl<'a> Allocation<'a> {
         given_up.iter().for_each(|&candidate| self.release(candidate, |_| true));
         let freed = self.journal.len();
         self.search += 1;
-        if self.kill(wanted, DEEPEST) {
+        if self.kill(wanted, MAX_DEPTH) {
             let pairs = self.journal[..freed]
                 .iter()
                 .flat_map(|&(gunner, _)| &self.pairs[self.of_gunner[gunner].clone()]);
@@ -323,9 +325,9 @@ impl<'a> Allocation<'a> {
         }
     }
 
-    /// Swaps two gunners' candidates wherever each suffers as before and the hits come sooner. Unless it
-    /// `hopes`, it keeps to pairs that have been solved, so that it starts no more rounds.
-    fn hasten(&mut self, hopes: bool) {
+    /// Swaps two gunners' candidates wherever the damage is the same and the hits come sooner. Unless
+    /// `allows_unsolved`, only solved pairs are swapped in, so that no further round is needed.
+    fn swap_for_sooner_hits(&mut self, allows_unsolved: bool) {
         let (pairs, last_step) = (self.pairs, self.steps + EFFORT.0 + EFFORT.1 * self.pairs.len() as u64);
         let mut has_swapped = true;
         while std::mem::take(&mut has_swapped) {
@@ -345,7 +347,7 @@ impl<'a> Allocation<'a> {
                     let range = self.of_gunner[theirs.gunner].clone();
                     let back = range.start
                         + pairs[range].binary_search_by_key(&own.candidate, |pair| pair.candidate).ok()?;
-                    let is_known = hopes || (sooner.is_solved && pairs[back].is_solved);
+                    let is_known = allows_unsolved || (sooner.is_solved && pairs[back].is_solved);
                     let is_alike = (sooner.share, pairs[back].share) == (theirs.share, own.share);
                     (is_known && is_alike && sooner.time + pairs[back].time < own.time + theirs.time)
                         .then_some(back)

@@ -19,7 +19,8 @@ pub struct Battle {
 }
 
 pub struct Gunner {
-    /// Its shot at each kind of candidate, since the strategy depends on that. Their targets stand in for the real ones.
+    /// One problem for each kind of candidate, since the strategy depends on the kind. Their targets are
+    /// placeholders.
     pub problems: Vec<Problem<'static>>,
     pub scene: Option<Arc<Scene>>,
     /// Sorted.

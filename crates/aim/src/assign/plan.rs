@@ -8,7 +8,7 @@ use crate::solution::Solution;
 
 /// Up to this many pairs are all solved at once, so that the choice knows every time of impact.
 const FEW_PAIRS: usize = 128;
-/// A gunner that has been let down this often has the rest of its pairs solved together.
+/// Once this many of a gunner's pairs have proved to be misses, the rest are solved together.
 const PATIENCE: usize = 4;
 /// In this round every pair that is left is solved.
 const LAST_ROUND: u32 = 12;
@@ -47,7 +47,7 @@ fn rough_time(problem: &Problem<'_>, distance: f64) -> f64 {
 }
 
 impl Plan {
-    /// Of the pairs that are within range and cone. `None` if there are more than `most`.
+    /// A plan over the pairs that are within range and cone. `None` if there are more than `most`.
     pub fn new(battle: &Battle, most: usize, work: &WorkBudget<'_>) -> Result<Option<Self>, Interrupted> {
         let living = battle.candidates.iter().enumerate().filter(|(_, candidate)| candidate.health > 0.0);
         let balls: Vec<_> = living

@@ -10,7 +10,7 @@ pub struct Aged<'a> {
     pub age: f64,
 }
 
-/// As the forecaster made it.
+/// The guess on the forecaster's own clock.
 fn original(guess: &Guess) -> Guess {
     Guess { path: guess.path.clone().aged(0.0), ..*guess }
 }

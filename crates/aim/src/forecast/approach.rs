@@ -49,7 +49,7 @@ impl Approach {
 
     /// The same shot, turned to meet a target on this path.
     pub fn meeting(&self, path: &dyn Motion) -> Self {
-        /// Newton's method needs few, as the time is nearly right already.
+        /// Newton's method needs few steps, as the time is nearly right already.
         const STEPS: u32 = 4;
         let lateness = |time: f64| {
             self.launch_time + self.slowness * path.displacement(time).distance(self.origin) - time

@@ -14,7 +14,8 @@ const STEEPEST: f64 = 0.3;
 const GLANCING: f64 = 0.5;
 /// A floor and two walls make a corner, and a path stops there.
 const MAX_SLIDES: usize = 3;
-/// So many points in a row are tried in one cast, if they are straight to this fraction of the radius.
+/// The lengths of the runs of points that one cast may clear. A run must be straight to within `STRAIGHT`
+/// radii.
 const RUNS: [usize; 2] = [16, 4];
 const STRAIGHT: f64 = 0.05;
 
@@ -43,12 +44,13 @@ impl<'a> Confines<'a> {
     pub fn new(up: DVec3, problem: &Problem<'a>, work: &'a WorkBudget<'a>) -> Option<Self> {
         let (caster, lift) = (ShapeCaster::new(problem, work)?, problem.forecast_radius() / 100.0);
         let start = problem.target.position + up * lift;
-        // A radius for hits can be more than the body's, and the target does fit where it is.
+        // The target's hit radius may exceed its real size, so the swept ball is shrunk to fit where the
+        // target is.
         let radius = 0.98 * caster.room_around(start, problem.target.radius);
         Some(Self { caster, up, lift, start, radius, slides_along_walls: true })
     }
 
-    /// `None` if that leaves nothing.
+    /// `None` if the scene has nothing but its level.
     pub fn without_level(&self) -> Option<Self> {
         Some(Self { caster: self.caster.without_level()?, ..*self })
     }
@@ -103,12 +105,12 @@ impl<'a> Confines<'a> {
     ) -> f64 {
         let Self { up, lift, slides_along_walls, .. } = *self;
         let (mut last, mut correction) = ((0.0, DVec3::ZERO), DVec3::ZERO);
-        // Points before `clear` need no cast, and no run is tried before `wary`.
-        let (mut clear, mut wary) = (0, 0);
+        // Points before `clear` need no cast, and no run is tried before `next_run`.
+        let (mut clear, mut next_run) = (0, 0);
         for index in 0..points.len() {
-            if index >= wary {
+            if index >= next_run {
                 clear = index + clear_run(((last.0, last.1 - correction), last.1), &points[index..]);
-                wary = clear.max(index + RUNS[1]);
+                next_run = clear.max(index + RUNS[1]);
             }
             let (time, wanted) = points[index];
             let mut next = wanted + correction;
@@ -119,7 +121,7 @@ impl<'a> Confines<'a> {
                 let glances = slides_along_walls && -shift.dot(normal) < GLANCING * shift.length();
                 if slides < MAX_SLIDES && (slope.abs() >= STEEPEST || glances) {
                     next += if slope.abs() >= STEEPEST { up * (depth / slope) } else { normal * depth };
-                    wary = index + RUNS[1];
+                    next_run = index + RUNS[1];
                     continue;
                 }
                 let rest = (last.1 + shift * fraction).move_towards(last.1, lift);
@@ -137,7 +139,7 @@ impl Surfaces {
         self.0.is_empty()
     }
 
-    /// Each is taken for a plane.
+    /// Casts against the surfaces, taking each for an infinite plane.
     fn cast(&self, from: DVec3, to: DVec3) -> Option<(f64, DVec3)> {
         let crossing = |&(point, normal): &(DVec3, DVec3)| {
             let [before, after] = [from, to].map(|end| (end - point).dot(normal));

@@ -8,7 +8,7 @@ pub struct Guess {
     pub path: Path,
     /// Comparable between guesses, and no more.
     pub merit: f64,
-    /// For the forecaster to know it by.
+    /// Identifies the guess to the forecaster that made it.
     pub key: usize,
     /// When a wall stops the path, if its chance is to allow for that, and otherwise infinite.
     pub stopped_at: f64,
@@ -21,7 +21,7 @@ impl Guess {
 }
 
 pub trait Forecaster {
-    /// From one to `most`, the best first, for shots that come in about as `approach` does.
+    /// Between one and `most` guesses, the best first, for shots that come in about as `approach` does.
     fn guesses(&self, approach: &Approach, most: usize) -> Vec<Guess>;
 
     /// The chance that the shot which comes in along `approach` hits.

@@ -7,7 +7,8 @@ use crate::context::{Aim, SolveContext};
 use crate::judge::{Damage, Verdict};
 use crate::solve::Odds;
 
-/// Scenarios come in the order of their components, so every few is a fair sample.
+/// Only one scenario in this many is flown. They come in the order of their components, so that is a fair
+/// sample.
 const EVERY: usize = 4;
 
 pub fn odds(context: SolveContext<'_>, forecaster: &dyn Forecaster, guess: &Guess, aim: &Aim) -> Odds {

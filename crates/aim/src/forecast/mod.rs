@@ -38,7 +38,7 @@ pub use tuning::Tuning;
 /// A guess that is ruled out gives way to the next, unless that is under this fraction as likely.
 const WORTH_A_SHOT: f64 = 0.1;
 /// Guesses are made for one time of impact. They are made again if the shot's is this fraction off.
-const RETHINK: f64 = 0.3;
+const MAX_TIME_MISMATCH: f64 = 0.3;
 
 pub fn solve(problem: &Problem<'_>, history: &History, tuning: &Tuning, work: &WorkBudget<'_>) -> Solution {
     let (trail, budget) = (history.trail(), IterationBudget::new(problem.limits.max_iterations, work));
@@ -58,24 +58,24 @@ pub fn solve(problem: &Problem<'_>, history: &History, tuning: &Tuning, work: &W
         });
     }
 
-    // Half the lead, which is never far from the truth.
+    // The rough path has half the target's velocity, which is never far from the truth.
     let half_lead = || {
         let end = path::last_impact(problem);
         Path::through([(end, trail.velocity(0.0, 0.3) * (end / 2.0))]).aged(age)
     };
-    if let Some(learnt) = history.learnt.as_deref() {
+    if let Some(snapshot) = history.learnt.as_deref() {
         let rough = half_lead();
         let tried = try_out(problem, &rough, &budget);
         let (leader, shots) =
-            virtual_guns::compete(problem, (history, learnt), tuning, &tried.0.later(age), work);
+            virtual_guns::compete(problem, (history, snapshot), tuning, &tried.approach.later(age), work);
         let mut solution = best_shot(problem, &Aged { forecaster: &leader, age }, &rough, tried, &budget);
         solution.wave = Some(Box::new(Wave {
-            track: learnt.track,
+            track: snapshot.track,
             up: history.up,
             radius: problem.forecast_radius(),
             is_ball: !problem.counts_damage(),
-            asked_at: learnt.now,
-            launch_time: learnt.now + age + solution.shot.launch_time,
+            asked_at: snapshot.now,
+            launch_time: snapshot.now + age + solution.shot.launch_time,
             launch_position: solution.shot.launch_position,
             hit_probability: solution.shot.hit_probability.unwrap_or_default(),
             shots,
@@ -85,7 +85,7 @@ pub fn solve(problem: &Problem<'_>, history: &History, tuning: &Tuning, work: &W
         let mixture = Mixture::of_model(prediction, trail, problem, work);
         let rough = mixture.rough_path().aged(age);
         let tried = try_out(problem, &rough, &budget);
-        let mixture = mixture.confined(age + tried.0.time);
+        let mixture = mixture.confined(age + tried.approach.time);
         best_shot(problem, &Aged { forecaster: &mixture, age }, &rough, tried, &budget)
     } else {
         let (ensemble, rough) = (Ensemble::new(trail, history.up, tuning, problem, work), half_lead());
@@ -99,57 +99,66 @@ pub fn solve(problem: &Problem<'_>, history: &History, tuning: &Tuning, work: &W
     }
 }
 
-fn try_out(problem: &Problem<'_>, motion: &dyn Motion, budget: &IterationBudget<'_>) -> (Approach, Decision) {
-    let context = SolveContext::new(problem, motion, budget.work);
-    let decision = Decision::reach(context, budget);
-    (Approach::of(context, &decision.verdict.aim), decision)
+/// The best shot at one path, and how it comes in.
+struct Attempt {
+    approach: Approach,
+    decision: Decision,
 }
 
-/// `rough` is near enough to the truth to tell when, and from where, a shot arrives, and has been tried out.
+fn try_out(problem: &Problem<'_>, motion: &dyn Motion, budget: &IterationBudget<'_>) -> Attempt {
+    let context = SolveContext::new(problem, motion, budget.work);
+    let decision = Decision::reach(context, budget);
+    Attempt { approach: Approach::of(context, &decision.verdict.aim), decision }
+}
+
+/// `rough` is a path near enough to the truth to tell when, and from where, a shot arrives. `at_rough` is the
+/// shot at it.
 fn best_shot(
     problem: &Problem<'_>,
     forecaster: &dyn Forecaster,
     rough: &dyn Motion,
-    (expected, mut at_rough): (Approach, Decision),
+    Attempt { approach: expected, decision: mut at_rough }: Attempt,
     budget: &IterationBudget<'_>,
 ) -> Solution {
     let try_out = |motion: &dyn Motion| try_out(problem, motion, budget);
     let choose = |approach: &Approach| {
         let first = forecaster.guesses(approach, 1).pop().expect("there is always a guess");
-        let (least, mut first) = (first.merit * WORTH_A_SHOT, (try_out(&first.path), first));
-        if first.0.1.hits() {
-            return first;
+        let (least, mut at_first) = (first.merit * WORTH_A_SHOT, try_out(&first.path));
+        if at_first.decision.hits() {
+            return (at_first, first);
         }
         for guess in
             forecaster.guesses(approach, MAX_GUESSES).into_iter().skip(1).filter(|guess| guess.merit > least)
         {
             let tried = try_out(&guess.path);
-            if tried.1.hits() {
+            if tried.decision.hits() {
                 return (tried, guess);
             } else if budget.is_spent() {
-                first.0.1.verdict.outcome = Outcome::IterationLimit;
+                at_first.decision.verdict.outcome = Outcome::IterationLimit;
                 break;
             }
         }
-        first
+        (at_first, first)
     };
 
-    let went_no_further = budget.is_spent();
-    let ((actual, mut decision), mut guess) = choose(&expected);
-    if (actual.time - expected.time).abs() > RETHINK * actual.time {
-        let ((_, second), other) = choose(&actual);
+    let was_spent_on_rough = budget.is_spent();
+    let (Attempt { approach: actual, mut decision }, mut guess) = choose(&expected);
+    if (actual.time - expected.time).abs() > MAX_TIME_MISMATCH * actual.time {
+        let (Attempt { decision: second, .. }, other) = choose(&actual);
         if second.hits() {
             (decision, guess) = (second, other);
         } else if budget.is_spent() && !decision.hits() {
             decision.verdict.outcome = Outcome::IterationLimit;
         }
     }
-    // With no iterations left for a better guess, the shot at the rough path is the one in hand.
-    let in_hand = decision.verdict.outcome == Outcome::IterationLimit && (at_rough.hits() || went_no_further);
+    // With no iterations left for a better guess, fall back on the shot at the rough path.
+    let falls_back =
+        decision.verdict.outcome == Outcome::IterationLimit && (at_rough.hits() || was_spent_on_rough);
     if !at_rough.hits() {
         at_rough.verdict.outcome = Outcome::IterationLimit;
     }
-    let (motion, decision) = if in_hand { (rough, at_rough) } else { (&guess.path as &dyn Motion, decision) };
+    let (motion, decision) =
+        if falls_back { (rough, at_rough) } else { (&guess.path as &dyn Motion, decision) };
     let context = SolveContext::new(problem, motion, budget.work);
     if problem.projectile.is_indirect() {
         return describe(context, decision, budget, |verdict| {

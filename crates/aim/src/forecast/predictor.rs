@@ -62,7 +62,7 @@ pub enum Prediction<'a> {
 }
 
 impl Predictor {
-    /// From no more of the trail than had been sampled at `now`. `None` if that is too little.
+    /// Fits the predictor at the trail's newest sample. `None` if the trail is too short.
     pub fn fit(self, trail: Trail<'_>, up: DVec3) -> Option<Prediction<'_>> {
         let now = trail.now();
         let steady =

@@ -16,7 +16,8 @@ use crate::model::{Model, Prediction};
 use crate::problem::Problem;
 use crate::track::{REMEMBERED, Trail, teleports};
 
-/// Against the model's root mean square speed. Players' brisk speeds in three games lie well inside.
+/// The speeds that a model suits, as multiples of its root mean square speed. Players' 90th-percentile speeds
+/// in three games lie well inside.
 const LIKE_SPEEDS: RangeInclusive<f64> = 0.1..=3.2;
 /// In spreads of the recorded positions. Farther out, a model that uses position is on another level.
 const FARTHEST: f64 = 5.0;
@@ -27,18 +28,21 @@ const SPEED_WINDOW: f64 = 0.25;
 /// The leg at whose end a backtest is scored: about 0.6 s, which is a usual flight.
 const LEG: usize = 3;
 const HORIZON: f64 = KNOTS[LEG] as f64;
-/// A miss at a claim of about a half is the least evidence that keeps the test going, and this is well short of that.
-const MODEST: f64 = 0.3;
+/// A model that claims a lower chance than this need not be backtested. The sequential test goes on after a
+/// miss only if the claim was about a half or more, so it would pass such a model at once.
+const LOW_CLAIM: f64 = 0.3;
 /// Backtests do not overlap, so this many reach back about five seconds.
 const BACKTESTS: u32 = 8;
 /// A model that is wrong about a target is taken to hit this fraction of what it claims.
 const WHEN_WRONG: f64 = 0.2;
-/// Log likelihood ratio for each miss at which a simple predictor hit, if it has hit at every one.
-const OUTDONE: f64 = 0.9;
+/// A miss adds this to the log likelihood ratio if some simple predictor has hit at every one of the model's
+/// misses.
+const OUTDONE_EVIDENCE: f64 = 0.9;
 /// At this log likelihood ratio, about 100 to 1, the model is set aside.
-const CONVINCED: f64 = 4.5;
-/// Evidence that grows by less than this a backtest would not convince in time.
-const LEAST_GAIN: f64 = CONVINCED / BACKTESTS as f64;
+const REJECTION_THRESHOLD: f64 = 4.5;
+/// The test passes the model early if the evidence grows by less than this a backtest, too slowly to reach
+/// the threshold.
+const LEAST_GAIN: f64 = REJECTION_THRESHOLD / BACKTESTS as f64;
 
 /// The history's model and what it predicts, if it has one that suits it.
 pub fn prediction<'a>(
@@ -63,13 +67,13 @@ fn needs_no_backtest(model: &Model, prediction: &Prediction, trail: Trail<'_>, r
     let is_simple =
         |(known, moved)| PREDICTORS.iter().any(|predictor| foresaw(predictor, model, known, moved, radii));
     prediction.retracing <= radius
-        || (likeliest(&prediction.components, radius).1 < MODEST
+        || (likeliest(&prediction.components, radius).1 < LOW_CLAIM
             && !past_moment(trail, 1).is_some_and(is_simple))
 }
 
-/// The trail as it was so many horizons ago, and how far the target went in the next.
+/// The trail as it was `back` horizons ago, and how far the target went in the next horizon.
 fn past_moment(trail: Trail<'_>, back: u32) -> Option<(Trail<'_>, DVec3)> {
-    let samples = trail.times.partition_point(|&time| time <= -HORIZON * f64::from(back));
+    let samples = trail.count_by(-HORIZON * f64::from(back));
     let known = (samples >= 2).then(|| trail.until(samples - 1))?;
     Some((known, trail.at(known.now() + HORIZON) - known.here()))
 }
@@ -78,9 +82,9 @@ fn foresaw(predictor: &Predictor, model: &Model, known: Trail<'_>, moved: DVec3,
     predictor.fit(known, model.up()).is_some_and(|fit| fit.displacement(HORIZON).distance(moved) <= radii)
 }
 
-/// Recordings have few players who stay put, so a model expects every one to set off.
+/// Recordings have few players who stay put, so a model expects every one to start moving.
 fn is_idle(trail: Trail<'_>, radii: f64) -> bool {
-    let first = trail.times.partition_point(|&time| time <= -IDLE);
+    let first = trail.count_by(-IDLE);
     first > 0
         && trail.positions[first - 1..].iter().all(|position| position.distance(trail.here()) <= radii / 4.0)
 }
@@ -107,10 +111,11 @@ fn passes_backtests(model: &Model, trail: Trail<'_>, radii: f64, work: &WorkBudg
         evidence += match hit {
             true => WHEN_WRONG.ln(),
             false => {
-                ((1.0 - WHEN_WRONG * claim) / (1.0 - claim)).ln() + OUTDONE * f64::from(!unbeaten.is_empty())
+                ((1.0 - WHEN_WRONG * claim) / (1.0 - claim)).ln()
+                    + OUTDONE_EVIDENCE * f64::from(!unbeaten.is_empty())
             }
         };
-        if evidence >= CONVINCED {
+        if evidence >= REJECTION_THRESHOLD {
             return false;
         } else if evidence < LEAST_GAIN * f64::from(tried) {
             break;
@@ -121,8 +126,8 @@ fn passes_backtests(model: &Model, trail: Trail<'_>, radii: f64, work: &WorkBudg
 
 /// The point that the target is likeliest to be within `radius` of, and roughly how likely.
 fn likeliest(components: &[Component], radius: f32) -> (Vec3A, f64) {
-    /// One backtest alone is never proof.
-    const SUREST: f32 = 0.95;
+    /// Claims are capped, so that one miss alone cannot reject the model.
+    const MAX_CLAIM: f32 = 0.95;
     // A ball is taken for a Gaussian of about its size.
     let ball = Vec3A::splat(radius * radius / 2.0);
     let chance = |point: Vec3A| {
@@ -139,5 +144,5 @@ fn likeliest(components: &[Component], radius: f32) -> (Vec3A, f64) {
     let best = heavy
         .map(|component| (component.points[LEG], chance(component.points[LEG])))
         .max_by(|one, other| one.1.total_cmp(&other.1));
-    best.map_or((Vec3A::ZERO, 0.0), |(point, chance)| (point, chance.min(SUREST).into()))
+    best.map_or((Vec3A::ZERO, 0.0), |(point, chance)| (point, chance.min(MAX_CLAIM).into()))
 }

@@ -2,17 +2,17 @@
 
 #[derive(Clone, Debug)]
 pub struct Tuning {
-    /// In hits, for each of the ensemble's predictors and then the repeating one. A predictor that is
-    /// seldom right for real players must prove itself.
+    /// The prior, in hits, of each of the ensemble's predictors and then of the repeating one. A predictor
+    /// that is seldom right for real players must prove itself.
     pub priors: [f64; 15],
-    /// Of a logistic regression of hits on the features in the ensemble's `chance`.
+    /// The coefficients of a logistic regression of hits on the features in the ensemble's `chance`.
     pub weights: [f64; 6],
     /// Seconds. A shot of this long that knows only where a player is hits half the time.
     pub blind_time: f64,
 }
 
 impl Tuning {
-    /// To recordings of Quake, Rocket League and Ultimate together.
+    /// Fitted to recordings of Quake, Rocket League and Ultimate together.
     pub const FITTED: Self = Self {
         priors: [-3.8, -3.9, -3.9, -3.1, -1.9, 0.0, -1.1, -4.3, -0.1, -1.7, -3.8, -3.5, -2.0, -0.8, -3.0],
         weights: [1.15, 0.47, 1.27, -0.34, -0.59, -0.41],

@@ -21,20 +21,21 @@ pub struct Leader<'a> {
     record: &'a Record,
 }
 
-/// `expected` is about how a shot comes in.
+/// Returns the best gun and, if a contest is due, each competitor's virtual shot. `expected` is about how a
+/// shot comes in.
 pub fn compete<'a>(
     problem: &'a Problem<'a>,
-    (history, learnt): (&'a History, &'a LearnerSnapshot),
+    (history, snapshot): (&'a History, &'a LearnerSnapshot),
     tuning: &'a Tuning,
     expected: &Approach,
     work: &'a WorkBudget<'a>,
 ) -> (Leader<'a>, Vec<VirtualShot>) {
-    let (trail, learner) = (history.trail(), &*learnt.learner);
-    let present = learnt.present(trail, problem.surroundings, work);
+    let (trail, learner) = (history.trail(), &*snapshot.learner);
+    let present = snapshot.present(trail, problem.surroundings, work);
     let is_available = |gun: &VirtualGun| match gun {
         VirtualGun::Simple => true,
         VirtualGun::Model => history.model.is_some(),
-        VirtualGun::LearnerSnapshot(view) => learner.scale().is_some() && view.applies(&present),
+        VirtualGun::Neighbours(view) => learner.scale().is_some() && view.applies(&present),
         VirtualGun::Random => learner.scale().is_some(),
     };
     let simple = || Box::new(Ensemble::new(trail, history.up, tuning, problem, work));
@@ -47,21 +48,21 @@ pub fn compete<'a>(
                     Mixture::of_model(prediction, trail, problem, work).confined(expected.time),
                 ));
             }
-            VirtualGun::LearnerSnapshot(view) => {
+            VirtualGun::Neighbours(view) => {
                 replay(learner, view, &present, learner.scale()?, expected.time, work)
             }
-            VirtualGun::Random => vec![random_component(learner.scale()?, expected.direction, learnt.seed)],
+            VirtualGun::Random => vec![random_component(learner.scale()?, expected.direction, snapshot.seed)],
         };
         let scale = learner.scale().filter(|_| !components.is_empty())?;
         let mut mixture = Mixture::learnt(components, scale, problem, work);
-        mixture.knows_the_level = gun == VirtualGun::LearnerSnapshot(View::Place);
+        mixture.knows_the_level = gun == VirtualGun::Neighbours(View::Place);
         Some(Box::new(mixture.confined(expected.time)))
     };
 
     let (mut shots, mut leader) = (Vec::new(), None);
-    let line_up = learner.record.line_up(VirtualGun::all().filter(is_available), learnt.digest);
+    let line_up = learner.record.line_up(VirtualGun::all().filter(is_available), snapshot.digest);
     for (gun, forecaster) in line_up.into_iter().filter_map(|gun| Some((gun, forecaster(gun)?))) {
-        if !learnt.is_contest_due {
+        if !snapshot.is_contest_due {
             leader = Some((gun, forecaster));
             break;
         }
@@ -69,7 +70,7 @@ pub fn compete<'a>(
         let approach = expected.meeting(&guess.path);
         let Approach { time, point, direction, slowness, .. } = approach;
         let pass =
-            Pass { time: learnt.now + time, point: problem.target.position + point, direction, slowness };
+            Pass { time: snapshot.now + time, point: problem.target.position + point, direction, slowness };
         shots.push(VirtualShot { gun, pass, claim: forecaster.chance(&guess, &approach) });
         leader.get_or_insert((gun, forecaster));
     }

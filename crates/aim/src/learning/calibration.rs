@@ -5,13 +5,13 @@ use glam::{DMat2, DVec2};
 use crate::chance::{log_odds, logistic};
 
 /// The variances of the offset and the slope before any shot.
-const DOUBT: DVec2 = DVec2::new(1.0, 0.1);
-/// Each shot adds this fraction of those, so that it follows a target that changes.
-const DRIFT: f64 = 7.5e-4;
-/// A higher claim always stays the higher.
+const PRIOR_VARIANCE: DVec2 = DVec2::new(1.0, 0.1);
+/// Each shot adds this fraction of the prior variances, so that the filter follows a target that changes.
+const PROCESS_NOISE: f64 = 7.5e-4;
+/// The slope stays positive, so that a higher claim always gives a higher chance.
 const LEAST_SLOPE: f64 = 0.1;
 /// In log odds. No claim is taken as surer than this, either way.
-const SUREST: f64 = 6.0;
+const MAX_LOG_ODDS: f64 = 6.0;
 
 #[derive(Clone, Copy)]
 pub struct Calibration {
@@ -22,14 +22,14 @@ pub struct Calibration {
 
 impl Default for Calibration {
     fn default() -> Self {
-        Self { line: DVec2::Y, covariance: DMat2::from_diagonal(DOUBT) }
+        Self { line: DVec2::Y, covariance: DMat2::from_diagonal(PRIOR_VARIANCE) }
     }
 }
 
 impl Calibration {
     pub fn apply(&self, claim: f64) -> f64 {
         // A shot that cannot hit stays so, however flat the line.
-        let floor = logistic(-SUREST);
+        let floor = logistic(-MAX_LOG_ODDS);
         logistic(self.line.dot(inputs(claim))) * (claim / floor).min(1.0)
     }
 
@@ -49,14 +49,14 @@ impl Calibration {
         self.line += gain * (weight * (f64::from(hit) - chance));
         self.line.y = self.line.y.max(LEAST_SLOPE);
         self.covariance -= DMat2::from_cols(gain * spread.x, gain * spread.y) * information;
-        if self.covariance.x_axis.x < DOUBT.x && self.covariance.y_axis.y < DOUBT.y {
-            self.covariance += DMat2::from_diagonal(DOUBT * (DRIFT * weight));
+        if self.covariance.x_axis.x < PRIOR_VARIANCE.x && self.covariance.y_axis.y < PRIOR_VARIANCE.y {
+            self.covariance += DMat2::from_diagonal(PRIOR_VARIANCE * (PROCESS_NOISE * weight));
         }
     }
 }
 
 fn inputs(claim: f64) -> DVec2 {
-    DVec2::new(1.0, log_odds(claim).clamp(-SUREST, SUREST))
+    DVec2::new(1.0, log_odds(claim).clamp(-MAX_LOG_ODDS, MAX_LOG_ODDS))
 }
 
 #[cfg(test)]

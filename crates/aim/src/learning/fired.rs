@@ -21,7 +21,8 @@ impl FiredShot {
         (self.time, self.position) == (other.time, other.position)
     }
 
-    /// The game's word, or else whether it had passed within `radius` by `time`. `None` if it is too soon to say.
+    /// Whether the shot hit: as the game reported, or else by passing within `radius` by `time`. `None` if it
+    /// is too soon to say.
     pub(super) fn result(&self, trail: Trail<'_>, time: f64, radius: Option<f64>) -> Option<bool> {
         // Most are in flight, and this is far quicker than finding when they will pass.
         let has_far_to_go = self.impact.is_none()
@@ -37,7 +38,8 @@ impl FiredShot {
         }
     }
 
-    /// Its time is too early until the trail goes far enough. `None` if its flight is not known.
+    /// How the shot passes the target. The time is an underestimate until the trail reaches it. `None` if the
+    /// flight is not known.
     fn pass(&self, trail: Trail<'_>) -> Option<Pass> {
         let (flight_time, point) = self.impact.or_else(|| {
             let speed = Some(self.velocity.length()).filter(|&speed| speed > 0.0)?;

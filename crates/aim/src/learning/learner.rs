@@ -1,4 +1,4 @@
-//! All that is known of one name.
+//! All that has been learnt under one `learn_as` name.
 
 use std::sync::Arc;
 
@@ -51,16 +51,17 @@ impl Learner {
     }
 }
 
-/// What a shot at one track is told by its world.
+/// A learner and the state of one track, as a request for a shot sees them.
 #[derive(Clone)]
 pub struct LearnerSnapshot {
     pub learner: Arc<Learner>,
-    /// For the world to know the track by.
+    /// The track's serial number in its world.
     pub track: u64,
-    /// Of its newest sample, on its own clock.
+    /// The time of the track's newest sample, on the track's clock.
     pub now: f64,
-    /// For the random aim, which holds for a while, and for whatever changes with each sample.
+    /// Seeds the random aim, and stays the same for a while.
     pub seed: u64,
+    /// A hash of the track's samples, which changes with each one.
     pub digest: u64,
     /// Whether the virtual guns are to compete. If not, only the best takes aim.
     pub is_contest_due: bool,
@@ -69,7 +70,8 @@ pub struct LearnerSnapshot {
 }
 
 impl LearnerSnapshot {
-    /// A shot is about to be fired at it, so it is most like the moments at which others were.
+    /// The present moment. It is marked as fired at, since a shot is about to be, so that it matches past
+    /// moments that were.
     pub fn present(&self, trail: Trail<'_>, view: Option<SceneView<'_>>, work: &WorkBudget<'_>) -> Moment {
         Moment { fired_at: true, ..self.learner.moment(trail, self.enemy, self.since_shot, view, work) }
     }

@@ -11,7 +11,7 @@ use super::views::{Key, STEPS, View, distance};
 const MOMENT_BYTES: usize = size_of::<Moment>() + View::ALL.len() * size_of::<Key>();
 /// About half an hour of one track. A search scans them all, so this bounds its cost.
 const MOST_MOMENTS: usize = 16_384;
-/// Enough for a moment to outlast the seeing of its future.
+/// Enough that a moment is not forgotten before its future has been observed.
 const FEWEST_MOMENTS: usize = 64;
 /// The scale is measured on about this many moments, and again after at most this many more.
 const SCALE_SAMPLE: usize = 256;
@@ -22,7 +22,7 @@ const KEYED_AT_ONCE: usize = 32;
 #[derive(Clone, Copy)]
 pub struct Capacity {
     pub bytes: usize,
-    /// If not, it keeps to the room that it has.
+    /// If false, the memory keeps to its present allocation.
     pub may_grow: bool,
 }
 
@@ -31,7 +31,7 @@ pub struct Memory {
     moments: VecDeque<Moment>,
     /// By view, for each moment.
     keys: [VecDeque<Key>; View::ALL.len()],
-    /// Each moment has the next id, so this is that of the oldest.
+    /// How many moments have been dropped. Ids are consecutive, so this is also the oldest moment's id.
     forgotten: u64,
     /// This many of the oldest have keys from another scale.
     stale: usize,
@@ -124,25 +124,26 @@ impl Memory {
         }
     }
 
-    /// For what no key depends on. `None` if it has been forgotten.
+    /// Change only fields that no key depends on. `None` if the moment has been forgotten.
     pub fn get_mut(&mut self, id: u64) -> Option<&mut Moment> {
         self.moments.get_mut(usize::try_from(id.checked_sub(self.forgotten)?).ok()?)
     }
 
-    /// The `count` nearest that are `allowed`, in no order. `handicap` adds to the distance of moments that so many are newer than.
+    /// The `count` nearest moments that are `allowed`, in no order. `age_penalty` is added to a moment's
+    /// distance, and is given the number of newer moments.
     pub fn nearest(
         &self,
         view: View,
         key: &Key,
         count: usize,
-        handicap: impl Fn(usize) -> f32,
+        age_penalty: impl Fn(usize) -> f32,
         allowed: impl Fn(&Moment) -> bool,
     ) -> Vec<Neighbour<'_>> {
-        /// Keys that share one handicap.
+        /// Keys that share one age penalty.
         const BLOCK: usize = 64;
         let (mut found, mut farthest, mut age) = (Vec::with_capacity(2 * count + BLOCK), u32::MAX, 0);
         let keep_nearest = |found: &mut Vec<(u32, usize)>| {
-            let farthest = found.select_nth_unstable(count - 1).1.0;
+            let (_, &mut (farthest, _), _) = found.select_nth_unstable(count - 1);
             found.truncate(count);
             farthest
         };
@@ -151,7 +152,7 @@ impl Memory {
         let is_allowed = |&(_, age): &(u32, usize)| allowed(&self.moments[self.len() - 1 - age]);
         let (older, newer) = self.keys[view as usize].as_slices();
         for block in newer.rchunks(BLOCK).chain(older.rchunks(BLOCK)) {
-            let added = (handicap(age) * STEPS) as u32;
+            let added = (age_penalty(age) * STEPS) as u32;
             let mut near = within(key, block, farthest.saturating_sub(added));
             while let Some(place) = near.checked_ilog2() {
                 near ^= 1 << place;

@@ -20,9 +20,9 @@ pub struct Moment {
     pub position: DVec3,
     /// The latest first.
     pub velocities: [Vec3; LAGS.len() - 1],
-    /// From its enemy to it.
+    /// The vector from the target's enemy to the target.
     pub from_enemy: Option<Vec3>,
-    /// How far it could go ahead and back, and then on round its enemy and back.
+    /// The distances to walls: ahead, behind, onward round the enemy, and back round the enemy.
     pub room: [f32; 4],
     /// Seconds since it turned back, since it changed its speed or its rate of turn, and since it was fired at.
     pub since_reversal: f32,
@@ -31,7 +31,7 @@ pub struct Moment {
     /// Whether a real shot was fired at it now, and whether that hit.
     pub fired_at: bool,
     pub hit: bool,
-    /// Its displacement at the first so many of the knots, which is as much as has been seen.
+    /// The target's displacement at each knot. Only the first `known` have been observed.
     pub future: [Vec3; LEGS],
     pub known: u8,
 }
@@ -120,7 +120,8 @@ impl Moment {
         });
     }
 
-    /// Adds what the trail shows of its future, if it was at `time`. It says whether that is now whole.
+    /// Fills in the future of this moment, which was at `time`, from the trail. Returns whether the future is
+    /// now complete.
     pub fn follow(&mut self, time: f64, trail: Trail<'_>) -> bool {
         while let Some(knot) = KNOTS.get(usize::from(self.known)).map(|&knot| time + f64::from(knot)) {
             if knot > trail.now() {

@@ -45,14 +45,14 @@ pub fn replay(
         // A dodger will not do again what has got it hit.
         View::UnderFire => !moment.hit,
     };
-    // And its habits change.
-    let handicap =
+    // A dodger's habits change, so older moments under fire count as farther off.
+    let age_penalty =
         |age: usize| if view == View::UnderFire { 0.3 * (age as f32 / 200.0).ln_1p() } else { 0.0 };
     let neighbours = memory.nearest(
         view,
         &view.key(present, scale),
         (memory.len() / 8).clamp(4, NEIGHBOURS),
-        handicap,
+        age_penalty,
         allowed,
     );
 
@@ -94,7 +94,7 @@ pub fn replay(
     neighbours.iter().map(component).collect()
 }
 
-/// Past what is known of it, it goes straight on.
+/// The moment's future, turned by `turn`, and extended in a straight line past what was observed.
 fn future(moment: &Moment, turn: Mat3) -> [Vec3; LEGS] {
     let last = usize::from(moment.known) - 1;
     let (from, start) =
@@ -105,7 +105,7 @@ fn future(moment: &Moment, turn: Mat3) -> [Vec3; LEGS] {
     })
 }
 
-/// One on the level, and upward as much as the target moves that way.
+/// A scale for each axis: 1 for the level ones, and for the vertical as much as the target moves that way.
 fn spread(scale: &Scale) -> Vec3A {
     let upward = (scale.activity * scale.up.as_vec3()).length();
     Vec3A::new(1.0, 1.0, (upward / scale.activity.max_element()).min(1.0))

@@ -21,13 +21,13 @@ const IDLE_INTERVAL: f64 = 1.0;
 const LONGEST_GAP: f64 = 1.0;
 /// Units of work in looking for the walls round one moment, at most.
 const ROOM_WORK: u64 = 1000;
-/// Of moments whose futures are being seen, when shots come thick and fast.
+/// A shot's moment is not followed up if this many are already waiting for their futures.
 const MOST_OPEN: usize = 256;
 /// Seconds for which a random aim holds if nothing is fired, so that a turret can get round to it.
 const RANDOM_AIM_HOLDS: f64 = 1.0;
 #[derive(Clone, Default)]
 pub struct TrackObserver {
-    /// When it last appeared somewhere, with no way there.
+    /// When the track last began afresh, after a teleport or a gap.
     began: Option<f64>,
     enemy: Option<DVec3>,
     /// The moments whose futures are still being seen, each with its time and id.
@@ -46,7 +46,7 @@ impl TrackObserver {
         size_of::<Self>() + self.open.capacity() * size_of::<(f64, u64)>() + self.scorecard.bytes()
     }
 
-    pub fn learnt(&self, learner: Arc<Learner>, track: u64, now: f64) -> LearnerSnapshot {
+    pub fn snapshot(&self, learner: Arc<Learner>, track: u64, now: f64) -> LearnerSnapshot {
         let seed = self.seed.unwrap_or_default().0;
         LearnerSnapshot {
             learner,
@@ -64,7 +64,7 @@ impl TrackObserver {
         self.last_shot.map_or(f64::INFINITY, |shot| (time - shot).max(0.0))
     }
 
-    fn this_life<'a>(&self, trail: Trail<'a>) -> Trail<'a> {
+    fn since_last_jump<'a>(&self, trail: Trail<'a>) -> Trail<'a> {
         trail.since(self.began.unwrap_or(f64::MIN))
     }
 
@@ -82,7 +82,7 @@ impl TrackObserver {
             self.finish(learner, trail.until(trail.times.len() - 2));
             *self = Self { began: Some(now), digest: self.digest, ..Self::default() };
         }
-        let trail = self.this_life(trail);
+        let trail = self.since_last_jump(trail);
         self.enemy = enemy;
         self.digest = trail
             .here()
@@ -130,8 +130,8 @@ impl TrackObserver {
         view: Option<SceneView<'_>>,
         capacity: Capacity,
     ) {
-        let trail = self.this_life(trail);
-        let seen = trail.times.partition_point(|&time| time <= shot.time);
+        let trail = self.since_last_jump(trail);
+        let seen = trail.count_by(shot.time);
         if seen < 2 || self.scorecard.is_full() {
             return;
         }
@@ -154,7 +154,7 @@ impl TrackObserver {
 
     /// Judges what it can of a track that has ended.
     pub fn finish(&mut self, learner: &mut Learner, trail: Trail<'_>) {
-        self.scorecard.finish(learner, self.this_life(trail));
+        self.scorecard.finish(learner, self.since_last_jump(trail));
     }
 }
 

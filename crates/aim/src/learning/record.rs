@@ -11,7 +11,8 @@ pub enum VirtualGun {
     /// The simple predictors, as with no learning.
     Simple,
     Model,
-    LearnerSnapshot(View),
+    /// Replays the remembered moments that are nearest in this view.
+    Neighbours(View),
     /// No dodger can learn it, so it sets a floor.
     Random,
 }
@@ -20,7 +21,7 @@ pub const GUNS: usize = 3 + View::ALL.len();
 
 impl VirtualGun {
     pub fn all() -> impl Iterator<Item = Self> {
-        [Self::Simple, Self::Model, Self::Random].into_iter().chain(View::ALL.map(Self::LearnerSnapshot))
+        [Self::Simple, Self::Model, Self::Random].into_iter().chain(View::ALL.map(Self::Neighbours))
     }
 
     fn index(self) -> usize {
@@ -28,7 +29,7 @@ impl VirtualGun {
             Self::Simple => 0,
             Self::Model => 1,
             Self::Random => 2,
-            Self::LearnerSnapshot(view) => 3 + view as usize,
+            Self::Neighbours(view) => 3 + view as usize,
         }
     }
 
@@ -37,7 +38,7 @@ impl VirtualGun {
         match self {
             Self::Simple => 0.0,
             Self::Model => 0.3,
-            Self::LearnerSnapshot(_) => -0.05,
+            Self::Neighbours(_) => -0.05,
             Self::Random => -0.2,
         }
     }
@@ -54,16 +55,16 @@ const NOVICE_SHOTS: f64 = 30.0;
 struct Entry {
     /// A fraction of shots. Only differences between guns mean anything.
     rating: f64,
-    /// That the rating rests on, fading with age.
+    /// The number of shots that the rating rests on, fading with age.
     shots: f64,
-    /// From its own chances to those of its virtual hits.
+    /// Maps the gun's claimed chances to its rate of virtual hits.
     calibration: Calibration,
 }
 
 #[derive(Clone)]
 pub struct Record {
     entries: [Entry; GUNS],
-    /// From the chance of a virtual hit to that of one that the game counts.
+    /// Maps the chance of a virtual hit to that of a hit that the game counts.
     real: Calibration,
     /// Whether the game has told of any real shot, and of any that missed.
     pub(super) has_real_shots: bool,
@@ -96,8 +97,8 @@ pub struct Score {
 }
 
 impl Record {
-    /// Those of the `available` that take part in a wave, the best first. Aiming costs too much for all to,
-    /// so the two best do, and any novice, and one more that `digest` picks.
+    /// The guns that take part in a wave, the best first. Aiming them all costs too much, so these are the
+    /// best two, any novice, and one more that `digest` picks.
     pub fn line_up(
         &self,
         available: impl Iterator<Item = VirtualGun>,
@@ -137,7 +138,7 @@ impl Record {
         }
     }
 
-    /// What [`Self::score_real`] needs to know of a shot that was given this chance just now.
+    /// Undoes the present calibration to real hits, giving the chance that [`Self::score_real`] takes.
     pub(super) fn virtual_chance(&self, chance: f64) -> f64 {
         self.real.invert(chance)
     }

@@ -9,7 +9,8 @@ use crate::track::teleports::quantile;
 pub struct Scale {
     /// A unit vector.
     pub up: DVec3,
-    /// A brisk speed. What it covers in a second is the unit of length.
+    /// The 75th percentile of the moving speeds. The distance that it covers in a second is the unit of
+    /// length.
     pub speed: f32,
     /// The root mean square velocity along each of the game's axes. In a 2D game, one is zero.
     pub activity: Vec3,

@@ -9,24 +9,25 @@ use super::wave::Wave;
 use crate::track::{REMEMBERED, Trail};
 
 /// Seconds after a shot has passed in which the game may tell of it, before it is judged.
-const PATIENCE: f64 = 0.5;
-/// The same for a real shot, once the game has shown that it tells of misses, which may fly on for long.
-const PATIENCE_FOR_MISSES: f64 = 5.0;
+const REPORT_WAIT: f64 = 0.5;
+/// The same wait for a real shot, once the game is known to report misses. It is longer, as a miss may fly
+/// on.
+const MISS_REPORT_WAIT: f64 = 5.0;
 /// Seconds. Waves nearer together than this are not separate evidence.
 const INDEPENDENT: f64 = 0.25;
 /// Seconds. A bot asks every tick, and contests nearer together than this would triple its cost and tell no more.
 const BETWEEN_CONTESTS: f64 = 0.09;
-/// What a wave counts for beside a real shot, which alone a dodger reacts to.
-const UNFIRED: f64 = 0.2;
+/// The weight of a wave that was not really fired. It is low, as a dodger reacts only to real shots.
+const UNFIRED_WEIGHT: f64 = 0.2;
 /// Seconds. A real shot came of a wave if they were launched this near together.
 const SAME_LAUNCH: f64 = 0.15;
-/// Of waves, and of real shots that are still to be judged.
+/// The most waves that are kept, and the most real shots that are still to be judged.
 const MOST_KEPT: usize = 128;
 
 #[derive(Clone)]
 struct KeptWave {
     wave: Wave,
-    /// What it counts for if nothing is really fired.
+    /// The wave's weight if no real shot comes of it.
     weight: f64,
     virtual_chance: Option<f64>,
     is_real: bool,
@@ -52,7 +53,7 @@ pub struct Scorecard {
     real_shots: VecDeque<RealShot>,
     /// When the last wave that had virtual shots was asked for, and launched.
     last_contest: Option<(f64, f64)>,
-    /// Of the last wave.
+    /// The last wave's [`Wave::radius`] and [`Wave::is_ball`].
     radius: Option<f64>,
     is_ball: bool,
 }
@@ -95,7 +96,7 @@ impl Scorecard {
         });
     }
 
-    /// It was aimed at the moment with this `id`, from `range` away.
+    /// Adds a real shot, which was fired from `range` away at the moment with this `id`.
     pub fn add_shot(&mut self, record: &mut Record, shot: FiredShot, id: u64, range: f64) {
         let apart = |kept: &KeptWave| {
             (kept.wave.launch_time - shot.time).abs()
@@ -123,13 +124,13 @@ impl Scorecard {
             .for_each(|real| real.shot.hit = shot.hit);
     }
 
-    /// After each new sample.
+    /// Judges the shots that are due. Call it after each new sample.
     pub fn update(&mut self, learner: &mut Learner, trail: Trail<'_>) {
-        let for_real_shots = if learner.record.has_real_misses { PATIENCE_FOR_MISSES } else { PATIENCE };
-        self.judge(learner, trail, trail.now() - PATIENCE, trail.now() - for_real_shots);
+        let for_real_shots = if learner.record.has_real_misses { MISS_REPORT_WAIT } else { REPORT_WAIT };
+        self.judge(learner, trail, trail.now() - REPORT_WAIT, trail.now() - for_real_shots);
     }
 
-    /// After the last.
+    /// Judges what it can after the track's last sample.
     pub fn finish(&mut self, learner: &mut Learner, trail: Trail<'_>) {
         /// Seconds. A shot that kills ends the track about as it passes.
         const UNSEEN: f64 = 0.15;
@@ -138,7 +139,7 @@ impl Scorecard {
 
     /// Scores the waves that had passed by `time`, and the real shots that had by `real_time` or that the game has told of.
     fn judge(&mut self, learner: &mut Learner, trail: Trail<'_>, time: f64, real_time: f64) {
-        let unfired = if learner.record.has_real_shots { UNFIRED } else { 1.0 };
+        let unfired = if learner.record.has_real_shots { UNFIRED_WEIGHT } else { 1.0 };
         for kept in self.waves.iter_mut().filter(|kept| !kept.is_scored() && kept.wave.last_pass() <= time) {
             kept.wave.score(
                 trail,

@@ -13,13 +13,13 @@ pub const STEPS: f32 = 24.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum View {
-    /// From its own heading, whichever way it is turning.
+    /// Relative to the target's heading, with left and right turns alike.
     Own,
-    /// From the level: where it is, and which way it is going.
+    /// Relative to the level: where the target is, and which way it is going.
     Place,
-    /// From its enemy, whichever way round it is going.
+    /// Relative to the target's enemy, with both ways round alike.
     Enemy,
-    /// As that, at the moments when it was fired at.
+    /// As `Enemy`, favouring the moments at which the target was fired at.
     UnderFire,
 }
 
@@ -70,12 +70,13 @@ impl View {
 fn own_features(moment: &Moment, v: [Vec3; 7], [ahead, behind, ..]: [f32; 4]) -> [f32; 16] {
     let pace = [1.5 * v[0].x, 0.75 * (v[1].x + v[2].x), 1.4 * v[3].x, 0.7 * v[4].x, 0.4 * v[5].x];
     let turn = [6.0 * v[1].y, 4.0 * v[2].y, 2.0 * v[3].y, v[4].y, 0.3 * v[5].y, 0.3 * v[6].y];
-    let rest = [2.0 * v[0].z, 1.5 * v[3].z, 1.5 * ahead, 0.5 * behind, lately(moment.since_change)];
+    let rest = [2.0 * v[0].z, 1.5 * v[3].z, 1.5 * ahead, 0.5 * behind, recency(moment.since_change)];
     joined(&[&pace, &turn, &rest])
 }
 
 fn place_features(place: DVec3, v: [Vec3; 7]) -> [f32; 16] {
-    // Two triangle waves an axis give distances over any size of level. They confuse far places, which the search rules out.
+    // Two triangle waves on each axis fit a level of any size into bytes. Distant places can alias, but the
+    // search rules those out.
     let weighted = place * DVec3::new(3.0, 3.0, 5.0);
     let [first, second] = [0.0, 5.0].map(|phase| {
         (((weighted + phase).rem_euclid(DVec3::splat(20.0)) - 10.0).abs() - 5.0).as_vec3().to_array()
@@ -101,13 +102,13 @@ fn enemy_features(
     let range = moment.from_enemy.map_or(f32::MIN, |from_enemy| (from_enemy.length() / scale.speed).ln());
     let round = [2.0 * v[0].x, 4.0 * (v[0].x - v[1].x), 0.8 * v[3].x, 0.6 * v[4].x, 0.4 * v[5].x];
     let away_and_up = [1.5 * v[0].y, 0.5 * v[3].y, 1.5 * v[0].z, 0.7 * v[3].z];
-    let habits = [2.0 * lately(moment.since_reversal), lately(moment.since_change)];
-    let fire = [2.0 * lately(moment.since_shot), if_fired_at * f32::from(moment.fired_at)];
+    let habits = [2.0 * recency(moment.since_reversal), recency(moment.since_change)];
+    let fire = [2.0 * recency(moment.since_shot), if_fired_at * f32::from(moment.fired_at)];
     joined(&[&round, &away_and_up, &[2.5 * range, 2.0 * ahead, behind], &habits, &fire])
 }
 
 /// From 1 for now to 0 for long ago.
-fn lately(seconds: f32) -> f32 {
+fn recency(seconds: f32) -> f32 {
     1.0 / (1.0 + 2.0 * seconds)
 }
 

@@ -12,7 +12,7 @@ const PASSING: f64 = 0.05;
 /// A shot's last stretch, taken as straight.
 #[derive(Clone, Copy)]
 pub struct Pass {
-    /// On the track's clock, and where it is then.
+    /// When the shot passes, on the track's clock. It is then at `point`.
     pub time: f64,
     pub point: DVec3,
     pub direction: DVec3,
@@ -21,7 +21,8 @@ pub struct Pass {
 }
 
 impl Pass {
-    /// How near it comes to the target. One that dies of the shot is not seen after it, so it is taken to go on.
+    /// How near the shot comes to the target. A target that the shot kills is not seen again, so its path is
+    /// extrapolated.
     pub fn miss(&self, trail: Trail<'_>) -> f64 {
         let seen = self.time.min(trail.now());
         let velocity = trail.velocity((seen + PASSING / 2.0).min(trail.now()), PASSING);
@@ -40,16 +41,16 @@ pub struct VirtualShot {
 
 #[derive(Clone)]
 pub struct Wave {
-    /// As its [`super::LearnerSnapshot`] gave it.
+    /// Copied from [`super::LearnerSnapshot::track`].
     pub track: u64,
     pub up: DVec3,
     /// The miss that counts as a hit.
     pub radius: f64,
-    /// Whether that is exactly what a hit is, as it is not with hitboxes or a blast.
+    /// Whether `radius` alone decides a hit. With hitboxes or a blast it does not.
     pub is_ball: bool,
     /// The time of the track's newest sample at the request.
     pub asked_at: f64,
-    /// Of the shot that was returned, with the time on the track's clock.
+    /// This and the next two describe the shot that was returned. The time is on the track's clock.
     pub launch_time: f64,
     pub launch_position: DVec3,
     pub hit_probability: f64,

@@ -5,7 +5,7 @@ use glam::Vec3A;
 /// Seconds. A path is straight between these times.
 pub const KNOTS: [f32; LEGS] = [0.12, 0.27, 0.44, 0.62, 0.82, 1.05, 1.4, 2.0, 3.0];
 pub const LEGS: usize = 9;
-/// However sure a network is, in the frame's units.
+/// The least standard deviation, however sure a network is, in the frame's units.
 pub const LEAST_SIGMA: f32 = 0.02;
 
 /// In the coordinates of the target's local frame.
@@ -13,7 +13,7 @@ pub const LEAST_SIGMA: f32 = 0.02;
 pub struct Component {
     pub weight: f32,
     pub points: [Vec3A; LEGS],
-    /// On each leg, the standard deviation along each axis, over the time.
+    /// On each leg, the standard deviation along each axis, per second ahead.
     pub sigma: [Vec3A; LEGS],
 }
 

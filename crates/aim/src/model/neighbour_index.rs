@@ -27,7 +27,7 @@ const HEIGHT_WEIGHT: f32 = 2.0;
 pub struct NeighbourIndex {
     /// The tracks, end to end, in the frame's coordinates.
     pub points: Vec<Vec3A>,
-    /// Where each ends.
+    /// The index in `points` at which each track ends.
     pub ends: Vec<u32>,
     tree: Tree,
 }
@@ -89,7 +89,7 @@ impl NeighbourIndex {
         Self { tree: Tree::new(moments.map(entry).collect()), points, ends }
     }
 
-    /// None of them is among the `excluded` points.
+    /// The recorded moments most like the trail's end, leaving out the `excluded` points.
     pub fn neighbours(
         &self,
         frame: &LevelFrame,

@@ -60,7 +60,7 @@ impl Shape {
 }
 
 impl Network {
-    /// Their weights add up to one, but those of `least` or less are left out. `ground_speed` is the target's speed over the ground.
+    /// Runs the network. The components' weights add up to one before those of `least` or less are dropped.
     pub fn components(&self, inputs: &[f32], ground_speed: f32, least: f32) -> Vec<Component> {
         let layers = self.shape.layers();
         let mut values = vec![0.0; layers[2].writes.end];

@@ -24,7 +24,7 @@ pub struct Model {
     pub norms: Vec<(f32, f32)>,
     pub networks: Vec<Network>,
     pub neighbour_index: Option<(Arc<NeighbourIndex>, Replay)>,
-    /// The log odds of a hit are the first plus the second times those that the paths give.
+    /// Platt scaling: the offset and the slope that turn the paths' log odds of a hit into the true ones.
     pub calibration: [f64; 2],
 }
 

@@ -79,8 +79,8 @@ impl<'a> Probe<'a> {
     #[inline]
     pub fn entry(&self, [least, most]: [DVec3; 2]) -> Option<f64> {
         let (&Self { path, radius, .. }, (enters, leaves)) = (self, self.span([least, most])?);
-        // That took the ball for a cube. One step of `Convex::sweep` discards most of what only the
-        // cube's corners touch, which on a fine mesh is most of everything.
+        // `span` took the ball for a cube. One step of `Convex::sweep` discards most boxes that only the
+        // cube's corners touch, which on a fine mesh is most boxes.
         let point = path.at(enters);
         let away = point - point.max(least).min(most);
         let squared = away.length_squared();

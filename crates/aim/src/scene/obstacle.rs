@@ -9,7 +9,7 @@ use super::mesh::Mesh;
 use super::solid::Solid;
 use super::voxels::Voxels;
 
-/// A level is one too, whose id is its name.
+/// A level is also an obstacle, whose id is the level's name.
 pub struct Obstacle {
     pub id: String,
     pub shape: Shape,
@@ -39,7 +39,7 @@ impl Obstacle {
         Self { id, shape, velocity: DVec3::ZERO, friendly: false }
     }
 
-    /// At time zero. `None` if it has none.
+    /// At time zero. `None` if the shape is unbounded.
     pub(super) fn bounds(&self) -> Option<Aabb> {
         match &self.shape {
             Shape::Solid(solid) => solid.bounds(),

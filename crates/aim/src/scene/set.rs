@@ -15,13 +15,13 @@ pub struct Scene {
     pub level: Option<Arc<Obstacle>>,
     slots: Vec<Option<Arc<Obstacle>>>,
     free_slots: Vec<u32>,
-    /// Over the obstacles that are bounded, where they are at time zero. Each index has those of about one speed, and
-    /// is known by the bits of a speed that none of them exceeds.
+    /// Indices of the bounded obstacles at time zero, one for each band of speeds. The key is the bits of the
+    /// band's top speed.
     pub(super) indices: BTreeMap<u64, Index>,
-    /// The rest, which every query tries.
+    /// The unbounded obstacles, which every query tries.
     pub(super) loose: BTreeSet<u32>,
     pub(super) friends: BTreeSet<u32>,
-    /// Since the index was last built whole.
+    /// Insertions since the indices were last rebuilt.
     insertions: usize,
 }
 
@@ -58,11 +58,12 @@ impl Scene {
             .filter_map(|(slot, obstacle)| Some((slot, listing(obstacle.as_ref()?)?)));
         let mut listed: Vec<_> = listed.collect();
         listed.sort_by_key(|&(_, (key, _))| key);
+        let key_of = |&(_, (key, _)): &(usize, (u64, Aabb))| key;
         let index = |alike: &[(usize, (u64, Aabb))]| {
-            (alike[0].1.0, Index::new(alike.iter().map(|&(slot, (_, bounds))| (slot, bounds))))
+            (key_of(&alike[0]), Index::new(alike.iter().map(|&(slot, (_, bounds))| (slot, bounds))))
         };
         (self.indices, self.insertions) =
-            (listed.chunk_by(|one, other| one.1.0 == other.1.0).map(index).collect(), 0);
+            (listed.chunk_by(|one, other| key_of(one) == key_of(other)).map(index).collect(), 0);
     }
 
     pub fn obstacle_count(&self) -> usize {
@@ -107,7 +108,7 @@ impl Scene {
     fn list(&mut self, slot: u32, listing: Option<(u64, Aabb)>) {
         match listing {
             None => drop(self.loose.insert(slot)),
-            // Insertions wear a tree out of shape. Spread over this many, building all again costs each little.
+            // Insertions unbalance a tree. Rebuilding only after this many keeps the amortised cost low.
             Some(_) if self.insertions > self.slots.len() / 2 => self.reindex(),
             Some((key, bounds)) => {
                 self.indices.entry(key).or_default().insert(slot, bounds);

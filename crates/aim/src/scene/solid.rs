@@ -49,7 +49,8 @@ impl Solid {
         }
     }
 
-    /// It is its middle, plus up to one of each of these vectors either way, plus a ball of this radius.
+    /// The solid as a Minkowski sum: its middle, plus up to one of each vector either way, plus a ball of
+    /// this radius.
     pub fn spans(&self) -> ([DVec3; 3], f64) {
         match *self {
             Self::Cuboid { half_extents, rotation, .. } => {

@@ -26,7 +26,7 @@ impl<'a> SceneView<'a> {
         Self { scene, ignored, level: scene.level.as_deref() }
     }
 
-    /// `None` if that leaves nothing.
+    /// `None` if the scene has nothing but its level.
     pub fn without_level(self) -> Option<Self> {
         (!self.scene.loose.is_empty() || !self.scene.indices.is_empty())
             .then_some(Self { level: None, ..self })

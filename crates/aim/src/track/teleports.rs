@@ -27,7 +27,8 @@ pub fn is_teleport(speeds: &[f64], step: usize, brisk: f64) -> bool {
         && speeds[step] > FASTER * beside(step.wrapping_sub(1)).min(beside(step + 1))
 }
 
-/// Usually over a tenth of the steps are near the fastest, which shows with no roots or sorting that none is a teleport.
+/// A quick proof that no step is a teleport, with no roots or sorting: over a tenth of the steps are near the
+/// fastest.
 fn is_even(trail: Trail<'_>, usual: f64) -> bool {
     let squares = || trail.positions.array_windows().map(|[from, to]| from.distance_squared(*to));
     let fastest = squares().fold(0.0, |most, square| if square > most { square } else { most })
@@ -37,6 +38,7 @@ fn is_even(trail: Trail<'_>, usual: f64) -> bool {
     squares().zip(trail.times.array_windows()).filter(is_brisk).nth(trail.times.len() / 10 + 2).is_some()
 }
 
+/// The part of the trail after its last teleport.
 pub fn since_last(trail: Trail<'_>) -> Trail<'_> {
     let usual = trail.duration() / trail.times.len() as f64;
     if is_even(trail, usual) {

@@ -25,9 +25,11 @@ const MOST_STEPS: u32 = 96;
 /// In tolerances: the miss at which an integrated shot has settled, and the most that its miss and its error may come to.
 const SETTLED: f64 = 0.05;
 const ALLOWED: f64 = 0.25;
-/// Of the muzzle speed. At this closing speed, that miss moves the flight time by as much as the tolerance allows.
+/// A fraction of the muzzle speed. When a shot closes more slowly, the miss that is allowed shrinks in
+/// proportion, to keep the flight time within tolerance.
 const SLOW_CLOSING: f64 = 0.3;
-/// Below this, two true hits can be far apart in time, so the search's is given.
+/// Below this closing speed, two hits within tolerance can be far apart in time, so the shot is left to the
+/// general solver.
 const SLOWEST_CLOSING: f64 = 0.03;
 
 #[derive(Default)]
@@ -189,7 +191,8 @@ pub fn solve_quadratic(
         work += integrate(flight, search.hits, 2 * steps, &mut fine);
         let (mut errors, mut wants_more_steps) = ([0.0; LANES], false);
         for (lane, error) in errors.iter_mut().enumerate() {
-            // Halving the step leaves a fifteenth of the difference. This allows for nearly four times that.
+            // By Richardson's estimate, the fine result's error is a fifteenth of the difference. This allows
+            // nearly four times that.
             *error = search.miss(lane, &fine).distance(search.miss(lane, &coarse)) / 4.0;
             wants_more_steps |= 5.0 * *error > (ALLOWED - SETTLED) * settings.tolerance;
         }

@@ -5,7 +5,7 @@ use glam::DVec3;
 use crate::mount::Muzzle;
 use crate::numbers::{MAX_MAGNITUDE, rounding_error};
 
-/// Four of the widest vectors, so that one runs while another waits for its division.
+/// Four of the widest SIMD vectors, so that one runs while another waits for its division.
 pub const LANES: usize = 32;
 
 pub type Lanes = [f64; LANES];

@@ -12,7 +12,7 @@ struct Entry {
     learner: Arc<Learner>,
     /// The tracks that have the name now.
     tracks: usize,
-    /// When one last gave it up, by a count of such events.
+    /// The value of `releases` when a track last gave the name up.
     released: u64,
 }
 

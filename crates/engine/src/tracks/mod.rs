@@ -29,11 +29,11 @@ pub struct Tracks {
 
 #[derive(Clone, Default)]
 struct Track {
-    /// Its place among all that the world has begun.
+    /// The track's number, in the order in which the world began them.
     serial: u64,
     samples: Samples,
     shots: ShotLog,
-    /// With the name that it is learnt as.
+    /// The observer, with the name that the track is learnt as.
     observer: Option<Box<(String, TrackObserver)>>,
 }
 
@@ -41,7 +41,7 @@ struct Track {
 #[derive(Clone, Copy)]
 pub struct Conditions<'a> {
     pub ceilings: &'a Ceilings,
-    /// If not, no track is begun, and whatever is kept makes room by dropping its oldest.
+    /// If false, no track is begun, and each store makes room by dropping its oldest entries.
     pub may_grow: bool,
     pub surroundings: Option<SceneView<'a>>,
 }
@@ -59,18 +59,18 @@ impl Tracks {
     pub fn get(&self, name: &str) -> Option<(Trail<'_>, Option<LearnerSnapshot>)> {
         let track = self.by_name.get(name)?;
         let trail = track.samples.trail();
-        let learnt = |(name, observer): &(String, TrackObserver)| {
-            observer.learnt(self.learners.get(name).clone(), track.serial, trail.now())
+        let snapshot = |(name, observer): &(String, TrackObserver)| {
+            observer.snapshot(self.learners.get(name).clone(), track.serial, trail.now())
         };
-        Some((trail, track.observer.as_deref().map(learnt)))
+        Some((trail, track.observer.as_deref().map(snapshot)))
     }
 
     /// About how many bytes they take.
     pub fn memory(&self) -> usize {
         let bytes = |track: &Track| {
-            let following =
+            let observer_bytes =
                 track.observer.as_deref().map_or(0, |(name, observer)| name.len() + observer.bytes());
-            TRACK_BYTES + track.samples.bytes() + track.shots.bytes() + following
+            TRACK_BYTES + track.samples.bytes() + track.shots.bytes() + observer_bytes
         };
         self.by_name.values().map(bytes).sum::<usize>() + self.learners.memory()
     }
@@ -140,7 +140,7 @@ impl Tracks {
         Ok(())
     }
 
-    /// Those of the last tick's answers, in their order.
+    /// Hands the waves of the last tick's answers to their tracks' observers, in order.
     pub fn add_waves(&mut self, waves: impl ExactSizeIterator<Item = Wave>, may_grow: bool) {
         if waves.len() == 0 {
             return;

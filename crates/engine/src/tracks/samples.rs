@@ -16,7 +16,7 @@ impl Samples {
         self.times.capacity() * (size_of::<f64>() + size_of::<DVec3>())
     }
 
-    /// Once there is one.
+    /// There must be at least one sample.
     pub fn trail(&self) -> Trail<'_> {
         Trail { times: &self.times[self.first..], positions: &self.positions[self.first..] }
     }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use leadshot_aim::learning::FiredShot;
 use leadshot_aim::track::REMEMBERED;
 
-/// More than this in the time that a track remembers, and the oldest count as too old.
+/// Beyond this many shots, the oldest are dropped as if they had expired.
 const MOST_SHOTS: usize = 256;
 
 /// A real shot whose result has just become known.
@@ -29,7 +29,8 @@ impl ShotLog {
         self.shots.capacity() * size_of::<(FiredShot, Option<f64>)>()
     }
 
-    /// Whether the shot is new, and its result if that is. `now` is on the track's clock.
+    /// Returns whether the shot is new, and its result if that was not known before. `now` is on the track's
+    /// clock.
     pub fn add(
         &mut self,
         shot: FiredShot,

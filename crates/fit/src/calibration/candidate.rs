@@ -17,7 +17,8 @@ pub const CONSTANTS: usize = 7;
 
 pub type Constants = [f64; CONSTANTS];
 
-/// Of the distance flown. Far below the fit's finite differences, which would otherwise measure it.
+/// The integrator's tolerance, as a fraction of the distance flown. It is far below the fit's finite
+/// differences, which would otherwise measure it.
 const INTEGRATION_ERROR: f64 = 1e-11;
 
 #[derive(Clone, Copy)]

@@ -11,7 +11,7 @@ use super::noise::noise;
 
 /// Ticks a second that games use.
 const USUAL_RATES: [f64; 14] = [10., 20., 25., 30., 40., 50., 60., 64., 72., 90., 100., 120., 128., 240.];
-/// Of a tick. A sample that is any farther from one was not taken on it.
+/// A sample that is more than this fraction of a tick from the nearest tick was not taken on it.
 const MAX_JITTER: f64 = 0.4;
 /// A clock is passed over if another leaves the flights this many times smoother.
 const SMOOTHER: f64 = 1.5;

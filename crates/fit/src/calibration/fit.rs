@@ -11,12 +11,13 @@ use super::flights::{Log, LoggedFlight};
 use super::least_squares::{Problem, Unknown};
 use super::rules::Rule;
 
-/// Of the largest coordinate: how far a 32-bit engine's flight strays from its own rule, as a root mean
-/// square. Box2D 3 comes to this in 4 seconds. It builds up smoothly, so samples do not average it away.
+/// How far a 32-bit engine's flight strays from its own rule: a root mean square, as a fraction of the
+/// largest coordinate. Box2D 3 comes to this in 4 seconds. Drift builds up smoothly, so samples do not
+/// average it away.
 const DRIFT: f64 = 5e-6;
 /// The drift is taken to be at most this many times the better fit's miss, so that a 64-bit log has none.
 const DRIFT_IN_MISSES: f64 = 3.0;
-/// Of the largest coordinate. Smaller misses are the fit's own rounding.
+/// Misses under this fraction of the largest coordinate are the fit's own rounding.
 const NEGLIGIBLE: f64 = 1e-9;
 
 /// Where a fit starts from, and what it may change.

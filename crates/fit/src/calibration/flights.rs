@@ -4,11 +4,11 @@ use glam::DVec3;
 
 use crate::tracks::Track;
 
-/// Fewer say too little about their own noise.
+/// A flight with fewer samples says too little about its own noise.
 pub const MIN_SAMPLES: usize = 8;
 /// Seconds.
 pub const MAX_DURATION: f64 = 120.0;
-/// Any beyond these two are thinned evenly, which bounds the work.
+/// Flights and samples beyond these two limits are thinned evenly, which bounds the work.
 const MAX_FLIGHTS: usize = 12;
 const MAX_SAMPLES: usize = 256;
 /// A track that stays this near its start is standing still.

@@ -17,7 +17,8 @@ const FORCES: [&[usize]; 8] = [
     &[QUADRATIC_DRAG, MAX_SPEED],
     &[LINEAR_DRAG, QUADRATIC_DRAG, MAX_SPEED],
 ];
-/// Of the top speed. A cap must start below it, as one that is never reached has no gradient.
+/// A speed cap's first guess, as a fraction of the top speed. It is under 1, as a cap that is never reached
+/// has no gradient.
 const FIRST_CAP: f64 = 0.98;
 
 /// The best fit for each set of forces that can be flown, the parabola first.

@@ -5,7 +5,7 @@ use ndarray::{Array1, Array2};
 const MAX_ITERATIONS: usize = 50;
 /// A step that gains less than this fraction of the sum of squares is the last.
 const CONVERGED: f64 = 1e-6;
-/// Of an unknown's scale. About the square root of the residuals' own relative error.
+/// A fraction of an unknown's scale: about the square root of the residuals' own relative error.
 const DIFFERENCE_STEP: f64 = 1e-7;
 /// These three are relative to the largest curvature.
 const FIRST_DAMPING: f64 = 1e-8;

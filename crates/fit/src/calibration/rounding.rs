@@ -17,7 +17,7 @@ const CHI_SQUARE: f64 = 9.0;
 
 pub struct Rounded {
     pub fit: Fit,
-    /// The fewest that state all the constants, plus the rule's own complexity.
+    /// The fewest digits that state all the constants, plus the rule's own complexity.
     pub digits: usize,
 }
 

@@ -16,15 +16,16 @@ use super::rules::Rule;
 
 /// The worst of a few thousand samples is within this many times the noise.
 const TOLERANCE_IN_NOISE: f64 = 4.0;
-/// Of the largest coordinate: what a 32-bit engine's rounding builds up to in a long flight.
+/// What a 32-bit engine's rounding builds up to in a long flight, as a fraction of the largest coordinate.
 const TOLERANCE_FOR_DRIFT: f64 = 3e-5;
-/// Of the reach. A worse miss is no fit, however noisy the log.
+/// A miss of more than this fraction of the reach is no fit, however noisy the log.
 const MAX_TOLERANCE: f64 = 0.01;
 /// For the test between two rules. Chance exceeds it one time in a thousand, with 4 degrees of freedom.
 const CHI_SQUARE: f64 = 18.5;
-/// Of the cap: a second start for a muzzle speed that the cap hides.
+/// A speed cap can hide the muzzle speed, so a second fit starts from this multiple of the cap.
 const OVER_THE_CAP: f64 = 1.25;
-/// Of the known muzzle speed. One tick's drag does not slow a launch to this.
+/// Launches under this fraction of the known muzzle speed suggest a cap, as one tick's drag does not slow
+/// them so much.
 const CUT: f64 = 0.99;
 /// Units of work for one rule with one set of forces, and for the smooth fits together.
 const RULE_WORK: u64 = 10_000_000;

@@ -22,7 +22,7 @@ pub use splitting::Splitting;
 pub use track::Track;
 
 /// The tracks of every file, in an order that depends on neither their names nor that of the rows.
-/// One that is given twice counts once. The number is of gaps: rows that have no position.
+/// A track that is given twice counts once. Also returns the number of gaps: rows that have no position.
 pub fn read(
     paths: &[PathBuf],
     flags: &ColumnChoice,
@@ -35,7 +35,7 @@ pub fn read(
         all.extend(tracks);
         gaps += its_gaps;
     }
-    // A twin of what is held back would be learnt by heart, and the model would be sure and wrong.
+    // A duplicate of a held-back track would leak into training, and make the model overconfident.
     let mut seen = HashSet::new();
     all.retain(|track| {
         seen.insert(track.positions.iter().flat_map(DVec3::to_array).map(f64::to_bits).collect::<Vec<_>>())
@@ -61,8 +61,8 @@ fn read_file(
     let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{feff}', "");
     let header = header::find(&text, flags)?;
     let (players, gaps) = rows::read(&text, &header, flags.time_rate)?;
-    let players =
-        ordering::in_order(&players).map_err(|fault| format!("{fault}. {}", cure(&text, &header, flags)))?;
+    let players = ordering::in_order(&players)
+        .map_err(|fault| format!("{fault}. {}", advice_on_woven_tracks(&text, &header, flags)))?;
     let with_columns = |cause| {
         let missing = (gaps > 0).then(|| format!(", and {gaps} rows have no position (--position-columns)"));
         format!("{cause}{}. {}", missing.unwrap_or_default(), listing(&header.names))
@@ -84,7 +84,7 @@ fn read_file(
 }
 
 /// What to do about tracks that are woven together. It tries each other column as a part of the key.
-fn cure(text: &str, header: &Header, flags: &ColumnChoice) -> String {
+fn advice_on_woven_tracks(text: &str, header: &Header, flags: &ColumnChoice) -> String {
     /// A column that leaves tracks shorter than this on average separates rows, and not players.
     const SHORTEST_TRACK: usize = 10;
     /// Each try reads the whole file.

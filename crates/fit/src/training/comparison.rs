@@ -9,7 +9,7 @@ use super::replay::learning_in_play;
 use super::trials::{Aimer, Trial, TrialResult, Weapon, classic_aims};
 use crate::tracks::Track;
 
-/// One shot is much like the next, so errors are worked out over runs of this many.
+/// Consecutive shots are correlated, so standard errors are clustered over runs of this many.
 const RUN: usize = 10;
 
 pub struct Comparison<'a> {

@@ -35,7 +35,7 @@ pub struct Example {
 #[derive(Clone, Copy)]
 pub struct Split {
     block: f64,
-    /// For when all the tracks are short and start together.
+    /// Shifts the blocks by track instead of by file, for when all the tracks are short and start together.
     by_track: bool,
 }
 

@@ -16,8 +16,8 @@ use crate::tracks::Track;
 
 /// Shots a game that the fit looks at. Each try of a number flies them all.
 const SHOTS: usize = 1500;
-/// So small that it only keeps the regression from being singular.
-const NO_PULL: f64 = 1e-3;
+/// A ridge penalty so small that it only keeps the regression from being singular.
+const LEAST_RIDGE: f64 = 1e-3;
 
 pub struct Game {
     pub train: Vec<Track>,
@@ -113,7 +113,7 @@ pub fn calibration(game: &Game) -> Option<String> {
     let needed = |model: &Model| {
         let aimer = Aimer::Predictor(Some(Arc::new(Model { calibration: [0.0, 1.0], ..model.clone() })));
         let results: Vec<_> = shots.par_iter().map(|shot| shot.score(&aimer, game.weapon)).collect();
-        DVec2::from(logistic_regression(&results, NO_PULL))
+        DVec2::from(logistic_regression(&results, LEAST_RIDGE))
     };
     let (before, after) = (needed(&training.validated), needed(&training.model));
     let applied = DVec2::from(training.model.calibration) - DVec2::from(training.validated.calibration);

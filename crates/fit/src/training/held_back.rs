@@ -11,8 +11,8 @@ use super::trials::TrialResult;
 
 /// The offset and slope that models of several games have needed. `fitting` measures them.
 pub const USUAL: DVec2 = DVec2::new(0.2, 1.07);
-/// The fit is drawn toward those as if by about two thousand shots.
-const PULL: f64 = 500.0;
+/// The ridge penalty that draws the fit toward [`USUAL`]. It counts for about two thousand shots.
+const RIDGE: f64 = 500.0;
 
 /// A held-back moment, with its neighbours and what a network made of it.
 pub struct Case<'a> {
@@ -21,7 +21,7 @@ pub struct Case<'a> {
     pub components: Vec<Component>,
 }
 
-/// The best way to replay neighbours, by a search along one setting at a time, and its mean loss.
+/// The best way to replay neighbours, found by coordinate descent, and its mean loss.
 pub fn replay(cases: &[Case<'_>]) -> (Replay, f32) {
     let loss = |replay: &Replay| {
         let of_case = |case: &Case<'_>| {
@@ -59,14 +59,14 @@ pub fn replay(cases: &[Case<'_>]) -> (Replay, f32) {
 /// Logistic regression of hits on the log odds that were claimed. Few shots are held back, and one
 /// is much like the next, so the fit is drawn toward what models of several games have needed.
 pub fn calibration(scores: &[TrialResult]) -> [f64; 2] {
-    logistic_regression(scores, PULL)
+    logistic_regression(scores, RIDGE)
 }
 
-/// By Newton's method, with a ridge penalty of `pull` toward [`USUAL`].
-pub fn logistic_regression(scores: &[TrialResult], pull: f64) -> [f64; 2] {
+/// By Newton's method, with a `ridge` penalty toward [`USUAL`].
+pub fn logistic_regression(scores: &[TrialResult], ridge: f64) -> [f64; 2] {
     let mut fit = USUAL;
     for _ in 0..20 {
-        let (mut slope, mut curvature) = ((fit - USUAL) * pull, DMat2::IDENTITY * pull);
+        let (mut slope, mut curvature) = ((fit - USUAL) * ridge, DMat2::IDENTITY * ridge);
         for score in scores {
             let claim = DVec2::new(1.0, log_odds(score.chance.unwrap_or_default()));
             let chance = logistic(fit.dot(claim));
@@ -78,9 +78,9 @@ pub fn logistic_regression(scores: &[TrialResult], pull: f64) -> [f64; 2] {
     [fit.x, fit.y.max(0.1)]
 }
 
-/// The model that is saved has learnt from more than the one that was calibrated, and is right more
-/// often than that would claim: the more so where it leans on neighbours, which are then closer.
-/// `fitting` measures these shifts too.
+/// Raises a calibration for the saved model, which has learnt from more data than the calibrated one and so
+/// hits more often. The gain is greater if it leans on neighbours, which are then closer. `fitting` measures
+/// these shifts.
 pub fn after_learning_more([offset, slope]: [f64; 2], leans_on_neighbours: bool) -> [f64; 2] {
     if leans_on_neighbours { [offset + 0.2, slope + 0.08] } else { [offset + 0.05, slope] }
 }

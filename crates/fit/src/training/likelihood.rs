@@ -6,8 +6,8 @@ use leadshot_aim::model::network::OUTPUTS_PER_COMPONENT;
 
 /// Most shots land within about a second.
 const LEG_WEIGHTS: [f32; LEGS] = [0.3, 0.6, 1.0, 1.0, 1.0, 0.8, 0.4, 0.2, 0.1];
-/// A density that everything is granted, so that the unforeseeable does not widen every component.
-const SURPRISE: f32 = 0.02;
+/// Added to every density, so that unforeseeable moves do not widen every component.
+const OUTLIER_DENSITY: f32 = 0.02;
 
 /// A component's weighted density at a point, less a constant factor, and the point's distance from
 /// it in standard deviations.
@@ -21,7 +21,7 @@ fn density(component: &Component, leg: usize, (time, point): (f32, Vec3A)) -> (f
 pub fn loss(components: &[Component], future: &[(f32, Vec3A)]) -> f32 {
     let on_leg = |(leg, &truth): (usize, &(f32, Vec3A))| {
         let total: f32 = components.iter().map(|component| density(component, leg, truth).0).sum();
-        -LEG_WEIGHTS[leg] * (total + SURPRISE).ln()
+        -LEG_WEIGHTS[leg] * (total + OUTLIER_DENSITY).ln()
     };
     future.iter().enumerate().map(on_leg).sum()
 }
@@ -37,7 +37,7 @@ pub fn gradient(components: &[Component], future: &[(f32, Vec3A)], gradient: &mu
         densities.clear();
         densities.extend(components.iter().map(|component| density(component, leg, (time, point))));
         let total: f32 = densities.iter().map(|(density, _)| density).sum();
-        let scale = LEG_WEIGHTS[leg] / (total + SURPRISE);
+        let scale = LEG_WEIGHTS[leg] / (total + OUTLIER_DENSITY);
         let (start, length) = leg_times(leg);
         for (index, (component, &(density, off))) in components.iter().zip(&densities).enumerate() {
             let (credit, deviation) = (density * scale, component.deviation(leg, time));

@@ -18,15 +18,15 @@ use crate::tracks::Track;
 const HIDDEN: usize = 80;
 /// Nor do mixtures of more components.
 const COMPONENTS: usize = 6;
-/// Up to this many seconds of tracks count as the least data.
+/// With this many seconds of tracks or fewer, regularisation is at its strongest.
 const SCARCE: f64 = 1000.0;
 /// A network is trained for at most this many rounds, and judged after each.
 const ROUNDS: usize = 20;
-/// It stops after this many without doing better.
+/// Early stopping: training ends after this many rounds with no improvement.
 const PATIENCE: usize = 3;
-/// All the rounds together show it each example this many times.
+/// All the rounds together show the network each example this many times.
 const EPOCHS: usize = 60;
-/// They take no more steps than this, which keeps training under a minute.
+/// All the rounds together take no more steps than this, which keeps training under a minute.
 const MAX_STEPS: usize = 10_000;
 /// Held-back moments that networks are judged on. More would only slow each round.
 const MAX_CASES: usize = 3000;
@@ -116,7 +116,8 @@ pub fn train<'a>(
     let held_back: Vec<_> = shots(0).collect();
     let (mut validated, rounds, leans_on_neighbours) =
         validate(tracks, frame, split, progress).filter(|_| !held_back.is_empty())?;
-    // Other shooters than those that the report is on.
+    // Calibration uses other seeds than the report does, so that the report is not on the shots that were
+    // fitted.
     let calibrating: Vec<_> = (1..=4).flat_map(shots).collect();
     let aimer = Aimer::Predictor(Some(Arc::new(validated.clone())));
     let scores: Vec<_> =

@@ -22,8 +22,8 @@ pub fn learning_in_play(tracks: &[Track], trials: &[Trial<'_>], weapon: Weapon) 
             while let Some(trial) =
                 pending.next_if(|trial| trial.track.place == track.place && trial.index == index)
             {
-                let learnt = observer.learnt(Arc::clone(&learner), 0, trail.now());
-                let solution = trial.solve(History::new(trail, weapon.up, None, Some(learnt)), weapon);
+                let snapshot = observer.snapshot(Arc::clone(&learner), 0, trail.now());
+                let solution = trial.solve(History::new(trail, weapon.up, None, Some(snapshot)), weapon);
                 results.push(trial.judge(&solution.shot, weapon));
                 if let Some(wave) = solution.wave {
                     observer.add_wave(Arc::make_mut(&mut learner), *wave, true);

@@ -99,7 +99,7 @@ impl<'a> Trainer<'a> {
         self.update();
     }
 
-    /// Fills in the inputs, and returns each row's ground_speed and future.
+    /// Fills in the inputs, and returns each row's ground speed and future.
     fn draw_batch(&mut self) -> Vec<(f32, Vec<(f32, Vec3A)>)> {
         let mut inputs = self.values.slice_mut(s![.., self.shape.input_range()]);
         let draw = |mut row: ndarray::ArrayViewMut1<'_, f32>| {

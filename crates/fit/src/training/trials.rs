@@ -50,7 +50,7 @@ pub enum Aimer {
         level: bool,
     },
     Predictor(Option<Arc<Model>>),
-    /// It needs the shots before it, so on its own it has learnt nothing.
+    /// Learns in play. Scored on one trial alone, it has learnt nothing and acts as the untrained predictor.
     Learner,
 }
 

@@ -40,7 +40,7 @@ impl BacktestScore {
     }
 }
 
-/// Spread evenly over the trail, for a shot that hits within `radii`.
+/// Backtests spread evenly over the trail, for a shot that hits within `radii`.
 pub fn moments<'a>(trail: Trail<'a>, approach: &Approach, radii: f64) -> Vec<Backtest<'a>> {
     let horizon = approach.time.min(trail.duration() / 2.0);
     // A miss grows faster than the time does.

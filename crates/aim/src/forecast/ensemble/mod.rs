@@ -26,17 +26,18 @@ use standings::Standings;
 /// A path that a wall stops before the shot arrives keeps this fraction of its merit and its chance.
 /// Players do run into walls, but more often turn first.
 const STOPPED: f64 = 0.6;
-/// In hits: the prior of the predictor for machines, as a target goes from hardly regular to wholly so.
+/// The prior of [`regularity::EXACT`], in hits, at a regularity of 0 and of 1.
 const EXACT_PRIOR: (f64, f64) = (-4.0, 9.0);
 /// In radii. Predictions that end about this near to each other are blended: one shot could hit both.
 const NEARBY: f64 = 2.0;
 /// In hits. A predictor that is this far behind counts `1 / e` in a blend: that is about the noise in a score.
-const AS_TRUSTED: f64 = 2.0;
+const BLEND_TEMPERATURE: f64 = 2.0;
 /// Units of work in looking for a period.
 const PERIOD_WORK: u64 = 500;
 /// With fewer backtests than this, a chance is drawn down toward that of a blind shot.
 const ENOUGH_TRIES: f64 = 3.0;
-/// A past error is blurred by this fraction of the median one, so that no shot is fitted to a few.
+/// The kernel's bandwidth, as a fraction of the median error. It keeps a shot from being fitted to a few
+/// errors.
 const BANDWIDTH: f64 = 0.4;
 /// With no past to go by, an error's deviation is this fraction of the lead.
 const BLIND_SPREAD: f64 = 0.6;
@@ -91,7 +92,7 @@ impl<'a> Ensemble<'a> {
 
     /// In radii: how far off `predictor` has just been, scaled up to a shot of `time`.
     fn surprise(&self, predictor: Predictor, time: f64) -> f64 {
-        let known = self.trail.until(self.trail.times.partition_point(|&time| time <= -0.3).max(1) - 1);
+        let known = self.trail.until(self.trail.count_by(-0.3).max(1) - 1);
         let (elapsed, moved) = (-known.now(), self.trail.here() - known.here());
         let error = predictor
             .fit(known, self.up)
@@ -128,27 +129,31 @@ impl Forecaster for Ensemble<'_> {
     fn guesses(&self, approach: &Approach, most: usize) -> Vec<Guess> {
         let backtests = backtest::moments(self.trail, approach, self.problem.forecast_radius());
         let standings = Standings::of(&self.predictors, self.up, &backtests, self.work);
-        let (Standings { scores, tries, doubt, .. }, ranked) = (&standings, standings.ranked());
+        let (Standings { scores, tries, prior_weight, .. }, ranked) = (&standings, standings.ranked());
         let standing = |key: usize, kept: f64| standings.standing(key, kept);
         let ends: Vec<_> = self
             .predictors
             .iter()
             .map(|(predictor, _)| Some(predictor.fit(self.trail, self.up)?.displacement(approach.time)))
             .collect();
-        // Toward the others that end up nearby, as far as they are trusted too. Their errors partly cancel.
+        // A guess is nudged toward trusted predictions that end nearby, since their errors partly cancel.
         let nudge = |key: usize| {
             let (mut pull, mut total) = (DVec3::ZERO, 0.0);
             for (other, end) in ends.iter().enumerate() {
                 let Some(apart) = end.zip(ends[key]).map(|(end, own)| end - own) else { continue };
                 let nearness = apart.length_squared() / (NEARBY * self.problem.forecast_radius()).powi(2);
-                let weight = ((standing(other, 1.0) - standing(key, 1.0)).min(0.0) / AS_TRUSTED
+                let weight = ((standing(other, 1.0) - standing(key, 1.0)).min(0.0) / BLEND_TEMPERATURE
                     - nearness / 2.0)
                     .exp();
                 (pull, total) = (pull + apart * weight, total + weight);
             }
-            Some(pull * (doubt.sqrt() * tries.min(1.0) * (1.0 - self.regularity) / total / approach.time))
-                .filter(|nudge| nudge.is_finite())
-                .unwrap_or_default()
+            Some(
+                pull * (prior_weight.sqrt() * tries.min(1.0) * (1.0 - self.regularity)
+                    / total
+                    / approach.time),
+            )
+            .filter(|nudge| nudge.is_finite())
+            .unwrap_or_default()
         };
         let guess = |key: usize| {
             let (path, stopped_at) = self.path(self.predictors[key].0, nudge(key), approach)?;
@@ -191,7 +196,8 @@ impl Forecaster for Ensemble<'_> {
             swerve.ln_1p(),
         ];
         let odds = features.iter().zip(self.tuning.weights).map(|(feature, weight)| feature * weight).sum();
-        // That was fitted to shots that were aimed at the guess. One that is not needs the backtests' word.
+        // The regression was fitted to shots aimed at the guess, so a wide shot is capped at its backtests'
+        // hit rate.
         let wide = aside.reject_from_normalized(approach.direction).length() > self.problem.forecast_radius();
         let chance = if wide { logistic(odds).min(score.rate()) } else { logistic(odds) };
         self.tempered(chance, score.tries, approach) * self.kept(guess.stopped_at, approach)
@@ -207,7 +213,8 @@ impl Forecaster for Ensemble<'_> {
             quantile(errors.iter().map(|&error| part(error).length()).collect(), 0.5).unwrap_or(0.0)
         };
         let (level, upright) = (typical(&|error| error - vertical(error)), typical(&vertical));
-        // Backtests that are wanting are made up for by a target that may go any way at its present speed.
+        // With too few backtests, the missing weight goes to a target that may go any way at its present
+        // speed.
         weights.push((ENOUGH_TRIES - weights.iter().sum::<f64>()).max(0.0));
         let blind = BLIND_SPREAD * self.trail.velocity(0.0, 0.3).length() * approach.time;
 
@@ -226,7 +233,7 @@ impl Forecaster for Ensemble<'_> {
         scenarios
     }
 
-    /// The scenarios allow for a short past, except that of a target at rest, whose speed is unknown.
+    /// The scenarios already allow for a short history, unless the target is at rest and so shows no speed.
     fn calibrated(&self, fraction: f64, approach: &Approach) -> f64 {
         if self.trail.velocity(0.0, 0.3) != DVec3::ZERO {
             return fraction;

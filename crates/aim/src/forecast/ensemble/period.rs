@@ -19,7 +19,7 @@ const CONVINCING: f64 = 0.35;
 struct Velocities([Vec<f32>; 3]);
 
 impl Velocities {
-    /// So many, from this `age` back, in `unit`s a window.
+    /// `count` velocities, from `age` seconds ago backward, each as the `unit`s moved in one window.
     fn of(trail: Trail<'_>, age: f64, count: usize, unit: f64) -> Self {
         let places: Vec<_> =
             (0..count + WINDOW).map(|step| trail.at(trail.now() - age - step as f64 * STEP)).collect();

@@ -10,7 +10,7 @@ use crate::track::Trail;
 
 /// What such a mover is best predicted by.
 pub const EXACT: Predictor = Predictor::Circling { window: 0.034 };
-/// Seconds ahead that it is tried for, at so many moments.
+/// [`EXACT`] is tested this many seconds ahead, at `TRIES` past moments.
 const HORIZON: f64 = 0.13;
 const TRIES: u32 = 24;
 /// A prediction is exact if it is off by less than this fraction of the way.
@@ -28,8 +28,7 @@ pub fn regularity(trail: Trail<'_>, up: DVec3) -> f64 {
         if exact == 0.0 && moving >= f64::from(TRIES / 3) {
             break;
         }
-        let count =
-            trail.times.partition_point(|&time| time <= trail.now() - HORIZON - spacing * f64::from(back));
+        let count = trail.count_by(trail.now() - HORIZON - spacing * f64::from(back));
         let Some(known) = count.checked_sub(1).map(|last| trail.until(last)) else { break };
         let moved = trail.at(known.now() + HORIZON) - known.here();
         if let Some(prediction) = EXACT.fit(known, up).filter(|_| moved != DVec3::ZERO) {

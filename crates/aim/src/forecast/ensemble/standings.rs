@@ -18,10 +18,10 @@ pub struct Standings<'a> {
     /// Each with its prior.
     predictors: &'a [(Predictor, f64)],
     pub scores: Vec<BacktestScore>,
-    /// The most that any score rests on.
+    /// The total weight of the backtests.
     pub tries: f64,
-    /// What priors count for. It falls as some predictor proves perfect.
-    pub doubt: f64,
+    /// Falls from 1 to 0 as the best predictor's hit rate nears 1.
+    pub prior_weight: f64,
 }
 
 impl<'a> Standings<'a> {
@@ -45,9 +45,9 @@ impl<'a> Standings<'a> {
         let tries =
             backtests.iter().map(|backtest| backtest.weight).filter(|weight| weight.is_finite()).sum();
         let (mut standings, mut is_whole) =
-            (Self { predictors, scores, tries, doubt: 1.0 }, vec![false; predictors.len()]);
+            (Self { predictors, scores, tries, prior_weight: 1.0 }, vec![false; predictors.len()]);
         loop {
-            standings.doubt =
+            standings.prior_weight =
                 1.0 - standings.scores.iter().map(|score| score.rate()).fold(0.0, f64::max).powi(2);
             let mut finalists = standings.ranked().into_iter().take(FINALISTS);
             let Some(key) = finalists.find(|&key| !is_whole[key]) else { return standings };
@@ -59,10 +59,10 @@ impl<'a> Standings<'a> {
         }
     }
 
-    /// In hits, if it keeps this fraction of its own.
+    /// A predictor's hits, scaled by `kept`, plus its prior.
     pub fn standing(&self, key: usize, kept: f64) -> f64 {
         kept * self.scores[key].rate() * self.tries
-            + self.predictors[key].1 * self.doubt * self.tries.min(1.0)
+            + self.predictors[key].1 * self.prior_weight * self.tries.min(1.0)
     }
 
     /// The best first. With no evidence, that is the first of the list.

@@ -81,7 +81,8 @@ impl<'a> Cloud<'a> {
         let Trajectory { curve, contact } = Trajectory::along(&frame, &aim, curve, 1.0);
         let ray = Ray::new(self.context.fixed_at(point), aim);
         let (end, rate) = ray.tangent();
-        // Along the tangent, from the launch to the contact, as a multiple of the way to the aim point.
+        // How far along its tangent the shot gets before the contact, as a multiple of the way to the aim
+        // point.
         let last = match contact.map_or(Some(1.0), |contact| contact.fraction) {
             Some(fraction) if aim.flight_time > 0.0 => fraction * curve.duration() / aim.flight_time,
             Some(fraction) => {

@@ -20,11 +20,11 @@ use cloud::{Cloud, Expectation, Member};
 
 /// Surfaces tried near each of the likeliest places.
 const SURFACES: usize = 6;
-/// Starts that are improved, with a blast. A body alone has one peak that matters, so there it is one.
-const CLIMBED: usize = 2;
+/// With a blast, the compass search improves this many starts. Without one, only one peak matters.
+const SEARCHED_STARTS: usize = 2;
 /// The steps of the compass search, in radii of the body or of the blast's stronger part.
 const STEPS: [f64; 3] = [0.8, 0.35, 0.15];
-/// Moves at each step, at most.
+/// The most moves along one axis at each step size.
 const MOVES: u32 = 2;
 /// Scenarios that a shot is flown against, to find one to report.
 const WITNESSES: usize = 4;
@@ -37,7 +37,17 @@ struct Optimiser<'c, 'a> {
 }
 
 /// An aim point in the world, and what is expected of the shot at it.
-type Start<'a> = (DVec3, Expectation<'a>);
+struct Start<'a> {
+    point: DVec3,
+    shot: Expectation<'a>,
+}
+
+/// Compared field by field, in this order.
+#[derive(PartialEq, PartialOrd)]
+struct Merit {
+    is_preferred_blast: bool,
+    damage: f64,
+}
 
 /// `decision` is the best shot at the path that `context` follows.
 pub fn best_shot<'a>(
@@ -59,7 +69,7 @@ pub fn best_shot<'a>(
     };
 
     let starts = optimiser.improved_starts(&decision, approach.direction);
-    let Some((member, verdict)) = starts.iter().find_map(|(_, shot)| optimiser.witness(shot)) else {
+    let Some((member, verdict)) = starts.iter().find_map(|start| optimiser.witness(&start.shot)) else {
         return describe(context, decision, budget, |verdict| odds(context, verdict));
     };
     let context = SolveContext { motion: &member.scenario, ..context };
@@ -76,11 +86,11 @@ fn end_of(context: SolveContext<'_>, aim: &Aim) -> DVec3 {
 impl<'c, 'a> Optimiser<'c, 'a> {
     fn try_point(&self, point: DVec3) -> Option<Start<'a>> {
         let aim = on_branch(self.context.fixed_at(point), self.branch, self.budget).ok()?.shot()?;
-        Some((point, self.cloud.expect(aim, point)))
+        Some(Start { point, shot: self.cloud.expect(aim, point) })
     }
 
     /// With `prefer_surface`, any shot that does damage by bursting on a surface comes before any that does not.
-    fn merit(&self, shot: &Expectation<'_>) -> (bool, f64) {
+    fn merit(&self, shot: &Expectation<'_>) -> Merit {
         let prefers_surface =
             self.context.problem.projectile.splash.is_some_and(|splash| splash.prefer_surface);
         let by_blast = || {
@@ -88,16 +98,18 @@ impl<'c, 'a> Optimiser<'c, 'a> {
                 > 0.0
         };
         if shot.allowed && shot.damage > 0.0 {
-            (prefers_surface && by_blast(), shot.damage)
+            Merit { is_preferred_blast: prefers_surface && by_blast(), damage: shot.damage }
         } else {
-            (false, 0.0)
+            Merit { is_preferred_blast: false, damage: 0.0 }
         }
     }
 
     fn sort(&self, starts: &mut Vec<Start<'a>>) {
-        starts.retain(|start| self.merit(&start.1).1 > 0.0);
+        starts.retain(|start| self.merit(&start.shot).damage > 0.0);
         starts.sort_by(|one, other| {
-            self.merit(&other.1).partial_cmp(&self.merit(&one.1)).expect("merits above zero are numbers")
+            self.merit(&other.shot)
+                .partial_cmp(&self.merit(&one.shot))
+                .expect("merits above zero are numbers")
         });
     }
 
@@ -121,23 +133,23 @@ impl<'c, 'a> Optimiser<'c, 'a> {
             points.extend(surfaces.iter().take(SURFACES).map(|surface| surface.point));
         }
         let mut starts: Vec<_> = points.into_iter().filter_map(|point| self.try_point(point)).collect();
-        starts.extend(decision.hits().then(|| (first, self.cloud.expect(aim, first))));
+        starts.extend(decision.hits().then(|| Start { point: first, shot: self.cloud.expect(aim, first) }));
         self.sort(&mut starts);
         starts
             .iter_mut()
-            .take(if blast.is_some() { CLIMBED } else { 1 })
-            .for_each(|start| self.climb(start, arrival));
+            .take(if blast.is_some() { SEARCHED_STARTS } else { 1 })
+            .for_each(|start| self.compass_search(start, arrival));
         self.sort(&mut starts);
         starts
     }
 
-    /// A shot that bursts near its aim point moves along that surface, and any other across its own path.
-    fn climb(&self, best: &mut Start<'a>, arrival: DVec3) {
+    /// Compass search. The aim point moves along the surface if the shot bursts near it, and otherwise across
+    /// the shot's path.
+    fn compass_search(&self, best: &mut Start<'a>, arrival: DVec3) {
         let (bound, reach) = (self.cloud.goal.body.bound, self.context.problem.forecast_radius());
-        let surface = best
-            .1
-            .contact
-            .filter(|contact| self.cloud.goal.blast.is_some() && contact.position.distance(best.0) <= reach);
+        let surface = best.shot.contact.filter(|contact| {
+            self.cloud.goal.blast.is_some() && contact.position.distance(best.point) <= reach
+        });
         let (normal, size) = surface.map_or((arrival, bound / 2.0), |contact| (contact.normal, reach));
         let (across, along) = normal.any_orthonormal_pair();
         for step in STEPS.map(|step| step * size) {
@@ -145,8 +157,8 @@ impl<'c, 'a> Optimiser<'c, 'a> {
                 for sign in [1.0, -1.0] {
                     let mut moves = 0;
                     while let Some(next) = self
-                        .try_point(best.0 + way * sign * step)
-                        .filter(|next| self.merit(&next.1) > self.merit(&best.1))
+                        .try_point(best.point + way * sign * step)
+                        .filter(|next| self.merit(&next.shot) > self.merit(&best.shot))
                     {
                         (*best, moves) = (next, moves + 1);
                         if moves == MOVES {
@@ -163,7 +175,7 @@ impl<'c, 'a> Optimiser<'c, 'a> {
 
     /// A typical scenario in which the shot does damage, and the judge's verdict on it there.
     fn witness(&self, shot: &Expectation<'_>) -> Option<(&'c Member<'a>, Verdict)> {
-        let by_blast_only = self.merit(shot).0;
+        let by_blast_only = self.merit(shot).is_preferred_blast;
         let hurt = self
             .cloud
             .members
@@ -174,11 +186,11 @@ impl<'c, 'a> Optimiser<'c, 'a> {
         let weight: f64 = hurt.iter().map(|member| member.scenario.weight).sum();
         let middle =
             hurt.iter().map(|member| member.position * (member.scenario.weight / weight)).sum::<DVec3>();
-        // The paths keep out of walls, and a drift does not.
-        let oddness = |member: &Member<'_>| {
+        // Less drift is preferred, because only the paths are kept out of walls.
+        let atypicality = |member: &Member<'_>| {
             member.position.distance(middle) + member.scenario.drift.length() * self.cloud.time
         };
-        hurt.sort_by(|one, other| oddness(one).total_cmp(&oddness(other)));
+        hurt.sort_by(|one, other| atypicality(one).total_cmp(&atypicality(other)));
         hurt.into_iter().take(WITNESSES).find_map(|member| {
             let frame =
                 SolveContext { motion: &member.scenario, ..self.context }.launching_at(shot.aim.launch_time);

@@ -32,15 +32,16 @@ const SHORT: f64 = 0.3;
 const DOUBLES_SIGMA: f64 = 0.6;
 
 pub struct Mixture<'a> {
-    /// In the game's units: that of the components.
+    /// The components' unit of length, in the game's units.
     unit: f64,
     /// As [`Model::calibration`].
     calibration: [f64; 2],
     components: Vec<Component>,
-    /// When a wall stops each.
+    /// The time at which a wall stops each component.
     stops: Vec<f64>,
     confines: Option<Confines<'a>>,
-    /// Whether its components follow players who were at this place. Holding those to the level's walls loses hits.
+    /// Whether the components replay players who were at this place. Confining those by the level's walls
+    /// loses hits.
     pub knows_the_level: bool,
     from_game: DMat3,
     to_game: DMat3,
@@ -56,7 +57,7 @@ impl<'a> Mixture<'a> {
         work: &'a WorkBudget<'a>,
     ) -> Self {
         let Prediction { local_frame, mut components, .. } = prediction;
-        // Few samples look like steady running, which the networks would take at its word.
+        // A short or sparse history looks to the networks like steady running, so their sigmas are widened.
         let last_few = &trail.times[trail.times.len().saturating_sub(4)..];
         let spacing = (trail.now() - last_few[0]) / (last_few.len() - 1) as f64;
         let unseen = (spacing - 1.5 * model.frame.spacing).max(0.0) + (SHORT - trail.duration()).max(0.0);
@@ -157,7 +158,7 @@ impl<'a> Mixture<'a> {
         self.blend(self.components.iter().map(|component| component.weight).enumerate())
     }
 
-    /// It minds no walls, as it only shows about when a shot arrives.
+    /// The mean path. It ignores walls, as it serves only to tell about when a shot arrives.
     pub fn rough_path(&self) -> Path {
         Path::through(self.extended(&self.mean()))
     }
@@ -185,7 +186,8 @@ impl<'a> Mixture<'a> {
 impl Forecaster for Mixture<'_> {
     fn guesses(&self, approach: &Approach, most: usize) -> Vec<Guess> {
         let (gun, gaussians, _) = self.weigh(approach);
-        // The mean of the components that a direction hits, bent so that it hits that dead on.
+        // A guess is the mean of the components that a direction hits, bent so that the shot hits it dead
+        // centre.
         let guess = |(direction, chance): (Vec3A, f32)| {
             let mut blend = self.blend(
                 gaussians.iter().map(|gaussian| (gaussian.component, gaussian.chance(direction) / chance)),
@@ -223,7 +225,7 @@ impl Forecaster for Mixture<'_> {
             if last.replace(index) != Some(index) {
                 scenarios.paths.push(Path::through(self.extended(component)));
             }
-            // As in targeting, where the target is now is known.
+            // The target's present position is known, so the spread grows from zero, as in `targeting`.
             let time = approach.time as f32;
             let spread = self.to_game
                 * (component.deviation(leg, time) * (time / KNOTS[0]).min(1.0) * deviate.as_vec3a())

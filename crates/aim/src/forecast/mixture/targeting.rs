@@ -10,8 +10,8 @@ use crate::model::component::{Component, KNOTS, LEGS, leg_times};
 
 /// A disc is taken for a gaussian whose variance is this fraction of the square of its radius.
 const DISC: f32 = 0.3;
-/// Steps of mean shift. It converges fast, and a peak need only be found to a small part of a radius.
-const CLIMBS: usize = 4;
+/// Mean shift converges fast, and a peak need only be found to a small part of a radius.
+const MEAN_SHIFT_STEPS: usize = 4;
 /// Single-precision numbers in the widest vector.
 const LANES: usize = 16;
 
@@ -75,7 +75,7 @@ impl Gun {
             precision += outer(axis) * sharpness;
             least = least.min(sharpness);
         }
-        // Or the opposite direction would hit as well.
+        // Without precision along the shot, the opposite direction would hit as well.
         precision += outer(direction) * least;
         let height = weight * within.sqrt();
         Some(Gaussian { component: index, direction, height, precision })
@@ -140,17 +140,17 @@ pub fn peaks(gaussians: &[Gaussian], climbed: usize, most: usize) -> Vec<(Vec3A,
     for (gaussian, start_chance) in starts {
         if peaks.len() < most && peaks.iter().all(|peak| gaussian.chance(peak.0) < 0.7 * gaussian.height) {
             let start = (gaussian.direction, start_chance);
-            peaks.push(if peaks.len() < climbed { climb(gaussians, start) } else { start });
+            peaks.push(if peaks.len() < climbed { mean_shift(gaussians, start) } else { start });
         }
     }
     peaks.sort_by(|one, other| other.1.total_cmp(&one.1));
     peaks
 }
 
-/// Mean shift.
-fn climb(gaussians: &[Gaussian], start: (Vec3A, f32)) -> (Vec3A, f32) {
+/// Moves a direction and its chance toward the nearest peak.
+fn mean_shift(gaussians: &[Gaussian], start: (Vec3A, f32)) -> (Vec3A, f32) {
     let mut direction = start.0;
-    for _ in 0..CLIMBS {
+    for _ in 0..MEAN_SHIFT_STEPS {
         let (mut stiffness, mut pull) = (Mat3A::ZERO, Vec3A::ZERO);
         for gaussian in gaussians {
             let weighted = gaussian.precision * (gaussian.chance(direction) / start.1);

@@ -14,7 +14,7 @@ const MOST_SWEPT: usize = 8;
 const NEGLIGIBLE: f32 = 0.01;
 
 impl Mixture<'_> {
-    /// For shots that land by about `time`.
+    /// Keeps the components out of walls, for shots that land by about `time`.
     pub fn confined(mut self, time: f64) -> Self {
         let confines = self.confines.as_ref().and_then(|confines| {
             if self.knows_the_level { confines.without_level() } else { Some(confines.clone()) }

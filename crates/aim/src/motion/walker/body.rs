@@ -31,7 +31,7 @@ pub struct Collider<'a> {
     pub skin: f64,
     /// As [`Stretched::axis`].
     axis: DVec3,
-    /// Of the plane that it keeps to, or else zero.
+    /// The normal of the plane that the walker keeps to, or else zero.
     pub plane_normal: DVec3,
     view: Option<SceneView<'a>>,
     pub work: &'a WorkBudget<'a>,
@@ -124,7 +124,8 @@ impl<'a> Collider<'a> {
     fn overlap(&self, centre: DVec3) -> Option<Nearest> {
         let found = self.first(Move::between(centre, centre), |piece| {
             let nearest = piece.nearest(centre);
-            // Every box that the ball touches scores zero, so scores above that prune none of them.
+            // The search prunes boxes that score above the best piece. Those that the ball overlaps score
+            // zero, so scores above 1 prune none.
             (nearest.distance < self.radius + self.skin)
                 .then(|| (1.0 + (nearest.distance / self.radius).exp(), nearest))
         });

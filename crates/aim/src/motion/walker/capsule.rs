@@ -22,7 +22,7 @@ pub struct Stretched<'a> {
 }
 
 impl Stretched<'_> {
-    /// With the fraction of the way up the axis at which the capsule is nearest.
+    /// The nearest point, and the fraction of the way up the axis at which the capsule is nearest.
     pub fn nearest_along(&self, point: DVec3) -> (Nearest, f64) {
         // The distance is convex along the axis, so the least is where its slope is zero.
         let at = |fraction: f64| self.piece.nearest(point + self.axis * fraction);

@@ -15,7 +15,8 @@ const WALKABLE_TAN: f64 = 1.194;
 const ROLLABLE_COS: f64 = 0.866;
 /// A slope this gentle is as good as none.
 const LEVEL: f64 = 0.03;
-/// On ground that curves up, it aims this much steeper, or a fine mesh would stop it at every seam.
+/// On ground that curves up, a stride aims this much steeper, or a fine mesh would stop the walker at every
+/// seam.
 const RISING_BIAS: f64 = 0.15;
 /// Seconds. A stride in the air is short enough for its chord to be within a millimetre of the fall.
 const AIR_STRIDE: f64 = 1.0 / 60.0;
@@ -229,7 +230,8 @@ impl Gait<'_> {
         Stride::through(state, &[slope.centre], end, duration, footing)
     }
 
-    /// `approach` ends at `wall`. If it was there already, it steps up, or else reports the wall.
+    /// `approach` ends at `wall`. A walker that is already at the wall steps up if it can, and otherwise
+    /// reports the wall.
     fn meet_wall(
         &self,
         approach: Stride,
@@ -272,8 +274,8 @@ impl Gait<'_> {
             }
             // It need rise no higher than it lands, unless something is in the way down there.
             let corner = landing.centre - (ahead - lifted);
-            let low_road = self.body.sweep(corner, ahead - lifted).is_none();
-            let via = if low_road { &[corner][..] } else { &[lifted, ahead] };
+            let is_clear_below = self.body.sweep(corner, ahead - lifted).is_none();
+            let via = if is_clear_below { &[corner][..] } else { &[lifted, ahead] };
             let footing = if self.gravity > 0.0 { Footing::on(landing) } else { state.footing };
             Some(Stride::through(state, via, landing.centre, length / self.speed, footing))
         })

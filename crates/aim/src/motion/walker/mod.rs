@@ -35,7 +35,7 @@ pub struct Walker {
     pub jump_speed: f64,
     /// From the centre to that of the capsule's upper ball. Zero for a ball.
     pub half_axis: DVec3,
-    /// Of the upright plane that it keeps to, or else zero. Its velocity is in that plane.
+    /// The normal of the upright plane that the walker and its velocity keep to, or else zero.
     pub plane_normal: DVec3,
 }
 
@@ -56,7 +56,7 @@ impl<'a> Walk<'a> {
     ) -> Self {
         let Walker { velocity, up, gravity, step_height, max_sidestep, half_axis, plane_normal, .. } =
             *walker;
-        // It is followed by the centre of its lower ball.
+        // The walk tracks the centre of the capsule's lower ball.
         let origin = origin - half_axis;
         let (body, position) =
             Collider::new(origin, radius, 2.0 * half_axis, plane_normal, view, work).move_out(origin, up);

@@ -11,12 +11,12 @@ use glam::DVec3;
 use super::gait::{Gait, Stride, WalkerState};
 use crate::motion::polyline::Polyline;
 
-/// Seconds. It sees a block this far ahead, and stops at whatever it cannot get round from there.
-const FORESIGHT_TIME: f64 = 0.6;
+/// Seconds. The walker sees a block this far ahead, and stops at whatever it cannot get round from there.
+const LOOKAHEAD_TIME: f64 = 0.6;
 /// A slow walker sees at least this many of its radii ahead, which leaves it room to turn.
-const FORESIGHT_RADII: f64 = 6.0;
-/// Seconds, for a walker that hardly moves.
-const LONGEST_FORESIGHT: f64 = 10.0;
+const LOOKAHEAD_RADII: f64 = 6.0;
+/// Seconds. Caps the lookahead of a walker that hardly moves.
+const LONGEST_LOOKAHEAD: f64 = 10.0;
 /// Detours are tried at these sixteenths of the widest angle, closely enough to find a doorway.
 const DETOUR_ANGLES: [f64; 9] = [1.0, 2.0, 3.0, 4.0, 6.0, 8.0, 10.0, 13.0, 16.0];
 /// Radians. At a wider angle a detour gains too little ground to be one.
@@ -35,7 +35,7 @@ pub struct Steering<'a> {
     gait: Gait<'a>,
     /// Its first heading, or zero once it has stopped.
     heading: DVec3,
-    foresight: f64,
+    lookahead: f64,
     path: Polyline,
     /// The state at the end of `path`, and the strides after it that may yet be taken back.
     anchor: WalkerState,
@@ -50,8 +50,8 @@ impl<'a> Steering<'a> {
         Self {
             gait,
             heading,
-            foresight: (FORESIGHT_RADII * gait.body.radius / gait.speed)
-                .clamp(FORESIGHT_TIME, LONGEST_FORESIGHT),
+            lookahead: (LOOKAHEAD_RADII * gait.body.radius / gait.speed)
+                .clamp(LOOKAHEAD_TIME, LONGEST_LOOKAHEAD),
             path: Polyline::starting_at(start.position),
             anchor: start,
             held: VecDeque::new(),
@@ -83,10 +83,10 @@ impl<'a> Steering<'a> {
             return self.release(f64::INFINITY);
         }
 
-        let stride = self.press_on(&front);
+        let stride = self.stride_or_slide(&front);
         let Some(wall) = stride.wall else {
             self.instant_strides = if stride.end.time > front.time { 0 } else { self.instant_strides + 1 };
-            let certain_until = stride.end.time - if stopped { 0.0 } else { self.foresight };
+            let certain_until = stride.end.time - if stopped { 0.0 } else { self.lookahead };
             self.held.push_back(stride);
             return self.release(certain_until);
         };
@@ -111,11 +111,11 @@ impl<'a> Steering<'a> {
     }
 
     /// A stride along the first heading, or along the wall that is in the way of that.
-    fn press_on(&self, state: &WalkerState) -> Stride {
+    fn stride_or_slide(&self, state: &WalkerState) -> Stride {
         let straight = self.gait.stride(state, self.heading);
         let Some(mut wall) = straight.wall.filter(|_| self.heading != DVec3::ZERO) else { return straight };
         if let Some(leaving) = self.gait.jump(state, self.heading) {
-            return self.press_on(&leaving);
+            return self.stride_or_slide(&leaving);
         } else if self.gait.jump_speed > 0.0 && !self.gait.is_at_rest(state) {
             let tangent = self.gait.up.cross(wall).normalize_or_zero();
             let slide = self.gait.stride(state, tangent * tangent.dot(self.heading));
@@ -162,7 +162,7 @@ impl<'a> Steering<'a> {
             let direction = self.heading * angle.cos() + aside * angle.sin();
             let swerve = self.cover(self.anchor, depth, |state| self.gait.stride(state, direction))?;
             // Beside a long wall that runs aslant the swerve is clear too, but leads nowhere.
-            self.cover(swerve.back()?.end, depth + 2.0 * radius, |state| self.press_on(state))?;
+            self.cover(swerve.back()?.end, depth + 2.0 * radius, |state| self.stride_or_slide(state))?;
             Some(swerve)
         })
     }

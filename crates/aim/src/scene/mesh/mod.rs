@@ -12,7 +12,7 @@ use tree::Tree;
 
 /// A triangle whose height is less than this fraction of its length has no usable normal.
 const THINNEST: f64 = 1e-10;
-/// Its corners, and its part of the tree.
+/// Covers a triangle's corner indices and its share of the tree.
 const BYTES_A_TRIANGLE: usize = 200;
 
 pub struct Mesh {
@@ -59,7 +59,7 @@ fn triangle(vertices: &[DVec3], corners: [u32; 3]) -> Triangle {
 }
 
 impl Convex for Triangle {
-    /// Not if the ball is beyond one edge for as long as it is near the plane.
+    /// False if the ball is outside one edge for as long as it is near the triangle's plane.
     #[inline]
     fn may_touch(&self, Move { from, shift }: Move, radius: f64) -> bool {
         let (face, start) = (self.scaled_normal().normalize(), from - self.a);

@@ -37,3 +37,8 @@ fi
 if ! cargo clippy --version || ! cargo fmt --version; then
     rustup component add clippy rustfmt
 fi
+# A whole toolchain, since a target's library must match its compiler, and rustup may not be there.
+if [[ ! -d $tools/wasm ]]; then
+    micromamba create --yes --quiet --prefix "$tools/wasm" --channel conda-forge \
+        rust=1.96 rust-std-wasm32-unknown-unknown=1.96
+fi

@@ -4,7 +4,9 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use leadshot_engine::proto::projectile_spec::Launch;
-use leadshot_engine::proto::{ArcChoice, InterceptVolleyRequest, InterceptVolleyResponse, Outcome, ProjectileSpec, Vec3};
+use leadshot_engine::proto::{
+    ArcChoice, InterceptVolleyRequest, InterceptVolleyResponse, Outcome, ProjectileSpec, Vec3,
+};
 use leadshot_engine::{Ceilings, Encoding, Engine};
 use prost::Message;
 
@@ -31,7 +33,8 @@ fn main() {
     let numbers = |part: usize| targets.iter().flat_map(|target| target[part]).collect::<Vec<_>>();
     // bevy_ballistic gives both arcs at once, so a volley is fired for each.
     let volleys = [ArcChoice::Low, ArcChoice::High].map(|arc| {
-        let (launch, gravity) = (Some(Launch::Speed(SPEED.into())), Some(Vec3 { y: (-GRAVITY).into(), ..Vec3::default() }));
+        let (launch, gravity) =
+            (Some(Launch::Speed(SPEED.into())), Some(Vec3 { y: (-GRAVITY).into(), ..Vec3::default() }));
         InterceptVolleyRequest {
             projectile: Some(ProjectileSpec { launch, gravity, ..ProjectileSpec::default() }),
             shooter_positions: vec![0.0; 3],

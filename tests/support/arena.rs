@@ -65,12 +65,11 @@ impl<'a> Arena<'a> {
         let [start, velocity, direction] =
             [shot.launch_position, shot.launch_velocity, shot.direction].map(vector);
         let range = 3.0 * self.centre(launch).distance(start);
-        move |fraction| match spec.launch {
+        let (kind, flown) =
+            (spec.launch, super::projectile::path(spec, start, velocity, direction, duration));
+        move |fraction| match kind {
             Some(Launch::Hitscan(_)) => (start + direction * range * fraction, launch),
-            _ => (
-                simulator::fly(&spec, start, velocity, direction, duration * fraction),
-                launch + duration * fraction,
-            ),
+            _ => (flown(duration * fraction), launch + duration * fraction),
         }
     }
 

@@ -54,6 +54,36 @@ pub fn fly(spec: &ProjectileSpec, position: DVec3, velocity: DVec3, barrel: DVec
         )
 }
 
+/// [`fly`] for many times up to `duration`. A smooth flight is taken up again from points on its way.
+pub fn path(
+    spec: ProjectileSpec,
+    position: DVec3,
+    velocity: DVec3,
+    barrel: DVec3,
+    duration: f64,
+) -> impl Fn(f64) -> DVec3 {
+    let is_smooth = spec.stepping.is_none()
+        && spec.max_speed == 0.0
+        && spec.burn_time == 0.0
+        && spec.drag_curve.is_empty();
+    let steps = if is_smooth && duration > 0.0 { (200.0 * duration) as usize + 50 } else { 0 };
+    let (start, h) = (
+        Projectile { spec: &spec, barrel, time: 0.0, position: DVec3::ZERO, velocity },
+        duration / steps as f64,
+    );
+    let flown = std::iter::successors(Some(start), |last| Some(last.stepped(h)));
+    let nodes: Vec<_> = flown.take(steps).map(|node| (node.time, node.position, node.velocity)).collect();
+    move |until| match nodes.get((until / h) as usize) {
+        Some(&(time, offset, velocity)) => {
+            position
+                + Projectile { spec: &spec, barrel, time, position: offset, velocity }
+                    .stepped(until - time)
+                    .position
+        }
+        None => fly(&spec, position, velocity, barrel, until),
+    }
+}
+
 pub fn drag(spec: &ProjectileSpec, airspeed: f64) -> f64 {
     let curve = &spec.drag_curve;
     let factor = match curve.iter().position(|point| point.speed > airspeed) {

@@ -31,6 +31,8 @@ pub fn fly(
     };
     let (bounce, mut contacts) = (spec.bounce.unwrap_or_default(), Vec::new());
     let mut here = Projectile { spec, barrel, time: 0.0, position, velocity };
+    // A ball that nothing is inside, so that most steps need not ask the solids.
+    let mut free = (position, 0.0);
     while here.time < until - 1e-12 {
         let burn = Some(spec.burn_time - here.time).filter(|&left| left > 1e-12).unwrap_or(f64::MAX);
         let length = spec.stepping.map_or(2e-3_f64.min(burn), |stepping| stepping.tick);
@@ -43,8 +45,16 @@ pub fn fly(
         };
         let (most, parts) = (length.min(until - here.time), (length / 2e-3).ceil());
         let looks = (1..=parts as u32).map(|part| most * f64::from(part) / parts);
-        let Some(mut inside) = looks.into_iter().find(|&wait| clearance(after(wait).position) < -1e-9) else {
-            here = after(most);
+        let mut last = here;
+        let is_inside = |&wait: &f64| {
+            last = after(wait);
+            if last.position.distance(free.0) >= free.1 {
+                free = (last.position, clearance(last.position));
+            }
+            free.1 < -1e-9
+        };
+        let Some(mut inside) = looks.into_iter().find(is_inside) else {
+            here = last;
             continue;
         };
         let mut outside = 0.0;

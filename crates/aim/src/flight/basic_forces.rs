@@ -1,4 +1,4 @@
-//! Drag that grows with the square of the airspeed: the law, and bounds that follow from it.
+//! Gravity, thrust and drag in a steady wind, and the bounds that follow from them.
 
 use glam::DVec3;
 

@@ -40,7 +40,7 @@ pub struct Continuous<'a> {
 
 impl<'a> Continuous<'a> {
     pub fn new(forces: &'a Forces, start: Start, step_error: f64) -> Self {
-        Self { forces, start, spin: forces.spin.turning(start.direction, forces.law.gravity), step_error }
+        Self { forces, start, spin: forces.spin.turning(start.direction, forces.basic.gravity), step_error }
     }
 
     /// How far off a whole flight may be.
@@ -117,7 +117,7 @@ impl<'a> Continuous<'a> {
                 * crossing(first - segment.lowest, last - segment.lowest)
                     .or(crossing(segment.highest - first, segment.highest - last))?;
             let wrong = (forces.drag_curve.factor(last) - segment.factor(last)).abs()
-                * forces.law.quadratic
+                * forces.basic.quadratic
                 * last
                 * last;
             Some(fraction).filter(|fraction| too_wrong(fraction, wrong, left))
@@ -163,7 +163,7 @@ impl<'a> Continuous<'a> {
         let (forces, state) = (self.forces, self.start.state());
         let mut node = Node { time: 0.0, state: State { velocity: forces.capped(state.velocity), ..state } };
         let (burn_time, mut length, mut ahead) =
-            (forces.law.thrust.burn_time - self.start.age, until, f64::INFINITY);
+            (forces.basic.thrust.burn_time - self.start.age, until, f64::INFINITY);
         visit(node);
         for _ in 0..MAX_STEPS {
             if node.time >= until {

@@ -13,7 +13,7 @@ use crate::numbers::direction_of;
 
 #[derive(Clone)]
 pub struct Forces {
-    pub law: BasicForces,
+    pub basic: BasicForces,
     pub drag_curve: DragCurve,
     pub spin: Spin,
     /// Infinite if there is no cap.
@@ -62,20 +62,20 @@ impl Spin {
 impl Forces {
     /// Gravity, and the thrust if it still burns `time` after `start`.
     pub fn push(&self, start: &Start, time: f64) -> DVec4 {
-        let thrust = self.law.thrust;
+        let thrust = self.basic.thrust;
         let burning = if time < thrust.burn_time - start.age { thrust.acceleration } else { 0.0 };
-        self.law.gravity.extend(0.0) + start.direction.extend(1.0) * burning
+        self.basic.gravity.extend(0.0) + start.direction.extend(1.0) * burning
     }
 
     #[inline]
     pub fn through_air(&self, velocity: DVec4) -> DVec4 {
-        velocity - self.law.wind.extend(0.0)
+        velocity - self.basic.wind.extend(0.0)
     }
 
     /// The fraction of this airspeed that is lost in a second, with this factor from the curve.
     #[inline]
     pub fn drag(&self, airspeed: f64, factor: f64) -> f64 {
-        self.law.linear + self.law.quadratic * factor * airspeed
+        self.basic.linear + self.basic.quadratic * factor * airspeed
     }
 
     #[inline]
@@ -90,7 +90,7 @@ impl Forces {
 
     /// An upper bound on the sag of every shot from `muzzle`.
     pub fn sag(&self, muzzle: &Muzzle, from: f64, to: f64) -> f64 {
-        let law = &self.law;
+        let law = &self.basic;
         let [weakest, strongest] =
             self.drag_curve.range().map(|factor| BasicForces { quadratic: law.quadratic * factor, ..*law });
         // A cap slows a shot against the ground, which can leave it faster through the air.

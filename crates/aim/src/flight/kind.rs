@@ -32,7 +32,7 @@ impl Flight {
         match self {
             Self::Linear(flight) => flight.gravity,
             Self::Quadratic(flight) => flight.gravity,
-            Self::Simulated(flight) => flight.forces.law.gravity,
+            Self::Simulated(flight) => flight.forces.basic.gravity,
         }
     }
 
@@ -45,7 +45,7 @@ impl Flight {
         match self {
             Self::Linear(flight) => flight.thrust,
             Self::Quadratic(flight) => flight.thrust,
-            Self::Simulated(flight) => flight.forces.law.thrust,
+            Self::Simulated(flight) => flight.forces.basic.thrust,
         }
     }
 
@@ -53,7 +53,7 @@ impl Flight {
         match self {
             Self::Linear(flight) => flight.wind,
             Self::Quadratic(flight) => flight.wind,
-            Self::Simulated(flight) => flight.forces.law.wind,
+            Self::Simulated(flight) => flight.forces.basic.wind,
         }
     }
 

@@ -55,7 +55,7 @@ impl Simulated {
 
 impl TrialFlight for Simulated {
     fn law(&self) -> &BasicForces {
-        &self.forces.law
+        &self.forces.basic
     }
 
     fn max_speed(&self) -> f64 {
@@ -87,7 +87,7 @@ impl TrialFlight for Simulated {
             [node.state.position, node.state.velocity, integrator.acceleration(&node)]
         };
         let of_centre = |vector: DVec4| vector.truncate() - direction * vector.w;
-        let fall = of_centre(velocity).dot(self.forces.law.gravity.normalize_or_zero()).max(0.0);
+        let fall = of_centre(velocity).dot(self.forces.basic.gravity.normalize_or_zero()).max(0.0);
         Some(Arrival {
             reach: Reach { centre: of_centre(position), radius: position.w },
             velocity: of_centre(velocity),
@@ -121,7 +121,7 @@ impl TrialFlight for Simulated {
     }
 
     fn anisotropy(&self, muzzle: &Muzzle, time: f64) -> f64 {
-        let Forces { law, drag_curve, spin, max_speed } = &self.forces;
+        let Forces { basic: law, drag_curve, spin, max_speed } = &self.forces;
         let drift = muzzle.inherited.length() + law.gravity.length() * time;
         (law.asymmetry(muzzle, time) * drag_curve.range()[1].max(1.0)
             + spin.rate() * time

@@ -51,7 +51,7 @@ impl Ticks {
         let (h, mut is_stable) = (self.tick / f64::from(self.substeps), true);
         let mut damp = |velocity: DVec4, damping: Damping, h: f64| {
             let air = forces.through_air(velocity);
-            let airspeed = if forces.law.quadratic > 0.0 { air.truncate().length() } else { 0.0 };
+            let airspeed = if forces.basic.quadratic > 0.0 { air.truncate().length() } else { 0.0 };
             let loss = damping.loss(forces.drag(airspeed, 1.0), h);
             is_stable &= loss < 1.0;
             velocity - air * loss

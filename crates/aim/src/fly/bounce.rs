@@ -14,7 +14,7 @@ const FIRST_LOOK: f64 = 2.0;
 
 /// Where a leg ends.
 #[derive(Clone, Copy)]
-pub struct Meeting<'a> {
+pub struct LegEnd<'a> {
     /// Seconds after the leg's start.
     pub time: f64,
     pub normal: DVec3,
@@ -29,7 +29,7 @@ pub fn join<'a>(
     bounce: &Bounce,
     aim: &Aim,
     until: f64,
-    mut meet: impl FnMut(&Legs<'a>, &Leg<'a>) -> Option<Meeting<'a>>,
+    mut meet: impl FnMut(&Legs<'a>, &Leg<'a>) -> Option<LegEnd<'a>>,
 ) -> Legs<'a> {
     let (problem, pivot) = (frame.problem, frame.pivot());
     // Each bounce magnifies the errors before it.
@@ -53,7 +53,7 @@ pub fn join<'a>(
                 meeting => break (leg, meeting),
             }
         };
-        let Some(Meeting { time, normal, piece, position }) = meeting else {
+        let Some(LegEnd { time, normal, piece, position }) = meeting else {
             flown.legs.push(leg);
             break;
         };
@@ -100,7 +100,7 @@ fn falls_back<'a>(
     caster: &ShapeCaster<'a>,
     last: &Contact<'a>,
     leg: &Leg<'a>,
-) -> Option<Meeting<'a>> {
+) -> Option<LegEnd<'a>> {
     let flight = &frame.problem.projectile.flight;
     let pull = flight.gravity().length() + flight.thrust().acceleration;
     let look = (16.0 * caster.skin / pull).sqrt().min(leg.length);
@@ -108,7 +108,7 @@ fn falls_back<'a>(
         (leg.curve.velocity(0.0).dot(last.normal).max(0.0), leg.curve.at(look).dot(last.normal));
     let time = look * rise / (rise - height / look);
     let Contact { normal, piece, .. } = *last;
-    (height < -caster.skin / 100.0).then(|| Meeting {
+    (height < -caster.skin / 100.0).then(|| LegEnd {
         time,
         normal,
         piece,
@@ -117,7 +117,7 @@ fn falls_back<'a>(
 }
 
 /// A sweep stops a skin too deep, which the next leg would magnify. So Newton's method backs it out.
-fn sweep<'a>(frame: &LaunchFrame<'a>, caster: &ShapeCaster<'a>, leg: &Leg<'a>) -> Option<Meeting<'a>> {
+fn sweep<'a>(frame: &LaunchFrame<'a>, caster: &ShapeCaster<'a>, leg: &Leg<'a>) -> Option<LegEnd<'a>> {
     let (radius, origin) = (frame.problem.projectile.radius, frame.pivot() + leg.origin);
     let at = |time: f64| Waypoint {
         position: origin + leg.curve.at(time),
@@ -139,5 +139,5 @@ fn sweep<'a>(frame: &LaunchFrame<'a>, caster: &ShapeCaster<'a>, leg: &Leg<'a>) -
             normal = Some(nearest(time).normal).filter(|new| new.dot(normal) > 0.99).unwrap_or(normal);
         }
     }
-    Some(Meeting { time, normal, piece, position: leg.origin + leg.curve.at(time) })
+    Some(LegEnd { time, normal, piece, position: leg.origin + leg.curve.at(time) })
 }

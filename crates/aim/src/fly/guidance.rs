@@ -49,7 +49,7 @@ fn turned(heading: DVec3, goal: DVec3, angle: f64) -> DVec3 {
 
 impl Guidance<'_, '_> {
     fn acceleration(&self, time: f64, speed: f64) -> f64 {
-        let (forces, thrust) = (self.forces, self.forces.law.thrust);
+        let (forces, thrust) = (self.forces, self.forces.basic.thrust);
         let burning = if time < thrust.burn_time { thrust.acceleration } else { 0.0 };
         burning - speed * forces.drag(speed, forces.drag_curve.factor(speed))
     }
@@ -79,7 +79,7 @@ impl Guidance<'_, '_> {
             .max(forces.drag(speed, forces.drag_curve.factor(speed)))
             .max((acceleration.abs() / self.range).sqrt());
         let to_cap = (forces.max_speed - speed) / acceleration;
-        let events = [homing.delay - time, forces.law.thrust.burn_time - time, to_cap];
+        let events = [homing.delay - time, forces.basic.thrust.burn_time - time, to_cap];
         events.into_iter().filter(|&wait| wait > 1e-9).fold(angle * rate.recip().min(LONGEST), f64::min)
     }
 

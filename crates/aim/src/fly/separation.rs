@@ -7,7 +7,7 @@ use crate::roots::{self, Gap, Sample, Search};
 
 /// Far more samples than any smooth pair of paths needs.
 const MAX_SAMPLES: u32 = 2000;
-/// A distance beyond touching is found to this fraction of itself.
+/// A distance beyond the contact distance is found to this fraction of itself.
 const RELATIVE_PRECISION: f64 = 1e-3;
 
 /// The distance between the two, by the fraction of the curve flown.

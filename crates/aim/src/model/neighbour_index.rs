@@ -49,7 +49,7 @@ pub struct Replay {
     /// The distance at which a neighbour's weight has fallen to a quarter.
     pub reach: f32,
     /// The weight of the networks, where one perfect neighbour has 1.
-    pub doubt: f32,
+    pub network_weight: f32,
     /// Seconds in which the target is taken to join the neighbour's path, and to match its velocity.
     pub joining: f32,
     pub matching: f32,
@@ -144,8 +144,14 @@ impl NeighbourIndex {
 
 impl Replay {
     /// Where tuning starts, and what the networks' inputs are made with.
-    pub const PLAIN: Self =
-        Self { reach: 0.15, doubt: 6.0, joining: 0.25, matching: 0.1, sigma: 0.1, vertical_sigma: 0.01 };
+    pub const PLAIN: Self = Self {
+        reach: 0.15,
+        network_weight: 6.0,
+        joining: 0.25,
+        matching: 0.1,
+        sigma: 0.1,
+        vertical_sigma: 0.01,
+    };
 
     pub fn weight(&self, neighbour: &Neighbour) -> f32 {
         (1.0 + neighbour.squared_distance / (self.reach * self.reach)).powi(-2)
@@ -160,8 +166,9 @@ impl Replay {
 
     /// Adds the neighbours to components whose weights add up to one, and keeps that so.
     pub fn join(&self, neighbours: &[Neighbour], components: &mut Vec<Component>) {
-        let total = self.doubt + neighbours.iter().map(|neighbour| self.weight(neighbour)).sum::<f32>();
-        components.iter_mut().for_each(|component| component.weight *= self.doubt / total);
+        let total =
+            self.network_weight + neighbours.iter().map(|neighbour| self.weight(neighbour)).sum::<f32>();
+        components.iter_mut().for_each(|component| component.weight *= self.network_weight / total);
         components.extend(neighbours.iter().map(|neighbour| Component {
             weight: self.weight(neighbour) / total,
             points: std::array::from_fn(|knot| self.point(neighbour, knot)),

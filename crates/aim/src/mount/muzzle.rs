@@ -37,7 +37,7 @@ impl Muzzle {
         if self.muzzle_offset == 0.0 { along } else { along.hypot(self.muzzle_offset) }
     }
 
-    /// What a barrel that is set off adds to the sag of a radius that goes between these two.
+    /// What an offset muzzle adds to the sag of a radius that goes between these two.
     #[inline]
     pub fn sphere_sag(&self, from: f64, to: f64) -> f64 {
         if self.muzzle_offset == 0.0 {

@@ -128,7 +128,7 @@ impl Turret {
     }
 
     /// The direction in which the barrel's line goes through `point`, which is relative to the pivot, and
-    /// whether it does. A barrel that is set off has a blind cylinder about the yaw axis.
+    /// whether it does. An offset barrel has a blind cylinder about the yaw axis.
     pub fn direction_through(&self, point: DVec3) -> (DVec3, bool) {
         let DVec2 { x: side, y: rise } = self.muzzle_offset;
         let (level, height) = (point.reject_from_normalized(self.up), point.dot(self.up));

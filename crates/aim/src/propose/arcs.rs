@@ -21,10 +21,10 @@ pub trait Receiver {
 /// A way of searching all launch times and flight times.
 pub trait Proposer {
     /// Offers the shots that meet the aim point. Says whether there were any.
-    fn dead_on(&mut self, receiver: &mut dyn Receiver) -> Result<bool, SearchStop>;
+    fn exact(&mut self, receiver: &mut dyn Receiver) -> Result<bool, SearchStop>;
 
     /// Likewise for the nearest misses that are within `miss`, in flights of up to `max_time`. It comes
-    /// after [`Self::dead_on`].
+    /// after [`Self::exact`].
     fn within(&mut self, miss: f64, max_time: f64, receiver: &mut dyn Receiver) -> Result<bool, SearchStop>;
 
     /// The shot that came nearest so far.

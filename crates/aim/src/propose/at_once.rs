@@ -19,7 +19,7 @@ impl<'a> AtOnce<'a> {
 }
 
 impl Proposer for AtOnce<'_> {
-    fn dead_on(&mut self, receiver: &mut dyn Receiver) -> Result<bool, SearchStop> {
+    fn exact(&mut self, receiver: &mut dyn Receiver) -> Result<bool, SearchStop> {
         let problem = self.frame.problem;
         let mut last = None;
         let report = launch::find(&self.frame, Query::whole(&self.frame), self.budget, &mut |aim| {
@@ -63,6 +63,6 @@ impl Proposer for AtOnce<'_> {
     }
 
     fn nearest(&self) -> Report {
-        self.nearest.expect("the search for shots that are dead on comes first")
+        self.nearest.expect("the exact search comes first")
     }
 }

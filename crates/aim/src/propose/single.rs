@@ -87,7 +87,7 @@ pub fn on_branch(
     }
     with_proposer(context, budget, |proposer| {
         let mut picker = Picker { branch, offered: 0, picked: None };
-        let searched = proposer.dead_on(&mut picker);
+        let searched = proposer.exact(&mut picker);
         picker.picked.map_or_else(
             || searched.map(|_| Proposal::Miss(proposer.nearest().attempt)),
             |aim| Ok(Proposal::Shot(aim)),

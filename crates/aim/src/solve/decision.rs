@@ -104,7 +104,7 @@ fn search(
 ) -> Result<(), SearchStop> {
     let problem = context.problem;
     let (max_time, lifetime) = (problem.limits.max_time, problem.projectile.lifetime);
-    if !proposer.dead_on(candidates)? {
+    if !proposer.exact(candidates)? {
         graze(context, max_time, proposer, candidates)?;
     }
     // The lob is a shot of its own, for which no shorter flight can stand in.

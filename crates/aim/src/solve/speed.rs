@@ -27,7 +27,7 @@ const BISECTIONS: u32 = 8;
 /// How far up the range the whole search is run again, for shots that are not aimed at the centre.
 const RETRIES: [f64; 4] = [0.7, 0.45, 0.25, 0.0];
 
-/// Its places run from -1 at the fastest low arc, through 0 at the least speed, to 1 at the highest lob.
+/// Its parameter runs from -1 at the fastest low arc, through 0 at the least speed, to 1 at the highest lob.
 struct Family<'a> {
     context: SolveContext<'a>,
     budget: &'a IterationBudget<'a>,
@@ -36,7 +36,7 @@ struct Family<'a> {
 
 #[derive(Clone)]
 struct Member {
-    place: f64,
+    parameter: f64,
     verdict: Option<Verdict>,
 }
 
@@ -95,11 +95,11 @@ impl<'a> Family<'a> {
         Ok(Self { context, budget, least_power: enough })
     }
 
-    fn member(&self, place: f64) -> Result<Member, SearchStop> {
+    fn member(&self, parameter: f64) -> Result<Member, SearchStop> {
         // By the square, as the two arcs part with the root of the speed to spare.
-        let power = (self.least_power + (1.0 - self.least_power) * place * place).min(1.0);
+        let power = (self.least_power + (1.0 - self.least_power) * parameter * parameter).min(1.0);
         let (problem, context) = (self.context.problem, SolveContext { power, ..self.context });
-        let branch = match place <= 0.0 && problem.arc != ArcChoice::High {
+        let branch = match parameter <= 0.0 && problem.arc != ArcChoice::High {
             true => Branch::Nth(0),
             false if problem.projectile.flight.gravity() == DVec3::ZERO => Branch::Nth(1),
             false => Branch::Lob,
@@ -115,12 +115,12 @@ impl<'a> Family<'a> {
                 .then(|| context.launching_at(aim.launch_time).miss_distance(&held));
             judge(if miss.is_some_and(|miss| miss <= problem.limits.tolerance / 2.0) { held } else { aim })
         });
-        Ok(Member { place, verdict })
+        Ok(Member { parameter, verdict })
     }
 
     /// Whether a shot between two that fail might not.
     fn may_hide_a_gap(&self, one: &Member, other: &Member) -> bool {
-        let is_wide = other.place - one.place > NARROWEST;
+        let is_wide = other.parameter - one.parameter > NARROWEST;
         let (Some(first), Some(second)) = (&one.verdict, &other.verdict) else {
             return is_wide && one.verdict.is_some() != other.verdict.is_some();
         };
@@ -148,16 +148,16 @@ impl<'a> Family<'a> {
         for step in first..=last {
             let member = self.member(f64::from(step) / f64::from(STEPS))?;
             if member.hits() {
-                return self.centred(member, [before.map_or(ends[0], |before| before.place), ends[1]]);
+                return self.centred(member, [before.map_or(ends[0], |before| before.parameter), ends[1]]);
             }
             stretches.extend(before.replace(member.clone()).map(|before| [before, member]));
         }
         for _ in 0..MAX_SHOTS {
             stretches.retain(|[one, other]| self.may_hide_a_gap(one, other));
             let Some([one, other]) = stretches.pop_front() else { break };
-            let member = self.member(one.place.midpoint(other.place))?;
+            let member = self.member(one.parameter.midpoint(other.parameter))?;
             if member.hits() {
-                return self.centred(member, [one.place, other.place]);
+                return self.centred(member, [one.parameter, other.parameter]);
             }
             stretches.extend([[one, member.clone()], [member, other]]);
         }
@@ -166,9 +166,9 @@ impl<'a> Family<'a> {
 
     /// The shot in the middle of the gap that `hit` is in, which ends within `bounds`.
     fn centred(&self, hit: Member, bounds: [f64; 2]) -> Result<Option<Verdict>, SearchStop> {
-        let hitting = |place| self.member(place).ok().filter(Member::hits);
+        let hitting = |parameter| self.member(parameter).ok().filter(Member::hits);
         let [low, high] = bounds.map(|mut outside| {
-            let mut inside = hit.place;
+            let mut inside = hit.parameter;
             for _ in 0..BISECTIONS {
                 let middle = f64::midpoint(inside, outside);
                 *if hitting(middle).is_some() { &mut inside } else { &mut outside } = middle;

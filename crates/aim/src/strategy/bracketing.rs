@@ -32,7 +32,7 @@ pub fn search<G: Gap>(
             step *= GROWTH;
             continue;
         };
-        if let Some(time) = time_in_doubt(search, &here, &next) {
+        if let Some(time) = split_time(search, &here, &next) {
             ahead.push(search.sample(time)?);
         } else {
             search.visit(next)?;
@@ -44,7 +44,7 @@ pub fn search<G: Gap>(
 }
 
 /// A time between two samples that must be tried before moving from one to the other.
-fn time_in_doubt<G: Gap>(search: &Search<'_, G>, from: &Sample, to: &Sample) -> Option<f64> {
+fn split_time<G: Gap>(search: &Search<'_, G>, from: &Sample, to: &Sample) -> Option<f64> {
     let chord = Chord::new(from, to);
     let sag = search.gap.sag(from, to);
     let clearance = chord.clearance(sag);

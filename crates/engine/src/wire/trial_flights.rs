@@ -77,7 +77,7 @@ pub fn extend(
         && spec.stepping.and(hand_written(spec)).is_none();
     if !has_formula {
         let forces = Forces {
-            law,
+            basic: law,
             drag_curve: drag_curve(&spec.drag_curve)?,
             spin: spec.spin.as_deref().map(spin).transpose()?.unwrap_or_default(),
             max_speed: check::limit(spec.max_speed, MAX_SPEED)?,

@@ -32,7 +32,7 @@ pub fn replay(cases: &[Case<'_>]) -> (Replay, f32) {
         cases.iter().map(of_case).sum::<f32>() / cases.len() as f32
     };
     let settings: [fn(&mut Replay) -> &mut f32; 6] = [
-        |replay| &mut replay.doubt,
+        |replay| &mut replay.network_weight,
         |replay| &mut replay.sigma,
         |replay| &mut replay.vertical_sigma,
         |replay| &mut replay.reach,

@@ -32,7 +32,7 @@ impl ConeGap<'_> {
     }
 
     /// An offset from the pivot, as seen from the root of the barrel that points at it. That moves with the
-    /// bearing, so this is a fixed-point iteration, which gains a factor of distance over set-off each time.
+    /// bearing, so this is a fixed-point iteration, which gains a factor of distance over offset each time.
     fn seen_from_root(&self, offset: DVec3) -> DVec3 {
         const STEPS: u32 = 32;
         let LaunchFrame { problem, launch_time, .. } = *self.dropped.frame;

@@ -34,7 +34,9 @@ pub fn shortcut(
     let (law, starts_slow) = (flight.law(), top_speed(0.0) >= speed);
     let has_thrust = law.thrust.acceleration > 0.0;
     // With thrust the proofs are rules of thumb, which only a strategy that may overlook a shot can use.
-    if if has_thrust { lob || frame.problem.strategy != Strategy::Shooting } else { starts_slow } {
+    let can_prove =
+        if has_thrust { !lob && frame.problem.strategy == Strategy::Shooting } else { !starts_slow };
+    if !can_prove {
         return None;
     }
     let (mut time, direction) = first_guess(frame, flight, speed, lob)?;

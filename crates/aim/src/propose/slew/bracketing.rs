@@ -34,7 +34,7 @@ pub struct LaunchWindow<'a> {
 impl LaunchWindow<'_> {
     /// A launch time between two probes that must be tried before moving from one to the other.
     /// `nearest` is the least shortfall so far.
-    pub fn time_in_doubt(&self, nearest: f64, from: &Probe, to: &Probe) -> Option<f64> {
+    pub fn split_time(&self, nearest: f64, from: &Probe, to: &Probe) -> Option<f64> {
         let length = to.launch_time - from.launch_time;
         let middle = midpoint(from.launch_time, to.launch_time);
         let middle = middle.filter(|_| length > TIME_PRECISION)?;
@@ -46,7 +46,7 @@ impl LaunchWindow<'_> {
             return Some(middle);
         }
         match (from.found, to.found) {
-            (Found::Shot(from), Found::Shot(to)) => self.time_in_doubt_between_shots(&from, &to),
+            (Found::Shot(from), Found::Shot(to)) => self.split_time_between_shots(&from, &to),
             // The shot appears or vanishes in between, and near there its aim swings fastest.
             (Found::Shot(_), _) | (_, Found::Shot(_)) => Some(middle).filter(|_| length > edge_precision),
             (
@@ -90,7 +90,7 @@ impl LaunchWindow<'_> {
         Chord::new(&start, &end).clearance(0.0) < moved
     }
 
-    fn time_in_doubt_between_shots(&self, from: &Pointing, to: &Pointing) -> Option<f64> {
+    fn split_time_between_shots(&self, from: &Pointing, to: &Pointing) -> Option<f64> {
         let (start, length) = (from.aim.launch_time, to.aim.launch_time - from.aim.launch_time);
         let stray = self.stray(from, to);
         // Where the yaw passes the far side, the turn changes direction, and is no straight line.

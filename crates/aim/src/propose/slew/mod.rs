@@ -67,7 +67,7 @@ impl<'a> Slew<'a> {
 }
 
 impl Proposer for Slew<'_> {
-    fn dead_on(&mut self, receiver: &mut dyn Receiver) -> Result<bool, SearchStop> {
+    fn exact(&mut self, receiver: &mut dyn Receiver) -> Result<bool, SearchStop> {
         self.follow_branches(receiver)
     }
 
@@ -136,7 +136,7 @@ impl Slew<'_> {
                 continue;
             };
             let nearest = self.nearest.map_or(0.0, |nearest| nearest.shortfall - self.graze);
-            if let Some(time) = self.window.time_in_doubt(nearest, &here, &next) {
+            if let Some(time) = self.window.split_time(nearest, &here, &next) {
                 let at_edge = here.pointing().or(next.pointing()).is_some()
                     && next.launch_time - here.launch_time < 4.0 * self.window.finest_stride();
                 match self.probe(time, at_edge) {

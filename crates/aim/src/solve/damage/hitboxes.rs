@@ -11,8 +11,8 @@ use crate::fly::Ray;
 
 /// Shots flown at the parts of one hitbox. Each that fails finds a new obstruction, and two or three are usual.
 const MAX_FLIGHTS: u32 = 12;
-/// A shot that fails where none was expected to closes the places this near, of the 2 that a side has.
-const DOUBT: f64 = 0.15;
+/// When a shot fails unexpectedly, the places this near it are ruled out too. An outline is 2 wide.
+const EXCLUSION_RADIUS: f64 = 0.15;
 /// Units of work in placing a lattice on an outline, and in finding its deepest point.
 const LATTICE_WORK: u64 = 300;
 
@@ -102,7 +102,7 @@ fn search_outline<'a>(
         }
         obstructions.learn(trials, touch, proposal, &score, Some(index))?;
         if obstructions.allow(touch, Some(index)) {
-            lattice.close(|other, _| other == deepest || other.distance(place) <= DOUBT);
+            lattice.close(|other, _| other == deepest || other.distance(place) <= EXCLUSION_RADIUS);
         }
     }
     Ok(())

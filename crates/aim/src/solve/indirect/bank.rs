@@ -28,7 +28,7 @@ const NEARER: f64 = 0.4;
 const ROUGH: f64 = 0.02;
 const FINE: f64 = 0.002;
 /// Radians. A steady shot works when its aim is this far off, about a quarter of a degree, each of four ways.
-const WOBBLE: f64 = 0.004;
+const AIM_ERROR: f64 = 0.004;
 const STEADY: usize = 4;
 
 struct Start<'a> {
@@ -232,11 +232,11 @@ impl<'a> Search<'a> {
         let allowed = miss
             + self.context.contact_distance
             + blast / 2.0
-            + 4.0 * WOBBLE * self.range.max(aim.speed * course.time);
+            + 4.0 * AIM_ERROR * self.range.max(aim.speed * course.time);
         let (across, along) = direction.any_orthonormal_pair();
         let mut steadiness = 0;
         for way in [across, -across, along, -along] {
-            let (mut course, direction) = (course.clone(), (direction + way * WOBBLE).normalize());
+            let (mut course, direction) = (course.clone(), (direction + way * AIM_ERROR).normalize());
             let is_near = self.miss(&mut course, direction).is_some_and(|miss| miss.length() <= allowed);
             // Aimed a little low, it meets the floor that the target stands on a little early.
             course.time *= 0.95;

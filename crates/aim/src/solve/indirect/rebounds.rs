@@ -9,7 +9,7 @@ use glam::DVec3;
 
 use crate::context::{Aim, LaunchFrame};
 use crate::flight::{Leg, Legs};
-use crate::fly::bounce::{Meeting, join};
+use crate::fly::bounce::{LegEnd, join};
 use crate::fly::{ShapeCaster, Waypoint};
 use crate::problem::Bounce;
 use crate::propose::minimise_miss;
@@ -55,7 +55,7 @@ pub fn scout<'a>(frame: &LaunchFrame<'a>, aim: &Aim, until: f64, roughness: f64)
                 let (time, point) = (from + (to - from) * along, here.position.lerp(next.position, along));
                 let nearest = piece.nearest_at(point, frame.launch_time + leg.start + time);
                 let position = point + nearest.normal * (radius - nearest.distance) - pivot;
-                return Some(Meeting { time, normal: nearest.normal, piece, position });
+                return Some(LegEnd { time, normal: nearest.normal, piece, position });
             }
             (from, here, allowed, step) = (to, next, roughness, step.max(leg.length * 1e-4));
         }
@@ -186,7 +186,7 @@ fn crossing<'a>(
     radius: f64,
     leg: &Leg<'a>,
     guess: f64,
-) -> Option<Meeting<'a>> {
+) -> Option<LegEnd<'a>> {
     let round = is_round(contact).then_some(contact.piece);
     let clearance = |position: DVec3| match round {
         None => ((position + pivot - contact.position).dot(contact.normal), contact.normal),
@@ -214,7 +214,7 @@ fn crossing<'a>(
         time = (time + step).max(time / 4.0).min(leg.length - MOMENT / 2.0);
         if closing > 0.0 && step.abs() < SETTLED {
             let position = leg.origin + leg.curve.at(time);
-            return Some(Meeting { time, normal: clearance(position).1, piece: contact.piece, position });
+            return Some(LegEnd { time, normal: clearance(position).1, piece: contact.piece, position });
         }
     }
     None

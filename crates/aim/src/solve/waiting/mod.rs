@@ -6,6 +6,8 @@
 
 mod probe;
 
+use std::ops::ControlFlow::{self, Break, Continue};
+
 use super::decision::Decision;
 use super::speed;
 use crate::budget::{IterationBudget, SearchStop};
@@ -27,7 +29,7 @@ const EDGE: f64 = STEP / 20.0;
 struct Wait<'a> {
     context: SolveContext<'a>,
     prober: Prober<'a>,
-    /// The deepest of the first run of hits that are not deep enough, with what it lacks.
+    /// The deepest of the first run of hits that are not deep enough, with its shortfall.
     graze: Option<(f64, Decision)>,
     is_graze_over: bool,
 }
@@ -35,7 +37,7 @@ struct Wait<'a> {
 pub fn decide<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) -> Decision {
     let (shooter, mut at_once) = (&context.problem.shooter, speed::decide(context, budget));
     let mut wait = Wait { context, prober: Prober::new(context, budget), graze: None, is_graze_over: false };
-    let is_good = at_once.hits() && wait.prober.lack(&at_once.verdict) <= 0.0;
+    let is_good = at_once.hits() && wait.prober.depth_shortfall(&at_once.verdict) <= 0.0;
     // Another arc may be ready sooner than the one that lands first.
     let latest = if is_good { at_once.verdict.aim.launch_time - STEP } else { f64::INFINITY };
     let end = latest.min(shooter.delay + shooter.max_wait);
@@ -54,25 +56,27 @@ pub fn decide<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) ->
 
 impl Wait<'_> {
     /// Breaks off with the decision, if the shot at `time` is good enough.
-    fn probe(&mut self, time: f64) -> Result<Result<Probe, Decision>, SearchStop> {
+    fn probe(&mut self, time: f64) -> Result<ControlFlow<Decision, Probe>, SearchStop> {
         let (probe, hit) = self.prober.probe(time)?;
         match hit {
-            Some((lack, decision)) if lack <= 0.0 => return Ok(Err(decision)),
+            Some((depth_shortfall, decision)) if depth_shortfall <= 0.0 => return Ok(Break(decision)),
             Some(graze) if !self.is_graze_over && self.graze.as_ref().is_none_or(|best| graze.0 < best.0) => {
                 self.graze = Some(graze);
             }
             _ => {}
         }
-        Ok(Ok(probe))
+        Ok(Continue(probe))
     }
 
     fn first_chance(&mut self, end: f64) -> Result<Option<Decision>, SearchStop> {
         let (mut time, mut last) = (self.context.problem.shooter.delay, [None::<Probe>; 2]);
         loop {
-            let sure_until = self.prober.last_thorough().or(last[1].map(|last| last.time));
+            let sure_until = self.prober.last_full_search().or(last[1].map(|last| last.time));
             let probe = match self.probe(time)? {
-                Ok(probe) => probe,
-                Err(decision) => return Ok(Some(self.earliest(sure_until.unwrap_or(time), time, decision))),
+                Continue(probe) => probe,
+                Break(decision) => {
+                    return Ok(Some(self.earliest(sure_until.unwrap_or(time), time, decision)));
+                }
             };
             if let [Some(before), Some(least)] = last
                 && let Some(decision) = self.refine([before, least, probe])?
@@ -96,8 +100,8 @@ impl Wait<'_> {
         while time - failed > 1.01 * STEP {
             let middle = failed.midpoint(time);
             match self.probe(middle) {
-                Ok(Err(earlier)) => (time, decision) = (middle, earlier),
-                Ok(Ok(_)) => failed = middle,
+                Ok(Break(earlier)) => (time, decision) = (middle, earlier),
+                Ok(Continue(_)) => failed = middle,
                 Err(_) => break,
             }
         }
@@ -148,8 +152,8 @@ impl Wait<'_> {
                 break;
             }
             let probe = match self.probe(least.time + step)? {
-                Ok(probe) => probe,
-                Err(decision) => return Ok(Some(self.earliest(before.time, least.time + step, decision))),
+                Continue(probe) => probe,
+                Break(decision) => return Ok(Some(self.earliest(before.time, least.time + step, decision))),
             };
             // Two probes can miss alike from either side of a hit, so a graze is refined to the end.
             let has_settled = !probe.hits

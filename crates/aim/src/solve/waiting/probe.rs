@@ -12,7 +12,7 @@ use crate::solve::decision::Decision;
 use crate::solve::speed;
 
 /// Seconds between the searches over speeds, bounces or a missile's launches, which take hundreds of iterations.
-const THOROUGH_STEP: f64 = 0.25;
+const FULL_SEARCH_INTERVAL: f64 = 0.25;
 /// Well inside a blast is within this fraction of its radius, and well inside a hitbox this deep, in half widths.
 const INNER_BLAST: f64 = 0.25;
 const INNER_HITBOX: f64 = 0.5;
@@ -36,7 +36,7 @@ pub struct Prober<'a> {
     budget: &'a IterationBudget<'a>,
     goal: Option<Damage<'a>>,
     /// The time of the last search over more than direct shots, if there are more.
-    thorough_at: Option<f64>,
+    last_full_search: Option<f64>,
     was_in_reach: bool,
 }
 
@@ -49,13 +49,13 @@ impl<'a> Prober<'a> {
             context,
             budget,
             goal,
-            thorough_at: has_more.then_some(problem.shooter.delay),
+            last_full_search: has_more.then_some(problem.shooter.delay),
             was_in_reach: false,
         }
     }
 
-    pub fn last_thorough(&self) -> Option<f64> {
-        self.thorough_at
+    pub fn last_full_search(&self) -> Option<f64> {
+        self.last_full_search
     }
 
     fn blast_radius(&self) -> f64 {
@@ -73,7 +73,7 @@ impl<'a> Prober<'a> {
     }
 
     /// How far a hit is from the centre, or from well inside a hitbox or a blast. Not above zero if it is there.
-    pub fn lack(&self, hit: &Verdict) -> f64 {
+    pub fn depth_shortfall(&self, hit: &Verdict) -> f64 {
         let problem = self.context.problem;
         let goal = match &self.goal {
             _ if problem.projectile.homing().is_some() => return 0.0,
@@ -87,24 +87,29 @@ impl<'a> Prober<'a> {
             return goal.body.nearest(end).0 - problem.projectile.radius - INNER_BLAST * self.blast_radius();
         }
         let through = ray.arrival() * (2.0 * goal.body.bound);
-        let lack = |Hitbox { solid, .. }: &Hitbox| {
+        let depth_shortfall = |Hitbox { solid, .. }: &Hitbox| {
             least_distance(solid, Move::between(end - through, end + through)) - goal.body.radius
                 + INNER_HITBOX * (solid.least_half_width() + problem.projectile.radius)
         };
         self.context.work.charge(40 * goal.body.hitboxes.len() as u64);
-        goal.body.hitboxes.iter().filter(|hitbox| hitbox.value > 0.0).map(lack).fold(f64::MAX, f64::min)
+        goal.body
+            .hitboxes
+            .iter()
+            .filter(|hitbox| hitbox.value > 0.0)
+            .map(depth_shortfall)
+            .fold(f64::MAX, f64::min)
     }
 
     fn graded(&self, decision: Decision) -> Hit {
-        decision.hits().then(|| (self.lack(&decision.verdict), decision))
+        decision.hits().then(|| (self.depth_shortfall(&decision.verdict), decision))
     }
 
     pub fn probe(&mut self, time: f64) -> Result<(Probe, Hit), SearchStop> {
         let (problem, context) =
             (self.context.problem, SolveContext { held_until: Some(time), ..self.context });
-        let is_thorough = self.thorough_at.is_some_and(|last| {
+        let is_full_search_due = self.last_full_search.is_some_and(|last| {
             time < last
-                || time >= last + THOROUGH_STEP
+                || time >= last + FULL_SEARCH_INTERVAL
                 || time >= problem.shooter.delay + problem.shooter.max_wait
         });
         let (mut probe, mut hit) = (Probe { time, miss: 0.0, flight_time: 0.0, hits: false }, None);
@@ -113,11 +118,11 @@ impl<'a> Prober<'a> {
         }
         // With less speed it reaches no farther, so only a shot that is steered can be nearer than this one.
         let could_hit = self.was_in_reach || problem.projectile.is_indirect();
-        if could_hit && self.thorough_at.is_some() {
+        if could_hit && self.last_full_search.is_some() {
             probe.miss = 0.0;
         }
-        if is_thorough && could_hit && hit.as_ref().is_none_or(|hit| hit.0 > 0.0) {
-            self.thorough_at = Some(time);
+        if is_full_search_due && could_hit && hit.as_ref().is_none_or(|hit| hit.0 > 0.0) {
+            self.last_full_search = Some(time);
             hit = self.graded(speed::decide(context, self.budget)).or(hit);
         }
         if self.budget.is_spent() && hit.is_none() || context.work.check().is_err() {
@@ -163,8 +168,8 @@ impl<'a> Prober<'a> {
     /// Of those that the mount can fire, on the arcs that are wanted, and its miss. That is zero if it is dead on.
     fn nearest_shot(&mut self, frame: &LaunchFrame<'a>) -> Result<(Aim, f64), SearchStop> {
         let (problem, shooter) = (frame.problem, &frame.problem.shooter);
-        let is_fixed =
-            shooter.turret.as_ref().is_some_and(|turret| turret.is_fixed()) && self.thorough_at.is_none();
+        let is_fixed = shooter.turret.as_ref().is_some_and(|turret| turret.is_fixed())
+            && self.last_full_search.is_none();
         // It has one shot, so that is flown, and nothing is searched for.
         if let Some(speed) =
             frame.given_speed().filter(|_| is_fixed && problem.arc == ArcChoice::EarliestClear)

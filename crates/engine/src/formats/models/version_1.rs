@@ -50,10 +50,12 @@ pub fn encode(model: &Model) -> Vec<u8> {
         weights: model.networks.iter().flat_map(|network| network.weights.iter().copied()).collect(),
         ..Contents::default()
     };
-    if let Some((neighbour_index, Replay { reach, doubt, joining, matching, sigma, vertical_sigma })) =
-        &model.neighbour_index
+    if let Some((
+        neighbour_index,
+        Replay { reach, network_weight, joining, matching, sigma, vertical_sigma },
+    )) = &model.neighbour_index
     {
-        contents.replay = vec![*reach, *doubt, *joining, *matching, *sigma, *vertical_sigma];
+        contents.replay = vec![*reach, *network_weight, *joining, *matching, *sigma, *vertical_sigma];
         contents.points = neighbour_index.points.iter().flat_map(Vec3A::to_array).collect();
         contents.ends.clone_from(&neighbour_index.ends);
     }
@@ -82,12 +84,12 @@ pub fn decode(bytes: &[u8]) -> Option<Model> {
     }
     let neighbour_index = match replay[..] {
         [] => None,
-        [reach, doubt, joining, matching, sigma, vertical_sigma] => {
+        [reach, network_weight, joining, matching, sigma, vertical_sigma] => {
             let neighbour_index =
                 NeighbourIndex::new(points.chunks(3).map(Vec3A::from_slice).collect(), ends);
             Some((
                 Arc::new(neighbour_index),
-                Replay { reach, doubt, joining, matching, sigma, vertical_sigma },
+                Replay { reach, network_weight, joining, matching, sigma, vertical_sigma },
             ))
         }
         _ => return None,

@@ -40,18 +40,24 @@ impl Load {
     }
 }
 
-/// Each one's median calls a second. They take turns, so that a noisy moment falls on all alike.
+/// Each one's calls a second. They take short turns, and each is measured against the first within a round,
+/// because a shared machine's speed drifts by more than the differences that are looked for.
 pub fn race<const N: usize>(runners: [(&Server, &Load); N]) -> [f64; N] {
-    const ROUNDS: usize = 15;
-    const SECONDS: f64 = 0.3;
+    const ROUNDS: usize = 75;
+    const SECONDS: f64 = 0.06;
     let calls = runners
-        .map(|(server, load)| ((load.run(server, 40 * load.in_flight.pow(2)) * SECONDS) as usize).max(8));
-    let rounds = [(); ROUNDS].map(|()| {
-        std::array::from_fn::<_, N, _>(|index| runners[index].1.run(runners[index].0, calls[index]))
+        .map(|(server, load)| ((load.run(server, 40 * load.in_flight.pow(2)) * SECONDS) as usize).max(4));
+    let rounds: [[f64; N]; ROUNDS] = std::array::from_fn(|round| {
+        let mut rates = [0.0; N];
+        for index in (0..N).map(|turn| (turn + round) % N) {
+            rates[index] = runners[index].1.run(runners[index].0, calls[index]);
+        }
+        rates
     });
-    std::array::from_fn(|index| {
-        let mut rates = rounds.map(|round| round[index]);
-        rates.sort_by(f64::total_cmp);
-        rates[ROUNDS / 2]
-    })
+    let median = |mut values: [f64; ROUNDS]| {
+        values.sort_by(f64::total_cmp);
+        values[ROUNDS / 2]
+    };
+    let first = median(rounds.map(|rates| rates[0]));
+    std::array::from_fn(|index| first * median(rounds.map(|rates| rates[index] / rates[0])))
 }

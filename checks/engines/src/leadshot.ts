@@ -15,10 +15,27 @@ export interface Shot {
   flightTime: number;
 }
 
+export interface AimedShot extends Shot {
+  /** Of the barrel. */
+  direction: Vec;
+}
+
+/** Where leadshot says that a shot goes. */
+export interface Prediction extends Shot {
+  /** Evenly spaced in time, from launch to `flightTime`. */
+  path: Vec[];
+}
+
 /** Protobuf JSON leaves out the components that are zero. */
 interface Response {
   outcome: string;
-  shot: { launchPosition: Partial<Vec>; launchVelocity: Partial<Vec>; flightTime: number };
+  shot: {
+    direction: Partial<Vec>;
+    launchPosition: Partial<Vec>;
+    launchVelocity: Partial<Vec>;
+    flightTime: number;
+    projectilePath?: Partial<Vec>[];
+  };
 }
 
 /** The fields of a `ProjectileSpec` that are read here. */
@@ -48,15 +65,26 @@ export class Server {
   }
 
   /** Throws unless the request hits. */
-  solve(request: object): Shot {
+  solve(request: object): AimedShot {
+    return this.ask(request, "OUTCOME_HIT");
+  }
+
+  /** For a request with an `aim`, `pathPoints` and no target. */
+  predict(request: object): Prediction {
+    return this.ask(request, "OUTCOME_MISS");
+  }
+
+  private ask(request: object, expected: string): AimedShot & Prediction {
     const input = JSON.stringify(request);
     const output = execFileSync(BINARY, ["solve", "-", "--server", this.address], { input, encoding: "utf8" });
     const { outcome, shot } = JSON.parse(output) as Response;
-    if (outcome !== "OUTCOME_HIT") throw new Error(`${outcome} for ${input}`);
+    if (outcome !== expected) throw new Error(`${outcome} for ${input}`);
     return {
+      direction: vec(shot.direction),
       position: vec(shot.launchPosition),
       velocity: vec(shot.launchVelocity),
       flightTime: shot.flightTime,
+      path: (shot.projectilePath ?? []).map(vec),
     };
   }
 

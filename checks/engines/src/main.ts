@@ -3,17 +3,19 @@
 import { bounces } from "./checks/bounces.js";
 import { caps } from "./checks/caps.js";
 import { calibration } from "./checks/calibration.js";
+import { forces } from "./checks/forces.js";
 import { stepping } from "./checks/stepping.js";
 import { box2dV2 } from "./engines/box2d-v2.js";
 import { box2dV3 } from "./engines/box2d-v3.js";
 import { godot2d, godot3d } from "./engines/godot.js";
+import { godot4 } from "./engines/godot4.js";
 import { jolt } from "./engines/jolt.js";
 import { physx } from "./engines/physx.js";
 import { oldRapier, rapier } from "./engines/rapier.js";
 import { Server } from "./leadshot.js";
 
-const ENGINES = [physx, jolt, rapier, oldRapier, box2dV2, box2dV3, godot3d, godot2d];
-const CHECKS = [stepping, caps, bounces, calibration];
+const ENGINES = [physx, jolt, rapier, oldRapier, box2dV2, box2dV3, godot4, godot3d, godot2d];
+const CHECKS = [stepping, caps, forces, bounces, calibration];
 
 function printRow(cells: string[]): void {
   console.log(`| ${cells.join(" | ")} |`);

@@ -16,7 +16,7 @@ export interface Target {
 }
 
 /** How the body is set up in the engine. */
-export type Body = Pick<Flight, "damping" | "substeps" | "maxSpeed" | "floor">;
+export type Body = Pick<Flight, "damping" | "substeps" | "maxSpeed">;
 
 /** Level with the shooter, and in the plane of a 2D engine. */
 export function targetAt(engine: Engine, range: number, moving = false): Target {
@@ -32,15 +32,15 @@ export function recipe(engine: Engine, { damping, substeps }: Body): object {
   return { linearDrag: damping ?? engine.defaultDamping, stepping: { ...engine.stepping, substeps } };
 }
 
-/** Each shot's path in the engine, up to the first tick after its flight time. */
-export function fly(engine: Engine, body: Body, shots: Shot[]): Promise<Vec[][]> {
+/** It lasts up to the first tick after the shot's flight time. */
+export function flightOf(engine: Engine, body: Body, { position, velocity, flightTime }: Shot): Flight {
   const { tick } = engine.stepping;
-  return engine.fly(
-    shots.map(({ position, velocity, flightTime }) => {
-      const ticks = Math.floor(flightTime / tick) + 1;
-      return { position, velocity, gravity: GRAVITY, tick, ticks, ...body };
-    }),
-  );
+  return { position, velocity, gravity: GRAVITY, tick, ticks: Math.floor(flightTime / tick) + 1, ...body };
+}
+
+/** Each shot's path in the engine. */
+export function fly(engine: Engine, body: Body, shots: Shot[]): Promise<Vec[][]> {
+  return engine.fly(shots.map((shot) => flightOf(engine, body, shot)));
 }
 
 /** How far `path` is from the target at the shot's flight time. */
@@ -57,7 +57,7 @@ export async function misses(engine: Engine, body: Body, shots: [Shot, Target][]
   return shots.map(([shot, target], index) => missOf(engine, paths[index] ?? [], shot, target));
 }
 
-function positionAt(path: Vec[], ticks: number): Vec {
+export function positionAt(path: Vec[], ticks: number): Vec {
   const [before, after] = path.slice(Math.floor(ticks));
   if (!before || !after) throw new Error(`a path of ${path.length} points ends before tick ${ticks}`);
   return lerp(before, after, ticks % 1);

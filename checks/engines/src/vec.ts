@@ -13,6 +13,22 @@ export function addScaled(a: Vec, b: Vec, scale: number): Vec {
   return { x: a.x + b.x * scale, y: a.y + b.y * scale, z: a.z + b.z * scale };
 }
 
+export function scaled(a: Vec, scale: number): Vec {
+  return addScaled(vec({}), a, scale);
+}
+
+export function cross(a: Vec, b: Vec): Vec {
+  return { x: a.y * b.z - a.z * b.y, y: a.z * b.x - a.x * b.z, z: a.x * b.y - a.y * b.x };
+}
+
+export function length({ x, y, z }: Vec): number {
+  return Math.hypot(x, y, z);
+}
+
+export function unit(a: Vec): Vec {
+  return scaled(a, 1 / length(a));
+}
+
 export function lerp(a: Vec, b: Vec, share: number): Vec {
   return addScaled(a, addScaled(b, a, -1), share);
 }

@@ -1,83 +1,143 @@
-// Bounces shots once off a level floor, under a hanging wall, and measures how far they then miss.
+// Throws balls at floors and walls from every angle, and measures how far they stray from leadshot's path.
 
 import { millimetres, type Check } from "../check.js";
-import { RADIUS, type Engine, type Floor } from "../engine.js";
-import type { Server, Shot } from "../leadshot.js";
-import { GRAVITY, SHOOTER, fly, missOf, recipe, type Target } from "../range.js";
-import { distanceToSegment, vec, type Vec } from "../vec.js";
+import type { Ball, Contacts, Engine, Flight } from "../engine.js";
+import type { Prediction, Server } from "../leadshot.js";
+import { GRAVITY, flightOf, positionAt, recipe } from "../range.js";
+import { addScaled, distance, distanceToSegment, length, scaled, vec, type Vec } from "../vec.js";
 
-const SPEED = 25;
-const RESTITUTION = 0.6;
-/** Metres. 0.6 farther is a tick later, so this spacing puts the contact at every point of a tick. */
-const RANGES = Array.from({ length: 41 }, (_, index) => 16 + index * 0.107);
+/** One for each degree from 5 to 90. */
+const THROWS = 86;
+/** Whole ticks before the one in which the ball lands. */
+const TICKS_BEFORE = 3;
+/** Seconds for which it is followed after that tick. */
+const TIME_AFTER = 0.5;
+/** Metres a second off a floor. A slower ball would land again while it is followed. */
+const LEAST_REBOUND = 3.6;
+/** The surface is always y = 0, so it is a wall when gravity runs along it. */
+const GRAVITIES = [vec({ x: -GRAVITY.y }), GRAVITY, vec({ x: GRAVITY.y }), GRAVITY];
 
-const CASES: Record<string, Floor> = {
-  swept: { restitution: RESTITUTION, friction: 0, swept: true },
-  "not swept": { restitution: RESTITUTION, friction: 0, swept: false },
-  "swept, friction 0.5": { restitution: RESTITUTION, friction: 0.5, swept: true },
-};
-
-/** The wall is only there to rule out the direct shot, so the engine is not given it. */
-function obstacles(range: number): object[] {
-  return [
-    { halfSpace: { normal: { y: 1 } } },
-    { cuboid: { center: { x: range / 2, y: 101.4 }, halfExtents: { x: 0.1, y: 100, z: 100 } } },
-  ];
+interface Throw {
+  /** Its velocity as it lands. */
+  landing: Vec;
+  /** How far through a tick it lands, from 0 to 1. */
+  phase: number;
+  gravity: Vec;
+  radius: number;
+  restitution: number;
+  damping: number;
 }
 
-/** The manual's rule for `slide`, at the angle at which `shot` meets the floor. */
-function slideOf(engine: Engine, { friction, restitution }: Floor, { position, velocity }: Shot): number {
-  const falling = Math.sqrt(velocity.y ** 2 - 2 * GRAVITY.y * (position.y - RADIUS));
-  const grip = friction * (engine.contacts?.rubsOnRebound ? 1 + restitution : 1);
-  return Math.max(5 / 7, 1 - (grip * falling) / velocity.x);
+/** Each setting but the angle steps by its own irrational share of its range, so that they mix evenly. */
+function throwAt(index: number): Throw {
+  const spread = (prime: number, least: number, most: number) =>
+    least + (most - least) * ((index * Math.sqrt(prime)) % 1);
+  const angle = ((5 + index) * Math.PI) / 180;
+  return {
+    landing: scaled(vec({ x: Math.cos(angle), y: -Math.sin(angle) }), spread(2, 5, 50)),
+    phase: spread(3, 0.01, 0.99),
+    gravity: GRAVITIES[index % GRAVITIES.length] ?? GRAVITY,
+    radius: spread(5, 0.05, 0.5),
+    restitution: spread(7, 0.3, 1),
+    damping: spread(11, 0, 0.3),
+  };
 }
 
-function aim(engine: Engine, server: Server, floor: Floor, target: Target): Shot {
-  const withSlide = (slide: number): Shot =>
-    server.solve({
-      shooter: { position: SHOOTER },
-      target,
-      projectile: {
-        speed: SPEED,
-        gravity: GRAVITY,
-        radius: RADIUS,
-        bounce: { count: 1, restitution: floor.restitution, slide },
-        ...recipe(engine, {}),
-      },
-      surroundings: { obstacles: obstacles(target.position.x) },
-    });
-  const slippery = withSlide(1);
-  return floor.friction ? withSlide(slideOf(engine, floor, slippery)) : slippery;
+function throws({ losesSunkenBalls }: Contacts, tick: number): Throw[] {
+  return Array.from({ length: THROWS }, (_, index) => throwAt(index)).filter(
+    ({ landing, gravity, radius, restitution }) =>
+      (gravity.y === 0 || -landing.y * restitution > LEAST_REBOUND) &&
+      !(losesSunkenBalls && -landing.y * tick > radius),
+  );
 }
 
-function nearest(path: Vec[], point: Vec): number {
-  return Math.min(...path.map((end, tick) => distanceToSegment(point, path[tick - 1] ?? end, end)));
+/** The manual's rule for `slide`. */
+function slideOf({ rubsOnRebound }: Contacts, { friction }: Ball, { landing, restitution }: Throw): number {
+  const grip = friction * (rubsOnRebound ? 1 + restitution : 1);
+  return Math.max(5 / 7, 1 + (grip * landing.y) / landing.x);
+}
+
+function predict(engine: Engine, server: Server, thrown: Throw, slide: number): Prediction {
+  const { landing, phase, gravity, radius, restitution, damping } = thrown;
+  const { tick } = engine.stepping;
+  const approach = (TICKS_BEFORE + phase) * tick;
+  const velocity = addScaled(landing, gravity, -approach);
+  const ticks = TICKS_BEFORE + 1 + Math.round(TIME_AFTER / tick);
+  return server.predict({
+    shooter: { position: { y: radius - ((velocity.y + landing.y) / 2) * approach } },
+    aim: velocity,
+    projectile: {
+      speed: length(velocity),
+      gravity,
+      radius,
+      lifetime: ticks * tick,
+      bounce: { count: 1, restitution, slide },
+      ...recipe(engine, { damping }),
+    },
+    surroundings: { obstacles: [{ halfSpace: { normal: { y: 1 } } }] },
+    pathPoints: ticks + 1,
+  });
+}
+
+/** How far the end of `predicted` is from the real ball at that time, and from the real ball's path. */
+function errorsOf(predicted: Prediction, path: Vec[], tick: number): { atTime: number; offPath: number } {
+  const end = predicted.path.at(-1);
+  if (!end || predicted.flightTime < TIME_AFTER) throw new Error(`a path ends after ${predicted.flightTime} s`);
+  return {
+    atTime: distance(end, positionAt(path, predicted.flightTime / tick)),
+    offPath: Math.min(...path.map((to, index) => distanceToSegment(end, path[index - 1] ?? to, to))),
+  };
 }
 
 function medianAndWorst(values: number[]): string[] {
   const sorted = [...values].sort((one, other) => one - other);
-  return [sorted[Math.floor(sorted.length / 2)], sorted.at(-1)].map((value) => millimetres(value ?? NaN));
+  return [sorted[Math.floor(sorted.length / 2)], sorted.at(-1)].map((value) => millimetres(value ?? NaN, 1));
+}
+
+function describe({ swept, friction }: Ball): string {
+  return (swept ? "swept" : "not swept") + (friction ? `, friction ${friction}` : "");
 }
 
 export const bounces: Check = {
-  columns: ["Ball", "Median miss (mm)", "Worst miss (mm)", "Median off the path (mm)", "Worst off the path (mm)"],
+  columns: [
+    "Ball",
+    "Throws",
+    "Median error (mm)",
+    "Worst error (mm)",
+    "Worst error (ticks of flight)",
+    "Median off the path (mm)",
+    "Worst off the path (mm)",
+  ],
   async *rows(engine, server) {
-    const { tick } = engine.stepping;
-    for (const [name, floor] of engine.contacts ? Object.entries(CASES) : []) {
-      const [misses, offPath]: [number[], number[]] = [[], []];
-      for (const range of RANGES) {
-        const target = { position: vec({ x: range, y: 0.7 }), velocity: vec({}) };
-        const shot = aim(engine, server, floor, target);
-        // Flown a tick longer, so that a late ball passes the target too.
-        const longer = { ...shot, flightTime: shot.flightTime + tick };
-        const [path = []] = await fly(engine, { floor }, [longer]);
-        misses.push(missOf(engine, path, shot, target));
-        offPath.push(nearest(path, target.position));
-      }
+    const { contacts, stepping } = engine;
+    if (!contacts) return;
+    const { tick } = stepping;
+    for (const ball of contacts.balls) {
+      const { swept, friction, maxError } = ball;
+      const cases = throws(contacts, tick).map((thrown) => {
+        const slide = friction ? slideOf(contacts, ball, thrown) : 1;
+        return { ...thrown, predicted: predict(engine, server, thrown, slide) };
+      });
+      const flights = cases.map(({ predicted, gravity, radius, restitution, damping }): Flight => {
+        // Flown longer, so that a late ball passes the predicted point too.
+        const longer = { ...predicted, flightTime: predicted.flightTime + 3 * tick };
+        return { ...flightOf(engine, { damping }, longer), gravity, radius, floor: { restitution, friction, swept } };
+      });
+      const paths = await engine.fly(flights);
+      const errors = cases.map(({ predicted, landing }, index) => {
+        return { ...errorsOf(predicted, paths[index] ?? [], tick), tickOfFlight: length(landing) * tick };
+      });
       yield {
-        cells: [name, ...medianAndWorst(misses), ...medianAndWorst(offPath)],
-        // As the manual says, a bounce is off by at most one tick's flight.
-        passed: misses.every((miss) => miss <= SPEED * tick),
+        cells: [
+          describe(ball),
+          `${cases.length}`,
+          ...medianAndWorst(errors.map(({ atTime }) => atTime)),
+          Math.max(...errors.map(({ atTime, tickOfFlight }) => atTime / tickOfFlight)).toFixed(3),
+          ...medianAndWorst(errors.map(({ offPath }) => offPath)),
+        ],
+        passed: errors.every(
+          ({ atTime, tickOfFlight }) => atTime <= maxError.metres + (maxError.ticks ?? 0) * tickOfFlight,
+        ),
       };
     }
   },

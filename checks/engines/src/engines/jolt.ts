@@ -1,6 +1,6 @@
 import loadJolt from "jolt-physics";
 import { RADIUS, record, type Engine, type Flight, type Floor } from "../engine.js";
-import type { Vec } from "../vec.js";
+import { scaled, type Vec } from "../vec.js";
 
 const Jolt = await loadJolt();
 
@@ -32,14 +32,18 @@ function addFloor(bodies: InstanceType<typeof Jolt.BodyInterface>, floor: Floor)
   bodies.CreateAndAddBody(settings, Jolt.EActivation_DontActivate);
 }
 
+function read(vector: InstanceType<typeof Jolt.Vec3 | typeof Jolt.RVec3>): Vec {
+  return { x: vector.GetX(), y: vector.GetY(), z: vector.GetZ() };
+}
+
 function fly(flight: Flight): Vec[] {
-  const { position, velocity, gravity, floor } = flight;
+  const { position, velocity, gravity, floor, push } = flight;
   const world = createWorld();
   const system = world.GetPhysicsSystem();
   system.SetGravity(new Jolt.Vec3(gravity.x, gravity.y, gravity.z));
 
   const settings = new Jolt.BodyCreationSettings(
-    new Jolt.SphereShape(RADIUS),
+    new Jolt.SphereShape(flight.radius ?? RADIUS),
     new Jolt.RVec3(position.x, position.y, position.z),
     new Jolt.Quat(0, 0, 0, 1),
     Jolt.EMotionType_Dynamic,
@@ -57,13 +61,18 @@ function fly(flight: Flight): Vec[] {
   const body = system.GetBodyInterface().CreateBody(settings);
   system.GetBodyInterface().AddBody(body.GetID(), Jolt.EActivation_Activate);
 
-  const step = (): void => {
+  const mass = 1 / body.GetMotionProperties().GetInverseMass();
+  const force = new Jolt.Vec3();
+  const step = (time: number): void => {
+    if (push) {
+      const state = { position: read(body.GetPosition()), velocity: read(body.GetLinearVelocity()) };
+      const { x, y, z } = scaled(push(state, time), mass);
+      force.Set(x, y, z);
+      body.AddForce(force);
+    }
     world.Step(flight.tick, flight.substeps ?? 1);
   };
-  const path = record(flight, step, () => {
-    const at = body.GetPosition();
-    return { x: at.GetX(), y: at.GetY(), z: at.GetZ() };
-  });
+  const path = record(flight, step, () => read(body.GetPosition()));
   Jolt.destroy(world);
   return path;
 }
@@ -75,6 +84,15 @@ export const jolt: Engine = {
   defaultDamping: 0.05,
   hasSubsteps: true,
   cap: { default: 500 },
-  contacts: { rubsOnRebound: true },
+  contacts: {
+    // Jolt does not rebound a ball that closes at under 1 a second. Any other is within about a tick.
+    balls: [
+      { swept: false, friction: 0, maxError: { metres: 0, ticks: 3.4 } },
+      { swept: true, friction: 0, maxError: { metres: 0, ticks: 3.4 } },
+      { swept: false, friction: 0.5, maxError: { metres: 0, ticks: 3.4 } },
+    ],
+    rubsOnRebound: true,
+  },
+  takesPush: true,
   fly: (flights) => Promise.resolve(flights.map(fly)),
 };

@@ -1,7 +1,7 @@
 import RAPIER from "@dimforge/rapier3d-compat";
 import OLD_RAPIER from "rapier-0.18";
 import { RADIUS, record, type Engine, type Flight } from "../engine.js";
-import type { Vec } from "../vec.js";
+import { scaled, type Vec } from "../vec.js";
 
 await RAPIER.init();
 await OLD_RAPIER.init();
@@ -10,7 +10,7 @@ await OLD_RAPIER.init();
 const CAP = 400;
 
 function fly(library: typeof RAPIER, flight: Flight): Vec[] {
-  const { position, velocity, floor } = flight;
+  const { position, velocity, floor, push } = flight;
   const world = new library.World(flight.gravity);
   world.timestep = flight.tick;
   if (flight.substeps !== undefined) world.numSolverIterations = flight.substeps;
@@ -22,7 +22,7 @@ function fly(library: typeof RAPIER, flight: Flight): Vec[] {
       .setLinvel(velocity.x, velocity.y, velocity.z),
   );
   if (flight.damping !== undefined) body.setLinearDamping(flight.damping);
-  const ball = world.createCollider(library.ColliderDesc.ball(RADIUS), body);
+  const ball = world.createCollider(library.ColliderDesc.ball(flight.radius ?? RADIUS), body);
   if (floor) {
     const ground = world.createCollider(library.ColliderDesc.cuboid(200, 5, 200).setTranslation(0, -5, 0));
     for (const collider of [ball, ground]) {
@@ -32,7 +32,12 @@ function fly(library: typeof RAPIER, flight: Flight): Vec[] {
     body.enableCcd(floor.swept);
   }
 
-  const step = (): void => {
+  const step = (time: number): void => {
+    if (push) {
+      // Rapier keeps a force until it is reset.
+      body.resetForces(true);
+      body.addForce(scaled(push({ position: body.translation(), velocity: body.linvel() }, time), body.mass()), true);
+    }
     world.step();
   };
   const path = record(flight, step, () => body.translation());
@@ -47,7 +52,15 @@ export const rapier: Engine = {
   defaultDamping: 0,
   hasSubsteps: true,
   cap: { default: CAP },
-  contacts: { rubsOnRebound: false },
+  contacts: {
+    balls: [
+      { swept: false, friction: 0, maxError: { metres: 0, ticks: 1.55 } },
+      { swept: true, friction: 0, maxError: { metres: 0, ticks: 1.55 } },
+      { swept: false, friction: 0.5, maxError: { metres: 0, ticks: 1.55 } },
+    ],
+    rubsOnRebound: false,
+  },
+  takesPush: true,
   fly: (flights) => Promise.resolve(flights.map((flight) => fly(RAPIER, flight))),
 };
 

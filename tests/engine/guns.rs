@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use support::mesh::{Mesh, ground};
 use support::proto::{InterceptRequest, Outcome, Shot};
 use support::random::Random;
-use support::{assert_near, cuboid, half_space, merged, message, missile, players, rebounds, vector, xyz};
+use support::{assert_near, cuboid, flight, half_space, merged, message, players, referee, vector, xyz};
 
 use crate::harness::Engine;
 use crate::refusals::refused;
@@ -21,9 +21,8 @@ fn bank() -> Value {
 
 /// Where the tests' own simulator has a bouncing shot at its flight time, and how often it has bounced.
 fn flown(request: &Value, shot: &Shot) -> (DVec3, usize) {
-    let launch = (vector(shot.launch_position), vector(shot.launch_velocity));
-    let flown = rebounds::fly(&message(request.clone()), launch, vector(shot.direction), shot.flight_time);
-    (flown.position, flown.contacts.len())
+    let flown = flight::fly(&message(request.clone()), shot, None, shot.flight_time);
+    (flown.at(shot.flight_time), flown.contacts.len())
 }
 
 fn runner(from: DVec3, velocity: DVec3) -> Value {
@@ -38,31 +37,29 @@ fn what_does_not_go_together_is_named() {
     let stepping = |engine: &str| json!({"engine": format!("PHYSICS_ENGINE_{engine}"), "tick": 0.02});
     let curve = json!([{"speed": 5, "factor": 1}, {"speed": 5, "factor": 2}]);
     for (projectile, fields) in [
-        (json!({"homing": homing, "radius": 1, "gravity": gravity}), ["homing", "gravity"]),
-        (json!({"homing": homing, "radius": 1, "bounce": bounce}), ["homing", "bounce"]),
+        (json!({"homing": homing, "radius": 1, "speed": null, "flight_time": 1}), ["homing", "flight_time"]),
         (json!({"homing": homing}), ["homing", "radius"]),
         (json!({"spin": {"lift": 1}}), ["spin", "gravity"]),
-        (
-            json!({"spin": {"lift": 1}, "gravity": gravity, "linear_drag": 0, "stepping": stepping("UNREAL")}),
-            ["spin", "stepping"],
-        ),
+        (json!({"friction": 1, "gravity": gravity}), ["friction", "gravity"]),
+        (json!({"friction": 1, "acceleration": gravity}), ["friction", "acceleration"]),
+        (json!({"air_scale_height": 9, "linear_drag": 1}), ["air_scale_height", "gravity"]),
+        (json!({"attractors": [{"radius": 1}]}), ["attractors[0].strength", "required"]),
+        (json!({"attractors": [{"strength": 1}]}), ["attractors[0].radius", "required"]),
+        (json!({"wind": gravity}), ["wind", "projectile.acceleration"]),
+        (json!({"proximity": 2}), ["proximity", "splash"]),
         (json!({"fuse": 2}), ["fuse", "splash"]),
         (json!({"drag_curve": [{"speed": 1, "factor": 1}]}), ["drag_curve", "quadratic_drag"]),
         (json!({"drag_curve": curve, "quadratic_drag": 0.1}), ["drag_curve[1]", "above"]),
         (json!({"max_speed": 5, "linear_drag": 0, "stepping": stepping("GODOT")}), ["max_speed", "no cap"]),
-        (json!({"thrust": 5, "linear_drag": 0, "stepping": stepping("JOLT")}), ["thrust", "CUSTOM"]),
         (json!({"bounce": {"count": 9}}), ["bounce.count", "8"]),
         (json!({"bounce": {"count": 1, "restitution": 1.5}}), ["bounce.restitution", "1"]),
-        (json!({"speed": null, "flight_time": 1, "bounce": bounce}), ["bounce", "flight_time"]),
+        (json!({"speed": null, "hitscan": true, "bounce": bounce}), ["bounce", "hitscan"]),
         (json!({"speed": null, "speed_range": {"min": 9, "max": 3}}), ["speed_range.min", "max"]),
     ] {
         let request = merged(support::valid(), &json!({"projectile": projectile}));
         let error = engine.call(message(request)).unwrap_err();
         assert!(fields.iter().all(|field| error.message.contains(field)), "{fields:?}: {error}");
     }
-    refused(&engine, json!({"strategy": "STRATEGY_SHOOTING"}), "strategy", "needs");
-    let capped = json!({"strategy": "STRATEGY_BRACKETING", "projectile": {"max_speed": 9}});
-    refused(&engine, capped, "strategy", "projectile.max_speed");
     refused(&engine, json!({"shooter": {"hull": {}}}), "shooter.hull.turn", "required");
     refused(&engine, json!({"shooter": {"max_wait": -1}}), "shooter.max_wait", "");
 }
@@ -183,7 +180,7 @@ fn a_missile_that_cannot_come_round_is_no_hit() {
     assert_eq!(engine.solve(request(60.0, beside.clone())).outcome(), Outcome::Unreachable);
     let nimble: InterceptRequest = message(request(400.0, beside));
     let response = engine.call(nimble.clone()).unwrap();
-    let touch = missile::touch_time(&nimble, (0.0, DVec3::ZERO, DVec3::X * 100.0), DVec3::X, 0.0, 6.0);
+    let touch = referee::touch_time(&nimble, response.hit(), 6.0, 0.0);
     assert_near(response.hit().flight_time, touch.unwrap(), 0.011);
     let guessed = engine.solve(request(400.0, runner(DVec3::new(80.0, 40.0, 0.0), DVec3::Y * 5.0)));
     assert!(guessed.hit().hit_probability() > 0.9, "{guessed:?}");

@@ -130,6 +130,7 @@ pub fn check_all(cases: &[Planted], check: impl Fn(&Planted, &InterceptResponse)
         "{count} cases, {} wrong; worst miss {worst:.1e}; iterations: median {median}, most {most}",
         failures.len()
     );
+    keep_for_study("wrong", &failures);
     assert!(failures.is_empty(), "{}", failures[..failures.len().min(4)].join("\n"));
 }
 
@@ -149,6 +150,15 @@ pub fn check_share(
     });
     let overlooked = overlooked.into_inner();
     println!("{} overlooked", overlooked.len());
+    keep_for_study("overlooked", &overlooked);
     let allowed = ((1.0 - share) * cases.len() as f64).round() as usize;
     assert!(overlooked.len() <= allowed, "{}", overlooked[..overlooked.len().min(6)].join("\n\n"));
+}
+
+/// A long run has too many cases to print, so `PLANTED_LOGS` can name a folder for them.
+fn keep_for_study(kind: &str, cases: &[String]) {
+    if let Ok(folder) = std::env::var("PLANTED_LOGS") {
+        let test = std::thread::current().name().unwrap_or_default().replace("::", "-");
+        std::fs::write(format!("{folder}/{test}-{kind}.txt"), cases.join("\n")).unwrap();
+    }
 }

@@ -1,6 +1,7 @@
 //! Tests the answers in process, through the engine's one call.
 
 mod against_every_triangle;
+mod any_combination;
 mod assignment;
 mod bodies;
 mod core_shots;

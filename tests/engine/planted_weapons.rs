@@ -9,7 +9,7 @@ use support::proto::{
 };
 use support::random::{Random, cases};
 use support::solids::Solid;
-use support::{merged, message, mount, rebounds, simulator, vector, wire};
+use support::{flight, merged, message, mount, referee, room, simulator, vector, wire};
 
 use crate::harness::{Engine, check_share};
 
@@ -27,6 +27,7 @@ fn mounted(random: &mut Random, mut planted: Planted, turns_slowly: bool) -> Pla
         turn: Some(Turn { axis: wire(axis), rate: random.scale(1.0, 60.0) * random.pick(&[1.0, -1.0]) }),
         pivot_offset: wire(random.vector(size)),
         steers: random.chance(0.5),
+        parts: Vec::new(),
     });
     let [muzzle_side, muzzle_rise] =
         [0; 2].map(|_| random.sometimes(0.6, |random| random.uniform(-size, size)));
@@ -50,7 +51,11 @@ fn mounted(random: &mut Random, mut planted: Planted, turns_slowly: bool) -> Pla
 /// One whose target is slower than the shot, and which flies for up to five seconds.
 fn ordinary(random: &mut Random) -> Planted {
     let mut planted = planting::any_weapon(random);
-    let metre = if vector(planted.request.shooter.unwrap().position).length() > 1000.0 { 100.0 } else { 1.0 };
+    let metre = if vector(planted.request.shooter.as_ref().unwrap().position).length() > 1000.0 {
+        100.0
+    } else {
+        1.0
+    };
     let target = planting::any_mover(
         random,
         planted.speed.max(5.0) / 4.0,
@@ -65,10 +70,7 @@ fn every_launch_hits_from_a_set_off_barrel_on_a_hull() {
     let plant = |random: &mut Random| {
         let planted = planting::any_weapon(random);
         let planted = mounted(random, planted, false);
-        let restated = planting::with_any_launch(random, planted.clone());
-        let is_apex =
-            matches!(restated.request.projectile.as_ref().unwrap().launch, Some(Launch::ApexHeight(_)));
-        if is_apex { planted } else { restated }.place_target()
+        planting::with_any_launch(random, planted).place_target()
     };
     check_share(&cases(2000, plant), 0.999, flies_true);
 }
@@ -134,6 +136,7 @@ fn hand_written_loops_hit() {
             tick,
             substeps: random.pick(&[0, 0, 2]),
             order,
+            discrete: false,
         });
         (spec.linear_drag, spec.quadratic_drag) = (Some(spec.linear_drag()), random.scale(0.01, 1.0) / speed);
     });
@@ -184,8 +187,8 @@ fn a_shooter_waits_for_its_chance() {
 
 /// A thrower in a room, with a random throw that the simulator has yet to fly.
 fn thrower(random: &mut Random, projectile: serde_json::Value) -> Planted {
-    let (solids, half) = rebounds::room(random);
-    let position = std::iter::repeat_with(|| rebounds::within(random, half))
+    let (solids, half) = room::room(random);
+    let position = std::iter::repeat_with(|| room::within(random, half))
         .find(|&point| solids.iter().all(|solid| solid.distance(point) > 0.5));
     let obstacles =
         solids.iter().zip(0..).map(|(solid, id): (_, u32)| solid.to_obstacle(&id.to_string())).collect();
@@ -210,26 +213,21 @@ fn thrower(random: &mut Random, projectile: serde_json::Value) -> Planted {
 
 /// Puts the target where the throw is after exactly so many contacts, if it has had those and is in the open.
 fn place_after(mut planted: Planted, contacts: usize) -> Option<Planted> {
-    let muzzle = simulator::muzzle(&planted.request, 0.0, planted.direction, planted.speed);
-    let flown = rebounds::fly(&planted.request, muzzle, planted.direction, planted.flight_time);
-    let is_open = support::cover::solids_of(&planted.request)
-        .iter()
-        .all(|solid: &Solid| solid.distance(flown.position) > 0.3);
+    let flown = flight::fly(&planted.request, &planted.shot(), None, planted.flight_time);
+    let end = flown.at(planted.flight_time);
+    let is_open =
+        support::cover::solids_of(&planted.request).iter().all(|solid: &Solid| solid.distance(end) > 0.3);
     let target = planted.request.target.as_mut().unwrap();
-    target.position = wire(flown.position - vector(target.velocity) * planted.flight_time);
-    (flown.contacts.len() == contacts && !flown.has_stopped && is_open).then_some(planted)
+    target.position = wire(end - vector(target.velocity) * planted.flight_time);
+    (flown.contacts.len() == contacts && flown.lost_at.is_infinite() && !flown.has_stopped && is_open)
+        .then_some(planted)
 }
 
 /// Flies the answer through the room. Returns how far from the target's centre it ends, if it gets that far.
 fn flown_in_the_room(planted: &Planted, response: &InterceptResponse) -> Result<Option<f64>, String> {
     let (request, shot) = (&planted.request, response.attempt());
     simulator::check_launch(request, shot)?;
-    let flown = rebounds::fly(
-        request,
-        (vector(shot.launch_position), vector(shot.launch_velocity)),
-        vector(shot.direction),
-        shot.flight_time + 1e-7,
-    );
+    let flown = flight::fly(request, shot, None, shot.flight_time + 1e-7);
     let agree = flown.contacts.iter().zip(&shot.contacts).all(|(flown, told)| {
         flown.1.distance(vector(told.position)) < 2e-3 && (flown.0 - told.time).abs() < 1e-3
     });
@@ -245,7 +243,7 @@ fn flown_in_the_room(planted: &Planted, response: &InterceptResponse) -> Result<
     } else if !agree || flown.contacts.len() + usize::from(shot.burst_point.is_some()) < shot.contacts.len() {
         return Err(format!("its contacts are {:?}", flown.contacts));
     }
-    Ok(Some(flown.position.distance(target(shot.flight_time))))
+    Ok(Some(flown.at(shot.flight_time).distance(target(shot.flight_time))))
 }
 
 fn meets_the_ball(planted: &Planted, response: &InterceptResponse) -> Result<bool, String> {
@@ -320,9 +318,7 @@ fn a_grenade_bursts_beside_a_target_in_cover() {
             random,
             json!({"bounce": {"count": count, "restitution": 0.5, "slide": 0.7}, "fuse": fuse, "splash": {"radius": 3, "through_walls": true}}),
         );
-        let muzzle = simulator::muzzle(&planted.request, 0.0, planted.direction, planted.speed);
-        let beside =
-            rebounds::fly(&planted.request, muzzle, planted.direction, fuse).position + random.vector(1.5);
+        let beside = flight::fly(&planted.request, &planted.shot(), None, fuse).at(fuse) + random.vector(1.5);
         let target = planted.request.target.as_mut().unwrap();
         target.position = wire(beside - vector(target.velocity) * fuse);
         Some(planted)
@@ -393,31 +389,20 @@ fn a_missile_arrives_whenever_one_could() {
             );
             request.surroundings.get_or_insert_default().obstacles.push(rock.to_obstacle("rock"));
         }
-        let (shooter, yaw, pitch) =
-            (request.shooter.unwrap(), half * random.uniform(-1.0, 1.0), half * random.uniform(-0.25, 0.5));
+        let (shooter, yaw, pitch) = (
+            request.shooter.clone().unwrap(),
+            half * random.uniform(-1.0, 1.0),
+            half * random.uniform(-0.25, 0.5),
+        );
         let launch_time = mount::time_to_turn(&shooter, yaw, pitch).unwrap();
         let direction = mount::direction(&shooter, launch_time, yaw, pitch);
         let Some(Launch::Speed(speed)) = request.projectile.as_ref().unwrap().launch else { unreachable!() };
-        let (position, velocity) = simulator::muzzle(&request, launch_time, direction, speed);
-        if let Some(flight_time) =
-            support::missile::touch_time(&request, (launch_time, position, velocity), direction, 0.0, 8.0)
-        {
-            return Planted { request, launch_time, flight_time, direction, speed };
+        let planted = Planted { request, launch_time, flight_time: 0.0, direction, speed };
+        if let Some(flight_time) = referee::touch_time(&planted.request, &planted.shot(), 8.0, 0.0) {
+            return Planted { flight_time, ..planted };
         }
     };
     check_share(&cases(150, plant), 0.99, |planted, response| {
-        let (request, shot) = (&planted.request, response.attempt());
-        simulator::check_launch(request, shot).and(mount::check_turret(request, shot))?;
-        let launch = (shot.launch_time, vector(shot.launch_position), vector(shot.launch_velocity));
-        match support::missile::touch_time(
-            request,
-            launch,
-            vector(shot.direction),
-            0.0,
-            shot.flight_time + 0.01,
-        ) {
-            Some(_) => Ok(true),
-            None => Err("it has not touched by then".to_owned()),
-        }
+        referee::check(&planted.request, response.attempt()).map(|()| true)
     });
 }

@@ -139,43 +139,32 @@ fn fields_that_do_not_go_together_are_both_named() {
         |fields: Value| instead_of_speed(merged(json!({"hitscan": true, "gravity": {"y": 0}}), &fields));
     let stepped = |fields: Value| merged(stepping(json!({})), &json!({"projectile": fields}));
     let apex = instead_of_speed(json!({"apex_height": 1}));
+    let hull = json!({"turn": {"axis": {"y": 1}}, "parts": [{"sphere": {"radius": 1}, "value": 1}]});
     for (patch, one, other) in [
         (beam(json!({"gravity": {"y": -1}})), "projectile.gravity", "projectile.hitscan"),
         (beam(json!({"linear_drag": 1})), "projectile.linear_drag", "projectile.hitscan"),
         (beam(json!({"thrust": 1})), "projectile.thrust", "projectile.hitscan"),
         (beam(json!({"stepping": {}})), "projectile.stepping", "projectile.hitscan"),
-        (
-            instead_of_speed(json!({"flight_time": 1, "thrust": 1})),
-            "projectile.thrust",
-            "projectile.flight_time",
-        ),
-        (
-            instead_of_speed(json!({"min_speed": true, "quadratic_drag": 1})),
-            "projectile.quadratic_drag",
-            "min_speed",
-        ),
+        (beam(json!({"acceleration": {"x": 1}})), "projectile.acceleration", "projectile.hitscan"),
+        (beam(json!({"friction": 1})), "projectile.friction", "projectile.hitscan"),
         (
             instead_of_speed(json!({"elevation": 1, "gravity": {"y": 0}})),
             "projectile.elevation",
             "projectile.gravity",
         ),
+        (merged(apex.clone(), &json!({"aim": {"x": 1}})), "aim", "projectile.speed"),
+        (json!({"aim": {"x": 1}, "arc": "ARC_CHOICE_LOW"}), "arc", "aim"),
+        (json!({"target": {"flight": {"speed": 1}}}), "target.flight.launch", "a target"),
         (
-            merged(apex.clone(), &json!({"projectile": {"linear_drag": 1}})),
-            "projectile.linear_drag",
-            "apex_height",
+            json!({"target": {"flight": {"wind": {"x": 1}}}}),
+            "target.flight.wind",
+            "target.flight.linear_drag",
         ),
-        (
-            merged(apex.clone(), &json!({"shooter": {"barrel_length": 1}})),
-            "shooter.barrel_length",
-            "apex_height",
-        ),
+        (json!({"shooter": {"hull": hull}}), "shooter.hull.parts[0].value", "a hull"),
         (merged(apex.clone(), &json!({"arc": "ARC_CHOICE_HIGH"})), "arc", "projectile.apex_height"),
         (json!({"arc": "ARC_CHOICE_HIGH"}), "arc", "projectile.gravity"),
         (launch(json!({"wind": {"x": 1}})), "projectile.wind", "projectile.linear_drag"),
         (launch(json!({"burn_time": 1})), "projectile.burn_time", "projectile.thrust"),
-        (stepped(json!({"thrust": 1})), "projectile.thrust", "projectile.stepping"),
-        (stepped(json!({"quadratic_drag": 1})), "projectile.quadratic_drag", "projectile.stepping"),
-        (stepped(json!({"wind": {"x": 1}})), "projectile.wind", "projectile.stepping"),
         (stepped(json!({"linear_drag": 50})), "projectile.linear_drag", "projectile.stepping.tick"),
         (stepping(json!({"engine": "PHYSICS_ENGINE_UNREAL"})), "projectile.linear_drag", "stepping.engine"),
         (stepping(json!({"order": 1})), "projectile.stepping.order", "projectile.stepping.engine"),

@@ -26,6 +26,12 @@ fn check(response: &InterceptResponse, expected: &Value) {
         match (key.as_str(), value) {
             ("direction", _) => assert_at(shot.direction, vector(Some(message(value.clone()))), 0.002),
             ("impact_point", _) => assert_at(shot.impact_point, vector(Some(message(value.clone()))), 0.05),
+            ("launch_velocity", _) => {
+                assert_at(shot.launch_velocity, vector(Some(message(value.clone()))), 0.05)
+            }
+            ("contact", _) => {
+                assert_at(shot.contacts.last().unwrap().position, vector(Some(message(value.clone()))), 0.05);
+            }
             (_, Value::String(_)) => assert_eq!(actual, value),
             (_, Value::Array(names)) if names[0].is_string() => assert!(names.contains(actual), "{actual}"),
             (_, Value::Array(range)) => {
@@ -58,6 +64,11 @@ fn core() {
 #[test]
 fn weapons() {
     run("weapons");
+}
+
+#[test]
+fn physics() {
+    run("physics");
 }
 
 #[test]

@@ -123,7 +123,7 @@ impl<'a> Arena<'a> {
         let splash = self.request.projectile.clone().unwrap().splash;
         let value = if let Met::Hitbox(index) = met { self.hitboxes[index].2 } else { 0.0 };
         let mut damage = value * splash.and_then(|splash| splash.direct_damage).unwrap_or(1.0);
-        let shooter = self.request.shooter.unwrap_or_default();
+        let shooter = self.request.shooter.clone().unwrap_or_default();
         let range = point.distance(vector(shooter.position) + vector(shooter.velocity) * time);
         let mut forbidden = range < self.request.min_range - 4.0 * TOLERANCE
             || matches!(met, Met::Obstacle(index) if self.obstacles[index].1.friendly);
@@ -155,7 +155,7 @@ impl<'a> Arena<'a> {
     /// Checks that a shot is the HIT that it claims to be. Returns the error in its damage.
     pub fn check_hit(&self, shot: &Shot) -> Result<f64, String> {
         simulator::check_launch(self.request, shot)?;
-        let turret = self.request.shooter.and_then(|shooter| shooter.turret);
+        let turret = self.request.shooter.as_ref().and_then(|shooter| shooter.turret);
         let pitch = |up| vector(shot.direction).dot(vector(up).normalize()).asin().to_degrees();
         if turret.is_some_and(|turret| pitch(turret.up) > turret.max_pitch.unwrap_or(90.0) + 1e-6) {
             return Err("it is past the turret's stop".to_owned());

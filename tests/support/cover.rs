@@ -8,7 +8,7 @@ use super::proto::projectile_spec::Launch;
 use super::proto::{Shot, Surroundings, Turret};
 use super::random::Random;
 use super::solids::{Solid, trace};
-use super::{simulator, vector, wire};
+use super::{vector, wire};
 
 /// Shots at each outline, which tell a twentieth from a tenth.
 const SAMPLES: usize = 120;
@@ -36,15 +36,7 @@ pub fn any_solid(random: &mut Random, centre: DVec3, size: f64) -> Solid {
 }
 
 fn shot_along(planted: &Planted, direction: DVec3) -> Shot {
-    let (position, velocity) =
-        simulator::muzzle(&planted.request, planted.launch_time, direction, planted.speed);
-    Shot {
-        launch_time: planted.launch_time,
-        launch_position: wire(position),
-        launch_velocity: wire(velocity),
-        direction: wire(direction),
-        ..Shot::default()
-    }
+    Planted { direction, ..planted.clone() }.shot()
 }
 
 /// Any weapon and any mover, with up to four hitboxes, one to three pieces of cover, and sometimes a turret's stop.

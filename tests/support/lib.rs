@@ -1,14 +1,16 @@
 //! What the tests, the benchmarks and the fuzzer share. None of it uses the solver's code.
 
+pub mod anything;
 pub mod arena;
 pub mod battle;
 pub mod corpus;
 pub mod cover;
 pub mod dodger;
 pub mod duel;
+mod engine_bounce;
+pub mod flight;
 pub mod http;
 pub mod mesh;
-pub mod missile;
 pub mod mount;
 pub mod patrol;
 pub mod planting;
@@ -16,7 +18,8 @@ pub mod players;
 pub mod projectile;
 pub mod random;
 pub mod raw;
-pub mod rebounds;
+pub mod referee;
+pub mod room;
 pub mod server;
 pub mod simulator;
 pub mod solids;

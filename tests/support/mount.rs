@@ -3,12 +3,12 @@
 use glam::{DQuat, DVec3};
 
 use super::proto::target::Motion;
-use super::proto::{InterceptRequest, Shooter, Shot, Target};
+use super::proto::{Hull, InterceptRequest, Shooter, Shot, Target};
 use super::simulator::target_at;
 use super::{vector, wire};
 
-fn angular_velocity(shooter: &Shooter) -> DVec3 {
-    let turn = shooter.hull.and_then(|hull| hull.turn);
+pub fn angular_velocity(shooter: &Shooter) -> DVec3 {
+    let turn = shooter.hull.as_ref().and_then(|hull| hull.turn);
     turn.map_or(DVec3::ZERO, |turn| vector(turn.axis).normalize() * turn.rate.to_radians())
 }
 
@@ -29,8 +29,8 @@ pub fn direction(shooter: &Shooter, time: f64, yaw: f64, pitch: f64) -> DVec3 {
 
 /// The pivot's position and velocity.
 pub fn pivot(shooter: &Shooter, time: f64) -> (DVec3, DVec3) {
-    let (spin, hull, velocity) =
-        (angular_velocity(shooter), shooter.hull.unwrap_or_default(), vector(shooter.velocity));
+    let (spin, velocity, none) = (angular_velocity(shooter), vector(shooter.velocity), Hull::default());
+    let hull = shooter.hull.as_ref().unwrap_or(&none);
     let (turned, offset) = (DQuat::from_scaled_axis(spin * time), vector(hull.pivot_offset));
     let motion = hull.turn.filter(|_| hull.steers).map(Motion::Turn);
     let centre = Target {
@@ -47,7 +47,7 @@ pub fn pivot(shooter: &Shooter, time: f64) -> (DVec3, DVec3) {
 
 /// Where the muzzle is, and the projectile's velocity, for a shot fired at `time`.
 pub fn muzzle(request: &InterceptRequest, time: f64, direction: DVec3, speed: f64) -> (DVec3, DVec3) {
-    let shooter = request.shooter.unwrap_or_default();
+    let shooter = request.shooter.clone().unwrap_or_default();
     let (pivot, velocity) = pivot(&shooter, time);
     let set_off = shooter.turret.map_or(DVec3::ZERO, |turret| {
         let side = axes(&shooter, time).1.cross(direction).normalize_or_zero();
@@ -72,10 +72,11 @@ pub fn time_to_turn(shooter: &Shooter, yaw: f64, pitch: f64) -> Option<f64> {
 
 /// Checks that the turret, if there is one, can be at the shot's angles in time, and then points its way.
 pub fn check_turret(request: &InterceptRequest, shot: &Shot) -> Result<(), String> {
-    let Some(shooter) = request.shooter.filter(|shooter| shooter.turret.is_some()) else { return Ok(()) };
-    let ready = time_to_turn(&shooter, shot.yaw(), shot.pitch()).ok_or("it is beyond a stop")?;
-    let off =
-        direction(&shooter, shot.launch_time, shot.yaw(), shot.pitch()).distance(vector(shot.direction));
+    let Some(shooter) = request.shooter.as_ref().filter(|shooter| shooter.turret.is_some()) else {
+        return Ok(());
+    };
+    let ready = time_to_turn(shooter, shot.yaw(), shot.pitch()).ok_or("it is beyond a stop")?;
+    let off = direction(shooter, shot.launch_time, shot.yaw(), shot.pitch()).distance(vector(shot.direction));
     if ready > shot.launch_time + 1e-6 || off > 1e-7 {
         return Err(format!("the barrel is there at {ready}, and points {off} away"));
     }

@@ -5,8 +5,8 @@ use glam::DVec3;
 use super::proto::projectile_spec::Launch;
 use super::proto::target::Motion;
 use super::proto::{
-    InterceptRequest, InterceptResponse, PhysicsEngine, ProjectileSpec, Route, Shooter, Stepping, Target,
-    Turn,
+    InterceptRequest, InterceptResponse, PhysicsEngine, ProjectileSpec, Route, Shooter, Shot, Stepping,
+    Target, Turn,
 };
 use super::random::Random;
 use super::{simulator, vector, wire};
@@ -21,6 +21,14 @@ pub struct Planted {
 }
 
 impl Planted {
+    /// The planted shot, as an answer would give it.
+    pub fn shot(&self) -> Shot {
+        let Self { launch_time, flight_time, direction, speed, .. } = *self;
+        let (position, velocity) = simulator::muzzle(&self.request, launch_time, direction, speed);
+        let [launch_position, launch_velocity, direction] = [position, velocity, direction].map(wire);
+        Shot { launch_time, flight_time, launch_position, launch_velocity, direction, ..Shot::default() }
+    }
+
     /// Shifts the target's whole path so that the shot meets it.
     pub fn place_target(mut self) -> Self {
         let (position, velocity) =
@@ -156,6 +164,7 @@ fn any_flight(random: &mut Random, speed: f64, metre: f64) -> ProjectileSpec {
             tick: random.pick(&[0.05, 0.02, 1.0 / 60.0, 1.0 / 128.0]),
             substeps: random.pick(&[0, 0, 1, 3]),
             order: if custom { random.below(6) as i32 + 1 } else { 0 },
+            discrete: false,
         });
         spec.linear_drag =
             Some(if engine == PhysicsEngine::Unreal as i32 { 0.0 } else { spec.linear_drag() });

@@ -23,6 +23,7 @@ pub fn target_at(target: &Target, time: f64) -> DVec3 {
                 + velocity.project_onto(spin) * time
         }
         Some(Motion::Route(route)) => follow(route, position, time),
+        Some(Motion::Flight(spec)) => fly(spec, position, velocity, velocity.normalize_or_zero(), time),
         Some(Motion::Walker(_) | Motion::History(_)) => panic!("the contract leaves this path open"),
     }
 }
@@ -76,11 +77,15 @@ pub fn check_launch(request: &InterceptRequest, shot: &Shot) -> Result<(), Strin
         (
             "launch_position",
             vector(shot.launch_position).distance(position),
-            if request.shooter.is_some_and(|shooter| shooter.hull.is_some()) { 1e-9 } else { 1e-12 }
+            if request.shooter.as_ref().is_some_and(|shooter| shooter.hull.is_some()) { 1e-9 } else { 1e-12 }
                 * (1.0 + position.length()),
         ),
         ("launch_velocity", vector(shot.launch_velocity).distance(velocity), 1e-9 * (1.0 + speed)),
-        ("launch_time", request.shooter.unwrap_or_default().delay - shot.launch_time, 0.0),
+        (
+            "launch_time",
+            request.shooter.as_ref().map_or(0.0, |shooter| shooter.delay) - shot.launch_time,
+            0.0,
+        ),
     ])
 }
 

@@ -86,6 +86,19 @@ impl Solid {
         Hitbox { id: id.to_owned(), shape: Some(shape), value: Some(value) }
     }
 
+    /// A bounded one, turned about the origin.
+    pub fn turned(self, turn: DQuat) -> Self {
+        match self {
+            Self::Cuboid { centre, half_extents, rotation } => {
+                Self::Cuboid { centre: turn * centre, half_extents, rotation: turn * rotation }
+            }
+            Self::Capsule { start, end, radius } => {
+                Self::Capsule { start: turn * start, end: turn * end, radius }
+            }
+            Self::HalfSpace { .. } => panic!("it has no bounds"),
+        }
+    }
+
     /// A ball that holds it.
     pub fn bounds(&self) -> (DVec3, f64) {
         match *self {

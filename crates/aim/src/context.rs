@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::budget::WorkBudget;
-use super::flight::Curve;
+use super::flight::{Curve, Start};
 use super::motion::{Accelerating, Motion};
 use super::mount::{Muzzle, Turret};
 use super::numbers::{direction_of, rounding_error};
@@ -34,6 +34,8 @@ pub struct SolveContext<'a> {
     pub problem: &'a Problem<'a>,
     /// Where the point is at time zero.
     pub origin: DVec3,
+    /// From there to the point, in the frame of a body that turns. `None` if the point follows no such body.
+    pub arm: Option<DVec3>,
     /// The widest miss of it that can still be a hit.
     pub contact_distance: f64,
     pub motion: &'a dyn Motion,
@@ -51,6 +53,7 @@ impl<'a> SolveContext<'a> {
         Self {
             problem,
             origin: problem.target.position,
+            arm: problem.target.rotation.as_ref().map(|_| DVec3::ZERO),
             contact_distance: problem.contact_distance(),
             motion,
             work,
@@ -91,24 +94,30 @@ impl<'a> SolveContext<'a> {
             contact_distance: self.contact_distance,
             power: self.power,
             launch_time,
+            arm: self.arm.filter(|&arm| arm != DVec3::ZERO),
             // Positions are subtracted first: they can be far larger than their difference.
             target_origin: (self.origin - shooter.position) - shooter.displacement(launch_time),
         }
     }
 
-    /// Aims at the point that keeps this `offset` from the present one, and must be met exactly.
+    /// Aims at the point that keeps this `offset` from the present one, turning with any body, and must be met exactly.
     pub fn offset_by(self, offset: DVec3) -> Self {
-        Self { origin: self.origin + offset, contact_distance: self.problem.limits.tolerance, ..self }
+        let point = Self { contact_distance: self.problem.limits.tolerance, ..self };
+        match self.arm {
+            None => Self { origin: self.origin + offset, ..point },
+            Some(arm) => Self { arm: Some(arm + offset), ..point },
+        }
     }
 
     /// Aims at a fixed point in the world.
     pub fn fixed_at(self, origin: DVec3) -> Self {
-        Self { origin, motion: &Accelerating::AT_REST, ..self }.offset_by(DVec3::ZERO)
+        Self { origin, arm: None, motion: &Accelerating::AT_REST, ..self }.offset_by(DVec3::ZERO)
     }
 
     /// Where the target is in the world, `time` after time zero.
     pub fn target_at(&self, time: f64) -> DVec3 {
-        self.origin + self.motion.displacement(time)
+        let centre = self.origin + self.motion.displacement(time);
+        self.arm.map_or(centre, |arm| centre + self.problem.target.turned(arm, time))
     }
 }
 
@@ -123,22 +132,49 @@ pub struct LaunchFrame<'a> {
     pub launch_time: f64,
     /// Where the target was at time zero.
     pub target_origin: DVec3,
+    /// As [`SolveContext::arm`], unless that is zero.
+    pub arm: Option<DVec3>,
 }
 
 impl<'a> LaunchFrame<'a> {
     /// Where the pivot is in the world.
+    #[inline(always)]
     pub fn pivot(&self) -> DVec3 {
         self.problem.shooter.position + self.problem.shooter.displacement(self.launch_time)
     }
 
     #[inline(always)]
     pub fn target_at(&self, time: f64) -> DVec3 {
-        self.target_origin + self.motion.displacement(self.launch_time + time)
+        let centre = self.target_origin + self.motion.displacement(self.launch_time + time);
+        match self.arm {
+            None => centre,
+            Some(arm) => centre + self.problem.target.turned(arm, self.launch_time + time),
+        }
     }
 
     #[inline]
     pub fn target_sag(&self, from: f64, to: f64) -> f64 {
+        let swing = self.arm.zip(self.problem.target.rotation.as_deref());
         self.motion.sag(self.launch_time + from, self.launch_time + to)
+            + swing.map_or(0.0, |(arm, rotation)| rotation.sag([arm; 2], to - from))
+    }
+
+    /// As [`Motion::coefficients`], for the aim point.
+    #[inline(always)]
+    pub fn target_coefficients(&self) -> Option<[DVec3; 2]> {
+        if self.arm.is_some() { None } else { self.motion.coefficients() }
+    }
+
+    /// As [`Motion::top_speed`], for the aim point.
+    #[inline(always)]
+    pub fn target_top_speed(&self, time: f64) -> f64 {
+        if self.arm.is_some() { f64::INFINITY } else { self.motion.top_speed(self.launch_time + time) }
+    }
+
+    #[inline(always)]
+    pub fn start(&self, speed: f64, direction: DVec3) -> Start {
+        let origin = self.problem.shooter.barrel_root(self.launch_time, direction);
+        Start { muzzle: self.muzzle(speed), direction, age: 0.0, pivot: self.pivot(), origin }
     }
 
     #[inline(always)]
@@ -209,6 +245,14 @@ impl<'a> LaunchFrame<'a> {
     #[inline]
     pub fn relative(&self, curve: &Curve<'_>, fraction: f64) -> DVec3 {
         curve.along(fraction) - self.target_at(fraction * curve.duration())
+    }
+
+    /// Likewise in the frame of the target's body.
+    #[inline]
+    pub fn on_body(&self, curve: &Curve<'_>, fraction: f64) -> DVec3 {
+        self.problem
+            .target
+            .unturned(self.relative(curve, fraction), self.launch_time + fraction * curve.duration())
     }
 
     /// How far rounding can have moved the projectile against the target.

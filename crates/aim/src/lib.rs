@@ -27,6 +27,7 @@ mod problem;
 mod propose;
 mod rng;
 mod roots;
+mod rotation;
 pub mod scene;
 mod select;
 mod sight;
@@ -41,10 +42,11 @@ pub use history::History;
 pub use intercept::intercept;
 pub use numbers::{MAX_MAGNITUDE, direction_of};
 pub use problem::{
-    ArcChoice, Bounce, Deflection, Handicap, Hitbox, Homing, Inaccuracy, Launch, Limits, MotionKind, Problem,
-    Projectile, Splash, Target,
+    ArcChoice, Bounce, Given, Handicap, Hitbox, Inaccuracy, Launch, Limits, MotionKind, Problem, Projectile,
+    Splash, Target,
 };
 pub use rng::Rng;
+pub use rotation::Rotation;
 pub use select::{Preference, select};
 pub use sight::Sight;
 pub use solution::{Effect, NamedContact, Outcome, Shot, Solution};

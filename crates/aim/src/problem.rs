@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::flight::Flight;
+use super::flight::{Flight, Homing};
 use super::history::History;
 use super::motion::{Accelerating, Route, Turn, Walker};
 use super::mount::Shooter;
-use super::scene::{SceneView, Solid};
+use super::numbers::direction_of;
+use super::rotation::Rotation;
+use super::scene::{Obstacle, SceneView, Solid};
 use super::strategy::Strategy;
 
 #[derive(Clone)]
@@ -19,7 +21,11 @@ pub struct Problem<'a> {
     pub strategy: Strategy,
     pub limits: Limits,
     pub arc: ArcChoice,
+    /// A projectile also meets [`Self::own_obstacles`]: see [`Self::scene`].
     pub surroundings: Option<SceneView<'a>>,
+    /// The planets that pull the projectile, and the parts of the shooter's hull.
+    pub own_obstacles: Option<Arc<[Obstacle]>>,
+    pub given: Option<Box<Given>>,
     pub handicap: Option<Handicap>,
     /// Zero, or at least two.
     pub path_points: usize,
@@ -35,6 +41,7 @@ impl Problem<'_> {
             target,
             projectile: Projectile {
                 launch: Launch::Speed(speed),
+                gravity: flight.gravity(),
                 flight,
                 inherit_velocity: 0.0,
                 radius: 0.0,
@@ -42,17 +49,34 @@ impl Problem<'_> {
                 splash: None,
                 least_power: 1.0,
                 fuse: f64::INFINITY,
-                deflection: None,
+                bounce: None,
+                homing: None,
             },
             strategy: Strategy::Bracketing,
             limits: Limits::DEFAULT,
             arc: ArcChoice::EarliestClear,
             surroundings: None,
+            own_obstacles: None,
+            given: None,
             handicap: None,
             path_points: 0,
             include_alternatives: false,
             min_range: 0.0,
         }
+    }
+
+    /// Everything that can stop the projectile.
+    #[inline(always)]
+    pub fn scene(&self) -> Option<SceneView<'_>> {
+        match &self.own_obstacles {
+            None => self.surroundings,
+            Some(own) => Some(SceneView::adding(self.surroundings, own)),
+        }
+    }
+
+    /// False for a given aim whose request has no target. [`Self::target`] is then a stand-in.
+    pub fn has_target(&self) -> bool {
+        self.given.as_ref().is_none_or(|given| given.has_target)
     }
 
     /// The distance between centres at which projectile and target touch.
@@ -84,6 +108,14 @@ impl Problem<'_> {
     }
 }
 
+/// A shot that is to be flown, and not searched for.
+#[derive(Clone, Copy)]
+pub struct Given {
+    /// A unit vector.
+    pub direction: DVec3,
+    pub has_target: bool,
+}
+
 #[derive(Clone)]
 pub struct Target {
     pub position: DVec3,
@@ -91,11 +123,25 @@ pub struct Target {
     pub motion: MotionKind,
     /// Empty if it is a ball.
     pub hitboxes: Vec<Hitbox>,
+    /// Of the hitboxes, about its centre.
+    pub rotation: Option<Box<Rotation>>,
 }
 
 impl Target {
     pub fn ball(position: DVec3, radius: f64, motion: MotionKind) -> Self {
-        Self { position, radius, motion, hitboxes: Vec::new() }
+        Self { position, radius, motion, hitboxes: Vec::new(), rotation: None }
+    }
+
+    /// A vector of its body's frame, which is the world's at time zero, as it is at `time`.
+    #[inline]
+    pub fn turned(&self, vector: DVec3, time: f64) -> DVec3 {
+        self.rotation.as_ref().map_or(vector, |rotation| rotation.after(time) * vector)
+    }
+
+    /// The other way: from the world at `time`, to its body's frame.
+    #[inline]
+    pub fn unturned(&self, vector: DVec3, time: f64) -> DVec3 {
+        self.turned(vector, -time)
     }
 
     /// Of a ball about its centre that holds all of it.
@@ -112,7 +158,7 @@ impl Target {
 #[derive(Clone)]
 pub struct Hitbox {
     pub id: String,
-    /// Relative to the target's centre, and bounded.
+    /// In the frame of the target's body, about its centre, and bounded.
     pub solid: Solid,
     /// Zero for a shield.
     pub value: f64,
@@ -127,6 +173,8 @@ pub struct Splash {
     pub direct_damage: f64,
     pub through_walls: bool,
     pub prefer_surface: bool,
+    /// It bursts this near to the body. Zero if it does not.
+    pub proximity: f64,
 }
 
 impl Splash {
@@ -144,6 +192,8 @@ impl Splash {
 pub struct Projectile {
     pub launch: Launch,
     pub flight: Flight,
+    /// It says which way is up. The flight's own gravity also has any steady push.
+    pub gravity: DVec3,
     pub inherit_velocity: f64,
     pub radius: f64,
     /// Infinite if it never expires.
@@ -153,30 +203,27 @@ pub struct Projectile {
     pub least_power: f64,
     /// Infinite if it has none.
     pub fuse: f64,
-    pub deflection: Option<Box<Deflection>>,
+    pub bounce: Option<Box<Bounce>>,
+    pub homing: Option<Box<Homing>>,
 }
 
 impl Projectile {
-    pub fn bounce(&self) -> Option<&Bounce> {
-        if let Deflection::Bounce(bounce) = self.deflection.as_deref()? { Some(bounce) } else { None }
+    /// The direction against gravity, or zero if there is none.
+    pub fn up(&self) -> DVec3 {
+        direction_of(-self.gravity).unwrap_or_default()
     }
 
-    pub fn homing(&self) -> Option<&Homing> {
-        if let Deflection::Homing(homing) = self.deflection.as_deref()? { Some(homing) } else { None }
+    /// Whether it bounces or homes.
+    #[inline(always)]
+    pub fn can_deflect(&self) -> bool {
+        self.bounce.is_some() || self.homing.is_some()
     }
 
     /// Whether it can hit otherwise than by flying straight to an aim point.
     #[inline(always)]
     pub fn is_indirect(&self) -> bool {
-        self.deflection.is_some() || self.fuse.is_finite()
+        self.can_deflect() || self.fuse.is_finite()
     }
-}
-
-/// What turns a projectile, apart from the forces of its flight.
-#[derive(Clone)]
-pub enum Deflection {
-    Bounce(Bounce),
-    Homing(Homing),
 }
 
 #[derive(Clone, Copy)]
@@ -190,15 +237,8 @@ pub struct Bounce {
 
 impl Bounce {
     pub const MOST: usize = 8;
-}
-
-#[derive(Clone, Copy)]
-pub struct Homing {
-    /// Radians a second, above zero.
-    pub turn_rate: f64,
-    pub delay: f64,
-    /// Zero for pursuit.
-    pub navigation_gain: f64,
+    /// It stops at the first thing that it meets.
+    pub const NEVER: Self = Self { count: 0, restitution: 0.0, slide: 0.0 };
 }
 
 #[derive(Clone, Copy)]
@@ -230,6 +270,8 @@ pub enum MotionKind {
     Route(Arc<Route>),
     Walker(Arc<Walker>),
     History(Arc<History>),
+    /// The problem of the shot that the target is, with that shot given.
+    Flight(Arc<Problem<'static>>),
 }
 
 #[derive(Clone, Copy)]

@@ -68,6 +68,7 @@ pub fn in_sight(problem: &Problem<'_>, work: &WorkBudget<'_>) -> bool {
     };
     let mut look = Problem {
         surroundings: problem.surroundings,
+        own_obstacles: problem.own_obstacles.clone(),
         arc: ArcChoice::Low,
         ..Problem::plain(body, 0.0, Flight::vacuum(DVec3::ZERO))
     };

@@ -30,6 +30,8 @@ pub enum Outcome {
     TooClose,
     /// For the friend of this name.
     Unsafe(String),
+    /// Of a given aim only.
+    Miss,
 }
 
 pub struct Shot {

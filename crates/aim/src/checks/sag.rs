@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::random::{between, scale, vector};
 use crate::budget::WorkBudget;
-use crate::flight::{BasicForces, Damping, Flight, Law, LinearFlight, Stepped, Thrust, UpdateRule};
+use crate::flight::{BasicForces, Damping, Flight, Law, LinearFlight, Start, Stepped, Thrust, UpdateRule};
 use crate::motion::{Accelerating, Motion, Route, Turn, Walk, Walker};
 use crate::mount::{Muzzle, Shooter};
 use crate::rng::Rng;
@@ -128,7 +128,7 @@ fn shots_under_quadratic_drag() {
             quadratic: scale(rng, 1e-5, 0.05),
         });
         let (from, to) = stretch(rng);
-        let curve = flight.fire(muzzle, vector(rng, 1.0).normalize(), to, 1e-7, &work);
+        let curve = flight.fly(Start::new(muzzle, vector(rng, 1.0).normalize()), None, to, 1e-7, &work);
         let seen = sampled_sag(|fraction| curve.along(fraction), (from / to, 1.0), DVec3::length);
         assert!(seen <= curve.sag(from / to, 1.0) + 1e-8, "seed {seed}");
     }

@@ -29,10 +29,10 @@ impl BasicForces {
             + (push * to).min((push / self.quadratic).sqrt()).min(push / self.linear)
     }
 
-    /// An upper bound on the sag of a shot that is no faster than `airspeed`, and whose spin turns it at `spin`.
-    pub fn sag_at(&self, airspeed: f64, spin: f64, from: f64, to: f64) -> f64 {
+    /// An upper bound on the sag of a shot that is no faster than `airspeed`.
+    pub fn sag_at(&self, airspeed: f64, from: f64, to: f64) -> f64 {
         let burning = if from < self.thrust.burn_time { self.thrust.acceleration } else { 0.0 };
-        let drag = (self.linear + spin + self.quadratic * airspeed) * airspeed;
+        let drag = (self.linear + self.quadratic * airspeed) * airspeed;
         let length = to - from;
         ((self.gravity.length() + burning + drag) * length / 8.0).min(airspeed / 2.0) * length
     }

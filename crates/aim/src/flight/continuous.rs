@@ -1,20 +1,24 @@
-//! Integrates any forces by adaptive Runge-Kutta steps, with event location.
+//! The continuous stepper: adaptive Runge-Kutta steps, with event location.
 //!
-//! A cap and a drag curve put corners in the law, across which an error estimate cannot be trusted.
-//! So each step keeps to one smooth regime, and is cut back until it leaves that by too little to matter.
+//! A cap, a drag curve and a missile's turn put corners in the law, across which an error estimate cannot be
+//! trusted. So each step keeps to one smooth regime, and is cut back until it leaves that by too little to matter.
 
 use glam::{DVec3, DVec4};
 
-use super::drag_curve::Segment;
-use super::forces::{Forces, Start};
+use super::dynamics::Dynamics;
+use super::forces::Segment;
+use super::guidance::Steering;
 use super::runge_kutta::{self, State};
-use super::trial::{FLIGHT_ERROR, MAX_STEPS, STEP_WORK};
+use super::spline::Knot;
+use super::trial::{MAX_STEPS, STEP_WORK};
 use crate::budget::WorkBudget;
 
 /// A speed within this fraction of the cap is at it.
 const AT_CAP: f64 = 1e-9;
 /// As a fraction of the flight, no event is expected sooner than this, so that steps get across each.
 const SOONEST: f64 = 1e-5;
+/// A missile may drift off course within a step by this many times what puts it on course.
+const OFF_COURSE: f64 = 16.0;
 
 #[derive(Clone, Copy)]
 pub struct Node {
@@ -25,80 +29,68 @@ pub struct Node {
 /// The smooth law that holds about one moment.
 #[derive(Clone, Copy)]
 struct Regime {
-    push: DVec4,
+    thrust: f64,
     segment: Segment,
     /// Whether the cap is holding the speed down.
     is_held: bool,
+    steering: Steering,
 }
 
 pub struct Continuous<'a> {
-    pub forces: &'a Forces,
-    pub start: Start,
-    spin: DVec3,
-    step_error: f64,
+    pub dynamics: Dynamics<'a>,
+    pub step_error: f64,
 }
 
-impl<'a> Continuous<'a> {
-    pub fn new(forces: &'a Forces, start: Start, step_error: f64) -> Self {
-        Self { forces, start, spin: forces.spin.turning(start.direction, forces.basic.gravity), step_error }
+impl Continuous<'_> {
+    /// With no steering.
+    fn regime(&self, node: &Node) -> Regime {
+        let (dynamics, velocity) = (&self.dynamics, node.state.velocity);
+        let segment = dynamics.forces.drag_curve.segment(dynamics.airspeed(velocity));
+        let free =
+            Regime { thrust: dynamics.thrust(node.time), segment, is_held: false, steering: Steering::Off };
+        let at_cap = velocity.truncate().length() >= dynamics.forces.max_speed * (1.0 - AT_CAP);
+        Regime { is_held: at_cap && self.gain(&free, node) > 0.0, ..free }
     }
 
-    /// How far off a whole flight may be.
-    pub fn error(&self) -> f64 {
-        self.step_error * FLIGHT_ERROR
-    }
-
-    fn airspeed(&self, velocity: DVec4) -> f64 {
-        self.forces.through_air(velocity).truncate().length()
-    }
-
-    fn regime(&self, time: f64, velocity: DVec4) -> Regime {
-        let segment = self.forces.drag_curve.segment(self.airspeed(velocity));
-        let free = Regime { push: self.forces.push(&self.start, time), segment, is_held: false };
-        let at_cap = velocity.truncate().length() >= self.forces.max_speed * (1.0 - AT_CAP);
-        Regime { is_held: at_cap && self.gain(&free, velocity) > 0.0, ..free }
-    }
-
+    /// By the forces alone.
     #[inline]
-    fn uncapped(&self, regime: &Regime, velocity: DVec4) -> DVec4 {
-        let (air, airspeed) = (self.forces.through_air(velocity), self.airspeed(velocity));
-        regime.push + self.spin.cross(air.truncate()).extend(0.0)
-            - air * self.forces.drag(airspeed, regime.segment.factor(airspeed))
+    fn forced(&self, regime: &Regime, Node { time, state }: &Node) -> DVec4 {
+        let (dynamics, velocity) = (&self.dynamics, state.velocity);
+        let airspeed = dynamics.airspeed(velocity);
+        dynamics.push(*time, state, regime.thrust)
+            - dynamics.through_air(velocity) * dynamics.drag(state, airspeed, regime.segment.factor(airspeed))
+            - velocity * dynamics.friction(velocity)
     }
 
     /// The fraction of its speed that it would gain in a second with no cap.
-    #[inline]
-    fn gain(&self, regime: &Regime, velocity: DVec4) -> f64 {
-        self.uncapped(regime, velocity).truncate().dot(velocity.truncate())
-            / velocity.truncate().length_squared()
+    fn gain(&self, regime: &Regime, node: &Node) -> f64 {
+        along(self.forced(regime, node), node.state.velocity)
     }
 
     #[inline]
-    fn accelerate(&self, regime: &Regime, velocity: DVec4) -> DVec4 {
-        let uncapped = self.uncapped(regime, velocity);
-        if regime.is_held { uncapped - velocity * self.gain(regime, velocity) } else { uncapped }
+    fn accelerate(&self, regime: &Regime, node: &Node) -> DVec4 {
+        let (mut acceleration, velocity) = (self.forced(regime, node), node.state.velocity);
+        if regime.is_held {
+            acceleration -= velocity * along(acceleration, velocity);
+        }
+        if regime.steering != Steering::Off
+            && let Some(seeker) = self.dynamics.seeker(node.time, &node.state)
+        {
+            acceleration += seeker.turn(regime.steering, acceleration.truncate()).extend(0.0);
+        }
+        acceleration
     }
 
+    /// Of a shot that does not home.
     pub fn acceleration(&self, node: &Node) -> DVec4 {
-        self.accelerate(&self.regime(node.time, node.state.velocity), node.state.velocity)
-    }
-
-    #[inline]
-    fn step_in(&self, regime: &Regime, from: &Node, time: f64) -> (Node, State<DVec4>) {
-        let (state, error) =
-            runge_kutta::step(from.state, time - from.time, |velocity| self.accelerate(regime, velocity));
-        (Node { time, state }, error)
-    }
-
-    /// For a time within a step that [`Self::fly`] took from there.
-    pub fn step(&self, from: &Node, time: f64) -> Node {
-        self.step_in(&self.regime(from.time, from.state.velocity), from, time).0
+        let is_still = self.dynamics.lies_still(node.state.velocity);
+        if is_still { DVec4::ZERO } else { self.accelerate(&self.regime(node), node) }
     }
 
     /// The fraction of a step at which it left its regime, if going on in that made too large an error by the
     /// end of the flight, which is `left` after the step's start.
     fn overrun(&self, regime: &Regime, from: &Node, to: &Node, left: f64) -> Option<f64> {
-        let (forces, length) = (self.forces, to.time - from.time);
+        let (dynamics, forces, length) = (&self.dynamics, self.dynamics.forces, to.time - from.time);
         let (before, after) = (from.state.velocity, to.state.velocity);
         let crossing = |inside: f64, outside: f64| {
             (outside < 0.0).then(|| inside.max(0.0) / (inside.max(0.0) - outside))
@@ -108,7 +100,7 @@ impl<'a> Continuous<'a> {
         };
 
         let has_corners = !forces.drag_curve.points.is_empty();
-        let (air, change) = (forces.through_air(before).truncate(), (after - before).truncate());
+        let (air, change) = (dynamics.through_air(before).truncate(), (after - before).truncate());
         // The airspeed can dip within a step, as at the top of a lob.
         let slowest = Some(-air.dot(change) / change.length_squared()).filter(|at| (0.0..1.0).contains(at));
         let on_curve = slowest.into_iter().chain([1.0]).filter(|_| has_corners).find_map(|at| {
@@ -116,17 +108,15 @@ impl<'a> Continuous<'a> {
             let fraction = at
                 * crossing(first - segment.lowest, last - segment.lowest)
                     .or(crossing(segment.highest - first, segment.highest - last))?;
-            let wrong = (forces.drag_curve.factor(last) - segment.factor(last)).abs()
-                * forces.basic.quadratic
-                * last
-                * last;
+            let drag = |factor: f64| dynamics.drag(&to.state, last, factor) * last;
+            let wrong = (drag(forces.drag_curve.factor(last)) - drag(segment.factor(last))).abs();
             Some(fraction).filter(|fraction| too_wrong(fraction, wrong, left))
         });
 
         let below_cap = |velocity: DVec4| forces.max_speed - velocity.truncate().length();
         let on_cap = if regime.is_held {
-            let gain = self.gain(regime, after);
-            crossing(self.gain(regime, before), gain)
+            let gain = self.gain(regime, to);
+            crossing(self.gain(regime, from), gain)
                 .filter(|fraction| too_wrong(fraction, -gain * forces.max_speed, left))
         } else {
             // The speed is capped after the step, so what is left is of the second order.
@@ -135,13 +125,17 @@ impl<'a> Continuous<'a> {
                 too_wrong(fraction, rate, length * (1.0 - fraction) * (1.0 + left * rate / forces.max_speed))
             })
         };
-        on_curve.into_iter().chain(on_cap).reduce(f64::min)
+
+        let seeker = (regime.steering == Steering::OnCourse).then(|| dynamics.seeker(to.time, &to.state));
+        let strays = seeker.flatten().is_some_and(|seeker| {
+            seeker.heading_error(self.forced(regime, to).truncate()) > OFF_COURSE * self.step_error
+        });
+        on_curve.into_iter().chain(on_cap).chain(strays.then_some(0.5)).reduce(f64::min)
     }
 
     /// A little over the time in which the regime would end at the present rate of change.
-    fn next_event(&self, regime: &Regime, velocity: DVec4) -> f64 {
-        let (air, acceleration) =
-            (self.forces.through_air(velocity).truncate(), self.accelerate(regime, velocity).truncate());
+    fn next_event(&self, regime: &Regime, velocity: DVec4, acceleration: DVec3) -> f64 {
+        let air = self.dynamics.through_air(velocity).truncate();
         let (airspeed, speed, segment) = (air.length(), velocity.truncate().length(), regime.segment);
         let change = air.dot(acceleration) / airspeed;
         // Under quadratic drag it is the reciprocal of the airspeed that changes steadily.
@@ -150,7 +144,8 @@ impl<'a> Continuous<'a> {
         } else {
             (segment.highest - airspeed) / change
         };
-        let to_cap = (self.forces.max_speed - speed).max(0.0) * speed / velocity.truncate().dot(acceleration);
+        let to_cap =
+            (self.dynamics.forces.max_speed - speed).max(0.0) * speed / velocity.truncate().dot(acceleration);
         [to_corner, if regime.is_held { 0.0 } else { to_cap }]
             .into_iter()
             .filter(|&wait| wait > 0.0)
@@ -158,31 +153,72 @@ impl<'a> Continuous<'a> {
             * 1.001
     }
 
-    /// Integrates up to `until`, showing each step to `visit`.
-    pub fn fly(&self, until: f64, work: &WorkBudget<'_>, mut visit: impl FnMut(Node)) -> Option<Node> {
-        let (forces, state) = (self.forces, self.start.state());
-        let mut node = Node { time: 0.0, state: State { velocity: forces.capped(state.velocity), ..state } };
-        let (burn_time, mut length, mut ahead) =
-            (forces.basic.thrust.burn_time - self.start.age, until, f64::INFINITY);
-        visit(node);
-        for _ in 0..MAX_STEPS {
-            if node.time >= until {
+    /// The error estimate means nothing over a step in which the velocity or the forces change much.
+    fn longest_step(&self, regime: &Regime, Node { state, .. }: &Node, acceleration: DVec3) -> f64 {
+        let (dynamics, forces) = (&self.dynamics, self.dynamics.forces);
+        let (airspeed, speed) = (dynamics.airspeed(state.velocity), state.velocity.truncate().length());
+        let turning =
+            if regime.is_held { (forces.basic.gravity.length() + regime.thrust) / speed } else { 0.0 };
+        let rate = dynamics.drag(state, airspeed, regime.segment.factor(airspeed))
+            + forces.bounds(dynamics.in_world(state), 0.0, airspeed).rate
+            + state.velocity.truncate().dot(forces.thinning).abs()
+            + turning;
+        // Friction turns about at a standstill, so steps close in on that from one side.
+        let to_rest =
+            if forces.friction > 0.0 { speed / acceleration.length().max(forces.friction) } else { f64::MAX };
+        (0.5 / rate).min(0.9 * to_rest)
+    }
+
+    /// Integrates up to `until`, and shows `visit` each step's time and ends. Gives the last node, which is
+    /// earlier if the flight was over by then, or `None` if the rest of the flight cannot be known.
+    pub fn fly(
+        &mut self,
+        until: f64,
+        work: &WorkBudget<'_>,
+        mut visit: impl FnMut(f64, [Knot; 2]),
+    ) -> Option<Node> {
+        let state = self.dynamics.start.state();
+        let mut node =
+            Node { time: 0.0, state: State { velocity: self.dynamics.capped(state.velocity), ..state } };
+        let (mut length, mut ahead) = (until, f64::INFINITY);
+        // A missile takes a step or more for each corner of its target's path.
+        for _ in 0..MAX_STEPS * if self.dynamics.guidance.is_some() { 16 } else { 1 } {
+            if let Some(guidance) = &mut self.dynamics.guidance {
+                ahead = ahead.min(guidance.narrow(self.dynamics.start.age + node.time));
+            }
+            let dynamics = &self.dynamics;
+            // With less than a hundredth of a step's error left to roll, it has stopped.
+            if node.state.velocity.truncate().length_squared()
+                < dynamics.forces.friction * self.step_error / 50.0
+            {
+                node.state.velocity = DVec4::ZERO;
+            }
+            if node.time >= until || dynamics.lies_still(node.state.velocity) {
                 return Some(node);
-            } else if !work.charge(STEP_WORK) {
+            } else if !work.charge(STEP_WORK * dynamics.cost()) {
                 break;
             }
-            let (velocity, left) = (node.state.velocity, until - node.time);
-            let (regime, airspeed) = (self.regime(node.time, velocity), self.airspeed(velocity));
-            // The error estimate means nothing over a step in which the velocity changes much.
-            let turning =
-                if regime.is_held { regime.push.truncate().length() / forces.max_speed } else { 0.0 };
-            let rate = forces.drag(airspeed, regime.segment.factor(airspeed)) + forces.spin.rate() + turning;
-            length = length.min(0.5 / rate);
-            ahead = ahead.min(self.next_event(&regime, velocity).max(SOONEST * until));
-            let stop = if node.time < burn_time { until.min(burn_time) } else { until };
-            let (next, error) = self.step_in(&regime, &node, (node.time + length.min(ahead)).min(stop));
-            let error = error.position.truncate().length() + error.velocity.truncate().length() * left;
-            let taken = next.time - node.time;
+            let (mut regime, mut left) = (self.regime(&node), until - node.time);
+            let forced = self.accelerate(&regime, &node).truncate();
+            length = length.min(self.longest_step(&regime, &node, forced));
+            ahead = ahead.min(self.next_event(&regime, node.state.velocity, forced).max(SOONEST * until));
+            if let Some(seeker) = dynamics.seeker(node.time, &node.state) {
+                let plan = Some(seeker)
+                    .filter(|seeker| !seeker.is_undecided() && !seeker.has_overshot())?
+                    .plan(forced, self.step_error);
+                (regime.steering, ahead) = (plan.steering, ahead.min(plan.lasts));
+                left = left.min(plan.horizon);
+                node.state.velocity = plan.velocity.extend(0.0);
+            }
+            let stop = if node.time < dynamics.burn_out() { until.min(dynamics.burn_out()) } else { until };
+            let time = (node.time + length.min(ahead)).min(stop);
+            let taken = time - node.time;
+            let step = runge_kutta::step(node.state, taken, |wait, state| {
+                self.accelerate(&regime, &Node { time: node.time + wait, state })
+            });
+            let next = Node { time, state: step.state };
+            let error =
+                step.error.position.truncate().length() + step.error.velocity.truncate().length() * left;
             if error.is_nan() || error > self.step_error {
                 length = taken * runge_kutta::rescaling(error, self.step_error);
             } else if let Some(fraction) = self.overrun(&regime, &node, &next, left) {
@@ -191,14 +227,25 @@ impl<'a> Continuous<'a> {
                 // A step that was cut back to an event says nothing against a longer one.
                 let scaled = taken * runge_kutta::rescaling(error, self.step_error);
                 length = if ahead < length { length.max(scaled) } else { scaled };
-                let velocity = next.state.velocity;
-                let held = if regime.is_held { forces.max_speed / velocity.truncate().length() } else { 1.0 };
+                let knot = |node: &Node, acceleration: DVec4| {
+                    [node.state.position, node.state.velocity, acceleration].map(DVec4::truncate)
+                };
+                visit(time, [knot(&node, step.accelerations[0]), knot(&next, step.accelerations[1])]);
+                let (velocity, cap) = (next.state.velocity, dynamics.forces.max_speed);
+                let held = if regime.is_held { cap / velocity.truncate().length() } else { 1.0 };
                 node =
-                    Node { state: State { velocity: forces.capped(velocity * held), ..next.state }, ..next };
+                    Node { time, state: State { velocity: dynamics.capped(velocity * held), ..next.state } };
                 ahead = f64::INFINITY;
-                visit(node);
+                if dynamics.has_arrived([(time, node.state.position); 2]) {
+                    return Some(node);
+                }
             }
         }
         None
     }
+}
+
+/// The multiple of `velocity` that is an acceleration's part along it.
+fn along(acceleration: DVec4, velocity: DVec4) -> f64 {
+    acceleration.truncate().dot(velocity.truncate()) / velocity.truncate().length_squared()
 }

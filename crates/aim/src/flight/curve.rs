@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::integrator::DenseOutput;
 use super::linear::LinearFlight;
 use super::simulated::Steps;
-use crate::motion::{Polyline, line_through};
+use crate::motion::line_through;
 use crate::mount::Muzzle;
 use crate::scene::Contact;
 
@@ -17,26 +17,19 @@ const MOMENT: f64 = 1e-5;
 pub struct Curve<'a> {
     kind: CurveKind<'a>,
     duration: f64,
+    /// Past this time it shows nothing: the steps ran out, or its error has grown too large.
+    known_until: f64,
 }
 
 pub(super) enum CurveKind<'a> {
-    Beam {
-        start: DVec3,
-        end: DVec3,
-    },
-    Exact {
-        flight: &'a LinearFlight,
-        muzzle: Muzzle,
-        direction: DVec3,
-    },
+    Beam { start: DVec3, end: DVec3 },
+    Exact { flight: &'a LinearFlight, muzzle: Muzzle, direction: DVec3 },
     Integrated(DenseOutput<'a>),
-    Simulated(Box<Steps<'a>>),
-    /// With how far from the truth it may be.
-    Traced(Polyline, f64),
+    Simulated(Box<Steps>),
     Joined(Box<Legs<'a>>),
 }
 
-/// A flight between two contacts. The projectile then lies still until the next leg begins.
+/// A flight between two contacts. After its tail, the projectile lies still until the next leg begins.
 pub struct Leg<'a> {
     /// Seconds after the launch.
     pub start: f64,
@@ -44,6 +37,8 @@ pub struct Leg<'a> {
     pub length: f64,
     pub origin: DVec3,
     pub curve: Curve<'a>,
+    /// The ticks in which an engine bounces it: the time after the launch at which each ends, and where.
+    pub tail: Vec<(f64, DVec3)>,
 }
 
 /// At least one leg, and the contacts that end them.
@@ -53,12 +48,22 @@ pub struct Legs<'a> {
     pub bounces: Vec<Contact<'a>>,
     /// The contact at which it does not bounce.
     pub stop: Option<Contact<'a>>,
+    /// Whether it has a bounce in which its engine cannot be followed.
+    pub is_doubtful: bool,
 }
 
 impl Leg<'_> {
     /// At a time after the launch.
     pub fn at(&self, time: f64) -> DVec3 {
-        self.origin + self.curve.at((time - self.start).min(self.length).max(0.0))
+        let end = self.start + self.length;
+        let mut last = (end, self.origin + self.curve.at((time - self.start).min(self.length).max(0.0)));
+        for &next in self.tail.iter().take_while(|_| time > end) {
+            if time <= next.0 {
+                return line_through(last, next)(time);
+            }
+            last = next;
+        }
+        last.1
     }
 }
 
@@ -72,9 +77,9 @@ impl Legs<'_> {
         let chord = line_through((from, self.at(from)), (to, self.at(to)));
         let (mut corners, mut legs) = (0.0_f64, 0.0_f64);
         for leg in &self.legs {
-            for time in
-                [leg.start, leg.start + leg.length].into_iter().filter(|&time| from < time && time < to)
-            {
+            let times =
+                [leg.start, leg.start + leg.length].into_iter().chain(leg.tail.iter().map(|tick| tick.0));
+            for time in times.filter(|&time| from < time && time < to) {
                 corners = corners.max(leg.at(time).distance(chord(time)));
             }
             let (first, last) = ((from - leg.start).max(0.0), (to - leg.start).min(leg.length));
@@ -89,26 +94,32 @@ impl Legs<'_> {
 impl<'a> Curve<'a> {
     #[inline(always)]
     pub(super) fn new(kind: CurveKind<'a>, duration: f64) -> Self {
-        Self { kind, duration }
+        Self { kind, duration, known_until: f64::INFINITY }
     }
 
     pub fn beam(start: DVec3, end: DVec3) -> Self {
         Self::new(CurveKind::Beam { start, end }, 0.0)
     }
 
-    pub fn traced(line: Polyline, error: f64, duration: f64) -> Self {
-        Self::new(CurveKind::Traced(line, error), duration)
+    #[inline(always)]
+    pub fn doubted_after(self, time: f64) -> Self {
+        Self { known_until: self.known_until.min(time), ..self }
     }
 
     pub fn joined(legs: Legs<'a>, duration: f64) -> Self {
-        Self::new(CurveKind::Joined(Box::new(legs)), duration)
+        let cut_short = legs.legs.iter().find(|leg| leg.curve.known_until < leg.length);
+        let known_until = cut_short.map_or(f64::INFINITY, |leg| leg.start + leg.curve.known_until);
+        Self::new(CurveKind::Joined(Box::new(legs)), duration).doubted_after(known_until)
     }
 
     #[cold]
     pub fn shifted(self, origin: DVec3) -> Self {
         let length = self.duration;
         Self::joined(
-            Legs { legs: vec![Leg { start: 0.0, length, origin, curve: self }], ..Legs::default() },
+            Legs {
+                legs: vec![Leg { start: 0.0, length, origin, curve: self, tail: Vec::new() }],
+                ..Legs::default()
+            },
             length,
         )
     }
@@ -136,7 +147,6 @@ impl<'a> Curve<'a> {
             }
             CurveKind::Integrated(output) => output.position(time),
             CurveKind::Simulated(steps) => steps.position(time),
-            CurveKind::Traced(line, _) => line.at(time),
             CurveKind::Joined(legs) => legs.at(time),
         }
     }
@@ -168,30 +178,33 @@ impl<'a> Curve<'a> {
             CurveKind::Exact { flight, muzzle, .. } => flight.sag(muzzle, from, to),
             CurveKind::Integrated(output) => output.sag(from, to),
             CurveKind::Simulated(steps) => steps.sag(from, to),
-            CurveKind::Traced(line, _) => line.sag(from, to),
             CurveKind::Joined(legs) => legs.sag(from, to),
         }
     }
 
-    /// How far from the truth a position may be, rounding aside.
-    #[inline]
-    pub fn error(&self) -> f64 {
-        match &self.kind {
-            CurveKind::Beam { .. } | CurveKind::Exact { .. } => 0.0,
-            CurveKind::Integrated(output) => output.error(),
-            CurveKind::Simulated(steps) => steps.error(),
-            CurveKind::Traced(_, error) => *error,
-            CurveKind::Joined(joined) => joined.legs.iter().map(|leg| leg.curve.error()).sum(),
-        }
+    pub fn known_until(&self) -> f64 {
+        self.known_until
     }
 
-    /// Whether its error is that of a trace, which is not held to the tolerance.
-    pub fn is_traced(&self) -> bool {
-        matches!(self.kind, CurveKind::Traced(..))
+    /// How far from the truth its position at `time` may be, rounding aside.
+    #[inline]
+    pub fn error_at(&self, time: f64) -> f64 {
+        match &self.kind {
+            CurveKind::Beam { .. } | CurveKind::Exact { .. } => 0.0,
+            _ if time > self.known_until => f64::INFINITY,
+            CurveKind::Integrated(output) => output.error(),
+            CurveKind::Simulated(steps) => steps.error(),
+            CurveKind::Joined(joined) => joined.legs.iter().map(|leg| leg.curve.error_at(0.0)).sum(),
+        }
     }
 
     pub fn bounces(&self) -> &[Contact<'a>] {
         if let CurveKind::Joined(legs) = &self.kind { &legs.bounces } else { &[] }
+    }
+
+    /// As [`Legs::is_doubtful`].
+    pub fn is_doubtful(&self) -> bool {
+        matches!(&self.kind, CurveKind::Joined(legs) if legs.is_doubtful)
     }
 
     /// Where a curve that was flown with its bounces comes to a stop.

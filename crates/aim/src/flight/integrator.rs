@@ -1,4 +1,4 @@
-//! Integrates one shot under quadratic drag.
+//! A fast path for one shot under quadratic drag alone.
 //!
 //! Along any one shot this is a linear drag whose coefficient changes with time. So the velocity
 //! through the air stays a weighted sum of three fixed vectors: what was inherited less the wind,
@@ -11,6 +11,7 @@ use super::basic_forces::BasicForces;
 use super::reach::{Reach, Thrust};
 use super::runge_kutta::{self, State};
 use super::series::{Contributions, Series};
+use super::start::Start;
 use super::trial::{Arrival, FLIGHT_ERROR, MAX_STEPS, STEP_WORK, TrialFlight};
 use crate::budget::WorkBudget;
 use crate::mount::Muzzle;
@@ -42,20 +43,14 @@ impl TrialFlight for BasicForces {
         self
     }
 
-    fn arrival(
-        &self,
-        muzzle: Muzzle,
-        direction: DVec3,
-        time: f64,
-        tolerance: f64,
-        work: &WorkBudget<'_>,
-    ) -> Option<Arrival> {
-        let integrator = Integrator::new(self, muzzle, direction, time, tolerance);
+    #[inline]
+    fn arrival(&self, start: Start, time: f64, tolerance: f64, work: &WorkBudget<'_>) -> Option<Arrival> {
+        let integrator = Integrator::new(self, start.muzzle, start.direction, time, tolerance);
         integrator.fly(time, work, |_| ()).map(|node| integrator.arrival(&node))
     }
 
-    fn sag(&self, muzzle: &Muzzle, from: f64, to: f64) -> f64 {
-        self.sag_at(self.top_airspeed(muzzle, from, to), 0.0, from, to)
+    fn sag(&self, start: &Start, from: f64, to: f64) -> f64 {
+        self.sag_at(self.top_airspeed(&start.muzzle, from, to), from, to)
     }
 
     fn truncation_error(&self, arrival: &Arrival, speed: f64, wait: f64) -> f64 {
@@ -84,10 +79,10 @@ impl<'a> Integrator<'a> {
     fn step(&self, from: &Node, time: f64) -> (Node, State<DVec3>) {
         let Thrust { acceleration, burn_time } = self.flight.thrust;
         let forces = DVec3::new(0.0, 1.0, if from.time < burn_time { acceleration } else { 0.0 });
-        let (weights, error) = runge_kutta::step(from.weights, time - from.time, |velocity| {
+        let step = runge_kutta::step(from.weights, time - from.time, |_, State { velocity, .. }| {
             forces - velocity * self.drag_at(velocity)
         });
-        (Node { time, weights, by_series: false }, error)
+        (Node { time, weights: step.state, by_series: false }, step.error)
     }
 
     #[inline]
@@ -217,10 +212,15 @@ impl<'a> DenseOutput<'a> {
     }
 
     pub fn sag(&self, from: f64, to: f64) -> f64 {
-        self.integrator.flight.sag(&self.integrator.muzzle, from, to)
+        let Integrator { flight, muzzle, .. } = &self.integrator;
+        flight.sag_at(flight.top_airspeed(muzzle, from, to), from, to)
     }
 
     pub fn error(&self) -> f64 {
-        if self.complete { self.integrator.step_error * FLIGHT_ERROR } else { f64::INFINITY }
+        self.integrator.step_error * FLIGHT_ERROR
+    }
+
+    pub fn known_until(&self) -> f64 {
+        self.nodes.last().filter(|_| !self.complete).map_or(f64::INFINITY, |last| last.time)
     }
 }

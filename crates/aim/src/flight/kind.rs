@@ -4,14 +4,15 @@ use glam::DVec3;
 
 use super::basic_forces::BasicForces;
 use super::curve::{Curve, CurveKind};
-use super::forces::Start;
+use super::guidance::Guidance;
 use super::integrator::DenseOutput;
 use super::linear::{Law, LinearFlight};
-use super::reach::Thrust;
+use super::reach::{Reach, Thrust};
 use super::simulated::Simulated;
+use super::start::Start;
+use super::trial::TrialFlight;
 use crate::budget::WorkBudget;
 use crate::mount::Muzzle;
-use crate::numbers::direction_of;
 
 #[derive(Clone)]
 pub enum Flight {
@@ -28,6 +29,7 @@ impl Flight {
         Self::Linear(LinearFlight { law: Law::Vacuum, gravity, wind: DVec3::ZERO, thrust })
     }
 
+    /// With any steady push.
     pub fn gravity(&self) -> DVec3 {
         match self {
             Self::Linear(flight) => flight.gravity,
@@ -36,9 +38,13 @@ impl Flight {
         }
     }
 
-    /// The direction against gravity, or zero if there is none.
-    pub fn up(&self) -> DVec3 {
-        direction_of(-self.gravity()).unwrap_or_default()
+    /// Seconds, if it is moved tick by tick.
+    pub fn tick(&self) -> Option<f64> {
+        match self {
+            Self::Linear(LinearFlight { law: Law::Stepped(stepped), .. }) => Some(stepped.tick),
+            Self::Simulated(flight) => flight.ticks.map(|ticks| ticks.tick),
+            _ => None,
+        }
     }
 
     pub fn thrust(&self) -> Thrust {
@@ -57,33 +63,62 @@ impl Flight {
         }
     }
 
-    /// The curve of one shot up to `until`, well within `tolerance`.
+    /// The curve of one shot or leg up to `until`, well within `tolerance`. Only a simulated flight is guided,
+    /// or counts a leg's age against its burn time.
     #[inline(always)]
-    pub fn fire(
+    pub fn fly(
         &self,
-        muzzle: Muzzle,
-        direction: DVec3,
+        start: Start,
+        guidance: Option<Guidance<'_>>,
         until: f64,
         tolerance: f64,
         work: &WorkBudget<'_>,
     ) -> Curve<'_> {
-        self.resume(Start { muzzle, direction, age: 0.0 }, until, tolerance, work)
-    }
-
-    /// Likewise for a leg. Only a simulated flight counts the leg's age against its burn time.
-    #[inline(always)]
-    pub fn resume(&self, start: Start, until: f64, tolerance: f64, work: &WorkBudget<'_>) -> Curve<'_> {
         let Start { muzzle, direction, .. } = start;
-        let kind = match self {
-            Self::Linear(flight) => CurveKind::Exact { flight, muzzle, direction },
+        match self {
+            Self::Linear(flight) => Curve::new(CurveKind::Exact { flight, muzzle, direction }, until),
             Self::Quadratic(flight) => {
-                CurveKind::Integrated(DenseOutput::new(flight, muzzle, direction, until, tolerance, work))
+                let output = DenseOutput::new(flight, muzzle, direction, until, tolerance, work);
+                let known_until = output.known_until();
+                Curve::new(CurveKind::Integrated(output), until).doubted_after(known_until)
             }
             Self::Simulated(flight) => {
-                CurveKind::Simulated(Box::new(flight.fire(start, until, tolerance, work)))
+                let (steps, known_until) = flight.fly(start, guidance, until, tolerance, work);
+                Curve::new(CurveKind::Simulated(Box::new(steps)), until).doubted_after(known_until)
             }
+        }
+    }
+
+    /// The sphere that fits the reach around one shot at `time`, unless that is too stiff to fly.
+    pub fn reach(&self, start: Start, time: f64, tolerance: f64, work: &WorkBudget<'_>) -> Option<Reach> {
+        Some(match self {
+            Self::Linear(flight) => flight.reach(&start.muzzle, time),
+            Self::Quadratic(flight) => flight.arrival(start, time, tolerance, work)?.reach,
+            Self::Simulated(flight) => flight.arrival(start, time, tolerance, work)?.reach,
+        })
+    }
+
+    /// An upper bound on the sag of every shot from the muzzle of `start`.
+    pub fn sag(&self, start: &Start, from: f64, to: f64) -> f64 {
+        match self {
+            Self::Linear(flight) => flight.sag(&start.muzzle, from, to),
+            Self::Quadratic(flight) => flight.sag(start, from, to),
+            Self::Simulated(flight) => flight.sag(start, from, to),
+        }
+    }
+
+    /// About the most that can accelerate a projectile at rest at this place in the world.
+    pub fn pull_at(&self, position: DVec3) -> f64 {
+        let others = match self {
+            Self::Simulated(flight) => flight.forces.bounds(position, 0.0, 0.0).acceleration,
+            _ => 0.0,
         };
-        Curve::new(kind, until)
+        self.gravity().length() + self.thrust().acceleration + others
+    }
+
+    /// The highest muzzle speed that is worth trying along the direction of `start`.
+    pub fn top_speed(&self, start: &Start) -> f64 {
+        if let Self::Simulated(flight) = self { flight.top_speed(start) } else { f64::INFINITY }
     }
 
     /// Roughly how far a shot has gone. This scales the allowance for rounding.

@@ -34,7 +34,7 @@ pub enum UpdateRule {
 
 #[derive(Clone)]
 pub struct Stepped {
-    tick: f64,
+    pub(super) tick: f64,
     steps_per_tick: f64,
     step: Step,
     /// `-ln d`, and its ratio to `1 - d`.

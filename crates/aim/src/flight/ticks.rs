@@ -1,14 +1,17 @@
-//! Runs an engine's update rule tick by tick, for what cannot be summed in closed form.
+//! The ticked stepper: runs an engine's update rule tick by tick, for what cannot be summed in closed form.
 
 use glam::DVec4;
 
-use super::forces::{Forces, Start};
+use super::contact::ContactRule;
+use super::dynamics::Dynamics;
 use super::runge_kutta::State;
 use super::stepped::{Damping, Operation, UpdateRule};
 use crate::budget::WorkBudget;
 
-/// A flight of more substeps than this is given up on: over a minute at 1,000 a second.
-const MAX_SUBSTEPS: f64 = 65_536.0;
+/// A flight is not followed past this many substeps: over a minute at 1,000 a second.
+const MAX_SUBSTEPS: u32 = 65_536;
+/// Ticks that are paid for at once.
+const RUN: u32 = 16;
 
 #[derive(Clone, Copy)]
 pub struct Ticks {
@@ -16,70 +19,99 @@ pub struct Ticks {
     /// Seconds.
     pub tick: f64,
     pub substeps: u32,
+    /// Whether it is a physics engine, which damps by itself and is handed every other force once a tick.
+    /// A hand-written loop works each force out as it comes to it.
+    pub is_engine: bool,
+    pub contact: ContactRule,
 }
 
 impl Ticks {
-    /// Runs every tick that begins by `until`, and shows `visit` the state at each one's end. Says whether it got there.
+    /// Whether every tick that begins by `until` can be run.
+    pub fn covers(&self, until: f64) -> bool {
+        until / self.tick < f64::from(MAX_SUBSTEPS / self.substeps)
+    }
+
+    /// Runs every tick that begins by `until`, unless the flight is over before, and shows `visit` the state at
+    /// each one's end. Says whether the flight is known that far.
     pub fn fly(
         &self,
-        forces: &Forces,
-        start: &Start,
+        dynamics: &Dynamics<'_>,
         until: f64,
         work: &WorkBudget<'_>,
         mut visit: impl FnMut(State<DVec4>),
     ) -> bool {
-        let ticks = (until / self.tick).floor() + 1.0;
-        let substeps = ticks * f64::from(self.substeps);
-        if substeps > MAX_SUBSTEPS || !work.charge(1 + substeps as u64 / 4) {
-            return false;
-        }
-        let mut state = start.state();
-        for done in 0..ticks as u32 {
-            // A burn of a whole number of ticks must not gain one by rounding.
-            let push = forces.push(start, (f64::from(done) + 1e-9) * self.tick);
-            if !self.run(forces, push, &mut state) {
+        let ticks = ((until / self.tick) as u32).saturating_add(1).min(MAX_SUBSTEPS / self.substeps);
+        let run_work = u64::from(RUN / 4) * u64::from(self.substeps) * dynamics.cost();
+        let mut state = dynamics.start.state();
+        for done in 0..ticks {
+            let (time, before) = (f64::from(done) * self.tick, state.position);
+            if dynamics.lies_still(state.velocity) {
+                return true;
+            } else if (done % RUN == 0 && !work.charge(run_work)) || !self.run(dynamics, time, &mut state) {
                 return false;
             }
             visit(state);
+            if dynamics.has_arrived([(time, before), (time + self.tick, state.position)]) {
+                return true;
+            }
         }
-        true
+        self.covers(until)
     }
 
-    /// One tick. Says whether the drag stayed short of reversing the projectile.
+    /// The tick that begins at `time`. It fails if drag reverses the projectile, or a missile cannot choose its way.
     #[inline]
-    fn run(&self, forces: &Forces, push: DVec4, state: &mut State<DVec4>) -> bool {
-        let (h, mut is_stable) = (self.tick / f64::from(self.substeps), true);
-        let mut damp = |velocity: DVec4, damping: Damping, h: f64| {
-            let air = forces.through_air(velocity);
-            let airspeed = if forces.basic.quadratic > 0.0 { air.truncate().length() } else { 0.0 };
-            let loss = damping.loss(forces.drag(airspeed, 1.0), h);
-            is_stable &= loss < 1.0;
-            velocity - air * loss
+    pub(super) fn run(&self, dynamics: &Dynamics<'_>, time: f64, state: &mut State<DVec4>) -> bool {
+        let (h, linear) = (self.tick / f64::from(self.substeps), dynamics.forces.basic.linear);
+        // A burn of a whole number of ticks must not gain one by rounding.
+        let thrust = dynamics.thrust(time + 1e-9 * self.tick);
+        let (mut is_sound, mut stops, mut has_turned) = (true, false, false);
+        let handed = self.is_engine.then(|| {
+            let (drag, friction) = (dynamics.whole_drag(state), dynamics.friction(state.velocity));
+            (is_sound, stops) = ((drag - linear) * self.tick < 1.0, friction * self.tick >= 1.0);
+            dynamics.push(time, state, thrust) - dynamics.through_air(state.velocity) * drag
+                + state.velocity * (linear - friction.min(self.tick.recip()))
+        });
+        let mut is_decided = true;
+        let mut steer = |state: &mut State<DVec4>| {
+            if let Some(seeker) =
+                dynamics.seeker(time, state).filter(|_| !std::mem::replace(&mut has_turned, true))
+            {
+                is_decided = !seeker.is_undecided();
+                state.velocity = seeker.turned(self.tick).extend(0.0);
+            }
         };
-        let advance = |state: &mut State<DVec4>| {
-            state.velocity = forces.capped(state.velocity);
-            state.position += state.velocity * h;
+        let mut operate = |operation: Operation, damping: Damping, state: &mut State<DVec4>| match operation {
+            Operation::Gravity => {
+                state.velocity += handed.unwrap_or_else(|| dynamics.push(time, state, thrust)) * h;
+            }
+            Operation::Drag if self.is_engine => state.velocity *= 1.0 - damping.loss(linear, h),
+            Operation::Drag => {
+                let loss = damping.loss(dynamics.whole_drag(state), h);
+                is_sound &= loss < 1.0;
+                state.velocity -= dynamics.through_air(state.velocity) * loss;
+                state.velocity *= (1.0 - dynamics.friction(state.velocity) * h).max(0.0);
+            }
+            Operation::Move => {
+                steer(state);
+                state.velocity = dynamics.capped(state.velocity);
+                state.position += state.velocity * h;
+            }
         };
         match self.rule {
             UpdateRule::Ordered(order, damping) => {
-                for operation in (0..self.substeps).flat_map(|_| order) {
-                    match operation {
-                        Operation::Gravity => state.velocity += push * h,
-                        Operation::Drag => state.velocity = damp(state.velocity, damping, h),
-                        Operation::Move => advance(state),
-                    }
-                }
+                (0..self.substeps)
+                    .flat_map(|_| order)
+                    .for_each(|operation| operate(operation, damping, state));
             }
             UpdateRule::DampedOnceATick => {
-                for _ in 0..self.substeps {
-                    state.velocity += push * h;
-                    advance(state);
-                }
-                state.velocity = damp(state.velocity, Damping::Reciprocal, self.tick);
+                let operations = (0..self.substeps).flat_map(|_| [Operation::Gravity, Operation::Move]);
+                operations.for_each(|operation| operate(operation, Damping::Reciprocal, state));
+                state.velocity *= 1.0 - Damping::Reciprocal.loss(linear, self.tick);
             }
             UpdateRule::Verlet => {
+                steer(state);
                 for _ in 0..self.substeps {
-                    let next = forces.capped(state.velocity + push * h);
+                    let next = dynamics.capped(state.velocity + handed.unwrap_or_default() * h);
                     *state = State {
                         position: state.position + (state.velocity + next) * (h / 2.0),
                         velocity: next,
@@ -87,6 +119,9 @@ impl Ticks {
                 }
             }
         }
-        is_stable
+        if stops {
+            state.velocity = DVec4::ZERO;
+        }
+        is_sound && is_decided && state.position.is_finite()
     }
 }

@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::basic_forces::BasicForces;
 use super::reach::Reach;
+use super::start::Start;
 use crate::budget::WorkBudget;
 use crate::mount::Muzzle;
 
@@ -50,25 +51,18 @@ pub trait TrialFlight {
         f64::INFINITY
     }
 
-    /// For the shot along `direction`, unless it is too stiff to fly.
-    fn arrival(
-        &self,
-        muzzle: Muzzle,
-        direction: DVec3,
-        time: f64,
-        tolerance: f64,
-        work: &WorkBudget<'_>,
-    ) -> Option<Arrival>;
+    /// For one shot, unless it is too stiff to fly.
+    fn arrival(&self, start: Start, time: f64, tolerance: f64, work: &WorkBudget<'_>) -> Option<Arrival>;
 
-    /// An upper bound on the sag of every shot from `muzzle`.
-    fn sag(&self, muzzle: &Muzzle, from: f64, to: f64) -> f64;
+    /// An upper bound on the sag of every shot from the muzzle of `start`.
+    fn sag(&self, start: &Start, from: f64, to: f64) -> f64;
 
     /// How far off an arrival may be when it is carried on for `wait`.
     fn truncation_error(&self, arrival: &Arrival, speed: f64, wait: f64) -> f64;
 
     /// Roughly how far the reach at `time` moves, in radii, as the trial shot turns by a radian.
-    fn anisotropy(&self, muzzle: &Muzzle, time: f64) -> f64 {
-        self.law().asymmetry(muzzle, time)
+    fn anisotropy(&self, start: &Start, time: f64) -> f64 {
+        self.law().asymmetry(&start.muzzle, time)
     }
 
     /// The error that one step of a flight of `time` may make.

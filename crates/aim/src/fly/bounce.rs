@@ -2,9 +2,10 @@
 
 use glam::DVec3;
 
+use super::by_engine::ByEngine;
 use super::caster::{ShapeCaster, Waypoint};
 use crate::context::{Aim, LaunchFrame};
-use crate::flight::{Curve, Flight, Leg, Legs, Start};
+use crate::flight::{Curve, Flight, Impact, Leg, Legs, Start};
 use crate::mount::Muzzle;
 use crate::problem::Bounce;
 use crate::scene::{Contact, Piece};
@@ -24,19 +25,21 @@ pub struct LegEnd<'a> {
 }
 
 /// Flies a shot up to `until`. `meet` is given the legs that have been flown and the next, and says what ends that.
+/// With a `caster`, an engine's bounce is also checked against the rest of the scene.
 pub fn join<'a>(
     frame: &LaunchFrame<'a>,
-    bounce: &Bounce,
     aim: &Aim,
     until: f64,
+    tolerance: f64,
+    caster: Option<&ShapeCaster<'a>>,
     mut meet: impl FnMut(&Legs<'a>, &Leg<'a>) -> Option<LegEnd<'a>>,
 ) -> Legs<'a> {
     let (problem, pivot) = (frame.problem, frame.pivot());
+    let bounce = problem.projectile.bounce.as_deref().unwrap_or(&Bounce::NEVER);
     // Each bounce magnifies the errors before it.
-    let tolerance = problem.limits.tolerance / (4.0 * (1 + bounce.count) as f64);
+    let tolerance = tolerance / (4.0 * (1 + bounce.count) as f64);
     let flight = &problem.projectile.flight;
-    let mut start = Start { muzzle: frame.muzzle(aim.speed), direction: aim.direction, age: 0.0 };
-    let mut origin = problem.shooter.barrel_root(frame.launch_time, aim.direction);
+    let mut start = frame.start(aim.speed, aim.direction);
     let mut flown = Legs::default();
     while frame.work.charge(4) || flown.legs.is_empty() {
         let left = until - start.age;
@@ -45,11 +48,12 @@ pub fn join<'a>(
             let leg = Leg {
                 start: start.age,
                 length,
-                origin,
-                curve: flight.resume(start, length, tolerance, frame.work),
+                origin: start.origin,
+                curve: flight.fly(start, frame.guidance(aim), length, tolerance, frame.work),
+                tail: Vec::new(),
             };
             match meet(&flown, &leg) {
-                None if length < left && leg.curve.error().is_finite() => length = left.min(4.0 * length),
+                None if length < left && leg.curve.known_until() >= length => length = left.min(4.0 * length),
                 meeting => break (leg, meeting),
             }
         };
@@ -62,16 +66,22 @@ pub fn join<'a>(
         let fraction = Some(if until > 0.0 { (age / until).min(1.0) } else { 0.0 });
         let gap = ShapeCaster::new(problem, frame.work).map_or(0.0, |caster| 2.0 * caster.skin);
         let contact = Contact { fraction, time: age, position: pivot + position, normal, piece, gap };
-        flown.legs.push(Leg { length: time, ..leg });
-        if flown.bounces.len() == bounce.count || piece.is_friendly() || piece.velocity() != DVec3::ZERO {
+        if flown.bounces.len() == bounce.count || piece.is_friendly() || !piece.is_still() {
+            flown.legs.push(Leg { length: time, ..leg });
             flown.stop = Some(contact);
             break;
         }
         flown.bounces.push(contact);
+        let (radius, Bounce { restitution, slide, .. }) = (problem.projectile.radius, *bounce);
+        let impact = Impact { position: position - leg.origin, normal, radius, restitution, slide };
+        let mut leg = Leg { length: time, ..leg };
+        let by_engine = ByEngine { frame, aim, start, impact, piece, caster };
+        let rebound = by_engine.bounce(&mut leg, &mut flown.is_doubtful);
         let across = normal * velocity.dot(normal);
-        let rebound = (velocity - across) * bounce.slide + normal * (across.length() * bounce.restitution);
-        (start, origin) =
-            (Start { muzzle: Muzzle::moving_at(rebound), age: start.age + resumed, ..start }, position);
+        let turned = (velocity - across) * slide + normal * (across.length() * restitution);
+        let (age, origin) = leg.tail.last().copied().unwrap_or((start.age + resumed, position));
+        start = Start { muzzle: Muzzle::moving_at(rebound.unwrap_or(turned)), age, origin, ..start };
+        flown.legs.push(leg);
         if start.age >= until {
             break;
         }
@@ -81,17 +91,19 @@ pub fn join<'a>(
 
 /// The true curve.
 #[inline(never)]
-pub fn fly<'a>(frame: &LaunchFrame<'a>, bounce: &Bounce, aim: &Aim, until: f64) -> Curve<'a> {
+pub fn fly<'a>(frame: &LaunchFrame<'a>, aim: &Aim, until: f64, tolerance: f64) -> Curve<'a> {
     let caster = ShapeCaster::new(frame.problem, frame.work);
     let meet = |flown: &Legs<'a>, leg: &Leg<'a>| {
         let caster = caster.as_ref()?;
         flown
             .bounces
             .last()
+            // An engine's own bounce ends clear of the surface.
+            .filter(|_| flown.legs.last().is_some_and(|last| last.tail.is_empty()))
             .and_then(|last| falls_back(frame, caster, last, leg))
             .or_else(|| sweep(frame, caster, leg))
     };
-    Curve::joined(join(frame, bounce, aim, until, meet), until)
+    Curve::joined(join(frame, aim, until, tolerance, caster.as_ref(), meet), until)
 }
 
 /// A hop that is too low for a sweep to see.
@@ -102,7 +114,7 @@ fn falls_back<'a>(
     leg: &Leg<'a>,
 ) -> Option<LegEnd<'a>> {
     let flight = &frame.problem.projectile.flight;
-    let pull = flight.gravity().length() + flight.thrust().acceleration;
+    let pull = flight.pull_at(last.position);
     let look = (16.0 * caster.skin / pull).sqrt().min(leg.length);
     let (rise, height) =
         (leg.curve.velocity(0.0).dot(last.normal).max(0.0), leg.curve.at(look).dot(last.normal));

@@ -42,10 +42,10 @@ impl Waypoint {
 }
 
 impl<'a> ShapeCaster<'a> {
-    pub fn new(problem: &Problem<'a>, work: &'a WorkBudget<'a>) -> Option<Self> {
+    pub fn new(problem: &'a Problem<'a>, work: &'a WorkBudget<'a>) -> Option<Self> {
         let size = problem.shooter.position.abs().max(problem.target.position.abs()).max_element();
         let skin = (problem.limits.tolerance * SKIN).min(THICKEST_SKIN).max((1.0 + size) * THINNEST_SKIN);
-        Some(Self { view: problem.surroundings?, skin, work })
+        Some(Self { view: problem.scene()?, skin, work })
     }
 
     /// `None` if that leaves nothing.
@@ -57,6 +57,17 @@ impl<'a> ShapeCaster<'a> {
     pub fn entry(&self, piece: Piece<'_>, from: Waypoint, to: Waypoint, radius: f64) -> Option<f64> {
         let (path, skin) = (from.move_to(to, piece), self.skin);
         match piece.part() {
+            Part::Solid(solid) if let Some(carrier) = &piece.obstacle.carrier => {
+                let at = |fraction: f64| {
+                    (from.time + (to.time - from.time) * fraction, from.position.lerp(to.position, fraction))
+                };
+                let (solid, seen) = (solid.eroded(2.0 * skin), |(time, point)| carrier.back(point, time));
+                let sag = |from, to| carrier.sag([at(from), at(to)]);
+                let cast =
+                    |from, to, sag| Some((solid.sweep(Move::between(from, to), radius + skin + sag)?, ()));
+                advance(1.0, skin / 2.0, self.work, |fraction| seen(at(fraction)), sag, cast)
+                    .map(|entry| entry.0)
+            }
             Part::Solid(solid) | Part::Block(solid) => solid.eroded(2.0 * skin).sweep(path, radius + skin),
             Part::Triangle(triangle) if !self.is_thin(radius) => triangle.sweep(path, radius - skin),
             Part::Triangle(triangle) => {
@@ -130,16 +141,15 @@ impl<'a> ShapeCaster<'a> {
     /// still, and the normal there.
     pub fn first_still_surface(&self, from: DVec3, to: DVec3, radius: f64) -> Option<(f64, DVec3)> {
         let point = |position| Waypoint { position, time: 0.0 };
-        let counts = |fraction, piece: Piece<'_>| fraction > 0.0 && piece.velocity() == DVec3::ZERO;
+        let counts = |fraction, piece: Piece<'_>| fraction > 0.0 && piece.is_still();
         let (fraction, piece) = self.cast_among(point(from), point(to), radius, counts)?;
         Some((fraction, piece.nearest(Move::between(from, to).at(fraction)).normal))
     }
 
     /// The distance from a point to the nearest thing that stands still, up to `most`.
     pub fn room_around(&self, point: DVec3, most: f64) -> f64 {
-        let distance = |piece: Piece<'_>| {
-            (piece.velocity() == DVec3::ZERO).then(|| (piece.nearest(point).distance.max(0.0), ()))
-        };
+        let distance =
+            |piece: Piece<'_>| piece.is_still().then(|| (piece.nearest(point).distance.max(0.0), ()));
         self.view
             .first(Move::between(point, point), [0.0; 2], most, self.work, distance)
             .map_or(most, |(nearest, ())| nearest.min(most))
@@ -159,13 +169,13 @@ impl<'a> ShapeCaster<'a> {
         advance(end, self.skin / 2.0, self.work, at, |from, to| curve.sag(from, to), cast)
     }
 
-    /// Whether anything but a friend cuts a thin line, with everything where it is at `time`.
-    pub fn shields(&self, from: DVec3, to: DVec3, time: f64) -> bool {
+    /// The first thing but a friend that cuts a thin line, with everything where it is at `time`.
+    pub fn shield(&self, from: DVec3, to: DVec3, time: f64) -> Option<Piece<'a>> {
         let point = |position| Waypoint { position, time };
-        self.cast_among(point(from), point(to), 0.0, |_, piece| !piece.is_friendly()).is_some()
+        self.cast_among(point(from), point(to), 0.0, |_, piece| !piece.is_friendly()).map(|entry| entry.1)
     }
 
-    /// Likewise for a thin line between two points, with everything where it is at `time`.
+    /// As [`Self::cast`] for a thin line between two points, with everything where it is at `time`.
     pub fn line(&self, from: DVec3, to: DVec3, time: f64) -> Option<(f64, Piece<'a>)> {
         let point = |position| Waypoint { position, time };
         self.cast(point(from), point(to), 0.0)

@@ -2,15 +2,17 @@
 
 mod advance;
 pub mod bounce;
+mod by_engine;
 mod caster;
-pub mod guidance;
-mod homing;
+mod flying;
 mod launch;
 mod ray;
 pub mod separation;
+mod tracking;
 mod trajectory;
 
 pub use advance::advance;
 pub use caster::{ShapeCaster, Waypoint};
+pub use flying::Flying;
 pub use ray::Ray;
 pub use trajectory::Trajectory;

@@ -40,4 +40,9 @@ impl<'a> Ray<'a> {
         )
         .unwrap_or(self.aim.direction)
     }
+
+    /// Likewise in the frame of the target's body.
+    pub fn arrival_on_body(&self) -> DVec3 {
+        self.frame.problem.target.unturned(self.arrival(), self.aim.impact_time())
+    }
 }

@@ -24,7 +24,7 @@ impl<'a> Trajectory<'a> {
     /// Flies the curve of `aim` up to the fraction `end`.
     #[inline(always)]
     pub fn along(frame: &LaunchFrame<'a>, aim: &Aim, curve: Curve<'a>, end: f64) -> Self {
-        let contact = frame.problem.surroundings.and_then(|_| first_contact(frame, aim, &curve, end));
+        let contact = frame.problem.scene().and_then(|_| first_contact(frame, aim, &curve, end));
         Self { curve, contact }
     }
 }
@@ -46,7 +46,7 @@ fn first_contact<'a>(frame: &LaunchFrame<'a>, aim: &Aim, curve: &Curve<'a>, end:
     {
         return Some(contact(None, pivot.lerp(muzzle, along), piece));
     }
-    if aim.is_deflected && frame.problem.projectile.bounce().is_some() {
+    if aim.is_deflected && frame.problem.projectile.bounce.is_some() {
         return curve.stop().filter(|stop| stop.fraction <= Some(end));
     }
     let (fraction, piece) = caster.follow(curve, end, frame.problem.projectile.radius, at)?;

@@ -41,7 +41,7 @@ pub struct Confines<'a> {
 
 impl<'a> Confines<'a> {
     /// `None` with no surroundings.
-    pub fn new(up: DVec3, problem: &Problem<'a>, work: &'a WorkBudget<'a>) -> Option<Self> {
+    pub fn new(up: DVec3, problem: &'a Problem<'a>, work: &'a WorkBudget<'a>) -> Option<Self> {
         let (caster, lift) = (ShapeCaster::new(problem, work)?, problem.forecast_radius() / 100.0);
         let start = problem.target.position + up * lift;
         // The target's hit radius may exceed its real size, so the swept ball is shrunk to fit where the

@@ -8,8 +8,8 @@ mod approach;
 mod confines;
 mod ensemble;
 mod expected_damage;
+mod flown;
 mod forecaster;
-mod indirect;
 mod mixture;
 mod path;
 mod predictor;
@@ -25,7 +25,7 @@ use super::learning::Wave;
 use super::motion::{Accelerating, Motion};
 use super::problem::Problem;
 use super::solution::{Outcome, Solution};
-use super::solve::{Decision, Odds, describe};
+use super::solve::{Decision, Odds, at_nearest, describe};
 use aged::Aged;
 use approach::Approach;
 use ensemble::Ensemble;
@@ -46,7 +46,7 @@ pub fn solve(problem: &Problem<'_>, history: &History, tuning: &Tuning, work: &W
     if trail.times.len() == 1 {
         let context = SolveContext::new(problem, &Accelerating::AT_REST, work);
         return describe(context, Decision::reach(context, &budget), &budget, |verdict| {
-            let on_target = if problem.projectile.is_indirect() {
+            let on_target = if problem.projectile.is_indirect() || problem.given.is_some() {
                 verdict.hits()
             } else if problem.counts_damage() {
                 verdict.damage() > 0.0
@@ -69,7 +69,8 @@ pub fn solve(problem: &Problem<'_>, history: &History, tuning: &Tuning, work: &W
         let (leader, shots) =
             virtual_guns::compete(problem, (history, snapshot), tuning, &tried.approach.later(age), work);
         let mut solution = best_shot(problem, &Aged { forecaster: &leader, age }, &rough, tried, &budget);
-        solution.wave = Some(Box::new(Wave {
+        // A given aim is the caller's own choice, and says nothing of how well the forecasts would have done.
+        let wave = problem.given.is_none().then_some(Wave {
             track: snapshot.track,
             up: history.up,
             radius: problem.forecast_radius(),
@@ -79,7 +80,8 @@ pub fn solve(problem: &Problem<'_>, history: &History, tuning: &Tuning, work: &W
             launch_position: solution.shot.launch_position,
             hit_probability: solution.shot.hit_probability.unwrap_or_default(),
             shots,
-        }));
+        });
+        solution.wave = wave.map(Box::new);
         solution
     } else if let Some(prediction) = trust::prediction(history, problem, work) {
         let mixture = Mixture::of_model(prediction, trail, problem, work);
@@ -108,7 +110,7 @@ struct Attempt {
 fn try_out(problem: &Problem<'_>, motion: &dyn Motion, budget: &IterationBudget<'_>) -> Attempt {
     let context = SolveContext::new(problem, motion, budget.work);
     let decision = Decision::reach(context, budget);
-    Attempt { approach: Approach::of(context, &decision.verdict.aim), decision }
+    Attempt { approach: Approach::of(context, &at_nearest(context, &decision.verdict)), decision }
 }
 
 /// `rough` is a path near enough to the truth to tell when, and from where, a shot arrives. `at_rough` is the
@@ -160,14 +162,20 @@ fn best_shot(
     let (motion, decision) =
         if falls_back { (rough, at_rough) } else { (&guess.path as &dyn Motion, decision) };
     let context = SolveContext::new(problem, motion, budget.work);
-    if problem.projectile.is_indirect() {
+    // A straight line stands for a given shot at a ball only if nothing ends its flight near the target.
+    let nearest = at_nearest(context, &decision.verdict);
+    let is_cut_short = !decision.hits() && 1.2 * nearest.flight_time >= decision.verdict.aim.flight_time;
+    if problem.projectile.is_indirect()
+        || (problem.given.is_some() && (problem.counts_damage() || is_cut_short))
+    {
         return describe(context, decision, budget, |verdict| {
-            Some(indirect::odds(context, forecaster, &guess, &verdict.aim))
+            Some(flown::odds(context, forecaster, &guess, &at_nearest(context, verdict)))
         });
     } else if problem.counts_damage() {
         return expected_damage::best_shot(context, forecaster, &guess, decision, budget);
     }
     describe(context, decision, budget, |verdict| {
-        Some(Odds { chance: forecaster.chance(&guess, &Approach::of(context, &verdict.aim)), damage: None })
+        let approach = Approach::of(context, &at_nearest(context, verdict));
+        Some(Odds { chance: forecaster.chance(&guess, &approach), damage: None })
     })
 }

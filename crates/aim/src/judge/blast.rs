@@ -24,24 +24,32 @@ impl<'a> Blast<'a> {
         Some(Self {
             splash,
             caster: ShapeCaster::new(problem, work).filter(|_| !splash.through_walls),
-            surroundings: problem.surroundings,
+            surroundings: problem.scene(),
             work,
         })
     }
 
     fn reaches(&self, burst: DVec3, point: DVec3, time: f64) -> bool {
-        self.caster.as_ref().is_none_or(|caster| burst == point || !caster.shields(burst, point, time))
+        self.caster
+            .as_ref()
+            .is_none_or(|caster| burst == point || caster.shield(burst, point, time).is_none())
     }
 
     /// To a body whose centre is at `centre`.
     pub fn damage(&self, body: &Body<'_>, centre: DVec3, burst: DVec3, time: f64) -> f64 {
-        let (distance, point) = body.nearest(burst - centre);
+        let (distance, point) = body.nearest(burst - centre, time);
         let damage = self.splash.falloff(distance);
         if damage > 0.0 && distance > 0.0 && !self.reaches(burst, centre + point, time) {
             0.0
         } else {
             damage
         }
+    }
+
+    /// What shields a body that is within its radius.
+    pub fn cover(&self, body: &Body<'_>, centre: DVec3, burst: DVec3, time: f64) -> Option<Piece<'a>> {
+        let (distance, point) = body.nearest(burst - centre, time);
+        self.caster.as_ref().filter(|_| distance <= self.splash.radius)?.shield(burst, centre + point, time)
     }
 
     /// A friend that it reaches. `normal` is that of the surface that it bursts on, or zero.

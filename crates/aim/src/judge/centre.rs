@@ -25,7 +25,8 @@ impl<'a> Goal<'a> for Centre {
             };
             !contact.fraction.is_some_and(touches)
         };
-        let arrives = score.miss_distance + curve.error() + frame.rounding(&aim) <= contact_distance;
+        let arrives =
+            score.miss_distance + curve.error_at(aim.flight_time) + frame.rounding(&aim) <= contact_distance;
         let contact = contact.filter(blocks);
         Score { arrives, blocked: contact.is_some(), contact, ..score }
     }
@@ -36,6 +37,7 @@ impl<'a> Goal<'a> for Centre {
 fn within_lifetime(frame: &LaunchFrame<'_>, aim: Aim) -> Aim {
     let curve = frame.curve(&aim, frame.problem.projectile.lifetime);
     let (fraction, miss) = separation::closest_approach(frame, &curve, 1.0);
-    let touches = miss + curve.error() + frame.rounding(&aim) <= frame.contact_distance;
+    let touches =
+        miss + curve.error_at(fraction * curve.duration()) + frame.rounding(&aim) <= frame.contact_distance;
     if touches { Aim { flight_time: fraction * curve.duration(), ..aim } } else { aim }
 }

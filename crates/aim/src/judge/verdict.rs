@@ -84,7 +84,7 @@ fn effect(frame: &LaunchFrame<'_>, score: &Score<'_>) -> Box<Effect> {
     };
     let surface = score.contact.as_ref().filter(|contact| contact.time <= lifetime).map(named);
     let end = score.contact.map_or(score.aim.flight_time, |contact| contact.time).min(lifetime);
-    let bounced = frame.problem.projectile.bounce().map(|_| frame.curve(&score.aim, end));
+    let bounced = frame.problem.projectile.bounce.as_ref().map(|_| frame.curve(&score.aim, end));
     let bounces = bounced.iter().flat_map(|curve| curve.bounces()).map(named);
     let shield = hitbox.filter(|(hitbox, _)| hitbox.value == 0.0).map(|(shield, normal)| NamedContact {
         time: score.aim.flight_time,

@@ -19,6 +19,11 @@ pub trait Motion {
         f64::INFINITY
     }
 
+    /// The next time after this one at which its velocity jumps. Knowing them makes a missile's steps surer.
+    fn next_corner(&self, _time: f64) -> f64 {
+        f64::INFINITY
+    }
+
     /// The velocity at time zero and the acceleration, if that is constant. The closed form needs them.
     fn coefficients(&self) -> Option<[DVec3; 2]> {
         None

@@ -61,6 +61,11 @@ impl Polyline {
         }
     }
 
+    /// Infinite after the last.
+    pub fn until_next_point(&self, time: f64) -> f64 {
+        self.knots.get(self.passed(time)).map_or(f64::INFINITY, |next| next.time - time)
+    }
+
     pub fn at(&self, time: f64) -> DVec3 {
         self.knot_at(time, self.passed(time)).position
     }

@@ -79,6 +79,15 @@ impl Motion for Route {
         approaching.max(first).max(second.unwrap_or(0.0))
     }
 
+    fn next_corner(&self, time: f64) -> f64 {
+        let distance = self.speed * time;
+        let ahead = match self.on_lap(distance.next_up()) {
+            Some((lap, beyond)) => lap.path.until_next_point(beyond % lap.path.end_time()),
+            None => self.approach.until_next_point(distance),
+        };
+        time + ahead / self.speed
+    }
+
     fn top_speed(&self, _: f64) -> f64 {
         self.speed
     }

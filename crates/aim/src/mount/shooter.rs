@@ -6,6 +6,7 @@ use super::hull::Hull;
 use super::muzzle::Muzzle;
 use super::turret::Turret;
 use crate::numbers::MAX_MAGNITUDE;
+use crate::roots::bisect;
 
 /// Seconds. A turn that ends this long after the launch is rounding.
 const TURN_SLACK: f64 = 1e-9;
@@ -48,7 +49,7 @@ impl Shooter {
 
     /// Degrees a second, whichever way the hull turns.
     pub fn hull_rate(&self) -> f64 {
-        self.hull.as_ref().map_or(0.0, |hull| hull.rate.abs())
+        self.hull.as_ref().map_or(0.0, |hull| hull.turn.rate.abs())
     }
 
     /// For a projectile that keeps the fraction `inherits` of the pivot's velocity.
@@ -126,6 +127,28 @@ impl Shooter {
         // An axis can be too slow for its time to be a number. The shot is then ruled out for coming too soon.
         let lag = self.lag(self.delay, direction).clamp(0.0, MAX_MAGNITUDE);
         (self.delay + lag, self.hull.as_ref().map_or(direction, |hull| hull.rotation(lag) * direction))
+    }
+
+    /// The first launch time, up to `latest`, at which the barrel can have turned to a direction in the world.
+    /// If a stop is in the way, it is the time at which the barrel gets to that.
+    pub fn ready_at(&self, direction: DVec3, latest: f64) -> f64 {
+        /// Degrees that a hull may turn between two looks, and the most looks.
+        const SWING: f64 = 2.0;
+        const LOOKS: f64 = 720.0;
+        let Some(turret) = self.slewing_turret().filter(|_| !self.can_fire(self.delay, direction)) else {
+            return self.delay;
+        };
+        if self.hull.is_none() {
+            return turret.time_to_point(direction).min(latest).max(self.delay);
+        }
+        let has_turned = |time: f64| self.lag(time, direction) <= TURN_SLACK / 2.0;
+        let end = turret.longest_turn().min(latest).max(self.delay);
+        let looks = ((end - self.delay) * self.hull_rate() / SWING).clamp(8.0, LOOKS) as u32;
+        let time = |look: u32| self.delay + (end - self.delay) * f64::from(look) / f64::from(looks);
+        match (0..=looks).find(|&look| has_turned(time(look))) {
+            None => end,
+            Some(look) => bisect([time(look), time(look.max(1) - 1)], 40, has_turned)[0],
+        }
     }
 
     /// Where to point when any direction would do.

@@ -1,45 +1,62 @@
-//! Corrects a trial shot's direction.
+//! Corrects a trial shot's direction and, where the launch leaves that free, its speed.
 
-use glam::{DMat2, DMat3, DVec2, DVec3};
+use glam::{DMat3, DMat4, DVec3, DVec4};
 
 use crate::numbers::direction_of;
 
 /// Radians. Over a wider turn than this, a linear model misleads.
 const WIDEST_TURN: f64 = 0.5;
+/// Likewise for the logarithm of a speed.
+const WIDEST_STRETCH: f64 = 2.0;
 
-/// Broyden's method on the direction. Its first correction simply turns to the wanted direction.
+/// Broyden's method, for a flight whose reach says what is wanted. Its first correction simply goes there.
 pub struct Corrector {
     pub direction: DVec3,
-    /// Maps an error of direction to the turn that removes it.
-    gain: DMat3,
-    /// The last turn, and the error before it.
-    last: Option<(DVec3, DVec3)>,
+    /// The logarithm of the speed.
+    pub stretch: f64,
+    /// Maps an error to the change that removes it.
+    gain: DMat4,
+    /// The last change, and the error before it.
+    last: Option<(DVec4, DVec4)>,
 }
 
 impl Corrector {
     pub fn new(direction: DVec3) -> Self {
-        Self { direction, gain: DMat3::IDENTITY, last: None }
+        Self { direction, stretch: 0.0, gain: DMat4::IDENTITY, last: None }
     }
 
-    pub fn correct(&mut self, error: DVec3) {
-        if let Some((turn, earlier_error)) = self.last {
+    /// For a shot whose speed is given.
+    #[inline]
+    pub fn turn(&mut self, error: DVec3) {
+        self.correct(error.extend(0.0), [0.0; 2]);
+    }
+
+    /// The fourth part of `error` is that of the stretch, which is kept within two bounds.
+    #[inline]
+    pub fn correct(&mut self, error: DVec4, [least, most]: [f64; 2]) {
+        if let Some((change, earlier_error)) = self.last {
             let removed = earlier_error - error;
-            let surprise = (turn - self.gain * removed) / removed.length_squared();
-            let update = DMat3::from_cols(surprise * removed.x, surprise * removed.y, surprise * removed.z);
-            let nearly_linear = turn.length() < WIDEST_TURN && update.is_finite();
-            self.gain = if nearly_linear { self.gain + update } else { DMat3::IDENTITY };
+            let surprise = (change - self.gain * removed) / removed.length_squared();
+            let [x, y, z, w] = removed.to_array().map(|part| surprise * part);
+            let update = DMat4::from_cols(x, y, z, w);
+            let nearly_linear = change.truncate().length() < WIDEST_TURN && update.is_finite();
+            self.gain = if nearly_linear { self.gain + update } else { DMat4::IDENTITY };
         }
-        let turn = (self.gain * error).clamp_length_max(error.length().max(WIDEST_TURN));
-        let next = direction_of(self.direction + turn).unwrap_or(self.direction);
-        self.last = Some((next - self.direction, error));
-        self.direction = next;
+        let change = self.gain * error;
+        let turn = change.truncate().clamp_length_max(error.truncate().length().max(WIDEST_TURN));
+        let direction = direction_of(self.direction + turn).unwrap_or(self.direction);
+        let stretch = (self.stretch + change.w.clamp(-WIDEST_STRETCH, WIDEST_STRETCH)).min(most).max(least);
+        self.last = Some(((direction - self.direction).extend(stretch - self.stretch), error));
+        (self.direction, self.stretch) = (direction, stretch);
     }
 }
 
 /// The Gauss-Newton method, for a flight with no sphere to say which way a miss should turn it, or with no
-/// way to make the miss zero. Gives the direction whose `miss` is least, near the first, and that miss.
+/// way to make the miss zero. Gives the `launch` whose `miss` is least, near the first, and that miss. It keeps
+/// its length unless it `stretches`.
 pub fn minimise_miss(
-    mut direction: DVec3,
+    mut launch: DVec3,
+    stretches: bool,
     precision: f64,
     mut miss: impl FnMut(DVec3) -> Option<DVec3>,
 ) -> Option<(DVec3, f64)> {
@@ -48,37 +65,32 @@ pub fn minimise_miss(
     const NUDGE: f64 = 1e-5;
     /// A step that gains less than this fraction is near the least miss that there is.
     const LEAST_GAIN: f64 = 0.03;
-    let mut offset = miss(direction)?;
+    let mut offset = miss(launch)?;
     for _ in 0..MAX_STEPS {
-        if offset.length() <= precision {
-            break;
-        }
-        let ways: [DVec3; 2] = direction.any_orthonormal_pair().into();
-        let [Some(across), Some(along)] =
-            ways.map(|way| Some((miss((direction + way * NUDGE).normalize())? - offset) / NUDGE))
-        else {
-            break;
+        let Some(direction) = direction_of(launch).filter(|_| offset.length() > precision) else { break };
+        let ((across, along), length) = (direction.any_orthonormal_pair(), launch.length());
+        let changed = |change: DVec3| {
+            (direction + across * change.x + along * change.y).normalize() * (length * change.z.exp())
         };
-        // A little damping, for a barrel that a stop holds along one axis.
-        let (shared, damping) =
-            (across.dot(along), 1e-8 * (across.length_squared() + along.length_squared()));
-        let normal = DMat2::from_cols_array(&[
-            across.length_squared() + damping,
-            shared,
-            shared,
-            along.length_squared() + damping,
-        ]);
-        let turn = (normal.inverse() * -DVec2::new(across.dot(offset), along.dot(offset)))
-            .clamp_length_max(WIDEST_TURN);
+        let mut slope = |axis: DVec3| Some((miss(changed(axis * NUDGE))? - offset) / NUDGE);
+        let (Some(x), Some(y)) = (slope(DVec3::X), slope(DVec3::Y)) else { break };
+        let Some(z) = (if stretches { slope(DVec3::Z) } else { Some(DVec3::ZERO) }) else { break };
+        // A little damping, for a barrel that a stop holds along one axis, or a launch with freedom to spare.
+        let size = x.length_squared() + y.length_squared() + z.length_squared();
+        let (slopes, damping) = (DMat3::from_cols(x, y, z), size * if stretches { 1e-6 } else { 1e-8 });
+        let normal = slopes.transpose() * slopes + DMat3::IDENTITY * damping;
+        // With no slope at all there is no way to go, and nothing to invert.
+        let Some(inverse) = normal.try_inverse() else { break };
+        let change = (inverse * (slopes.transpose() * -offset)).clamp_length_max(WIDEST_TURN);
         let better = [1.0, 0.4, 0.1].into_iter().find_map(|part| {
-            let next = direction_of(direction + (ways[0] * turn.x + ways[1] * turn.y) * part)?;
+            let next = Some(changed(change * part)).filter(|next| next.is_finite())?;
             Some((next, miss(next).filter(|next| next.length() < offset.length())?))
         });
         let (Some(next), before) = (better, offset.length()) else { break };
-        (direction, offset) = next;
+        (launch, offset) = next;
         if offset.length() > (1.0 - LEAST_GAIN) * before {
             break;
         }
     }
-    Some((direction, offset.length()))
+    Some((launch, offset.length()))
 }

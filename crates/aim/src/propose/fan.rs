@@ -1,15 +1,18 @@
-//! Directions to try when nothing says which way to fire.
+//! Launches to try when nothing says which way to fire.
 
 use glam::{DVec2, DVec3};
 
+use super::launch;
 use crate::context::{Aim, SolveContext};
 use crate::mount::Angles;
+use crate::numbers::{MAX_MAGNITUDE, direction_of};
+use crate::problem::Launch;
 
 /// Roberts' R2 sequence steps by the inverse powers of the root of x³ = x + 1.
 const STEP: DVec2 = DVec2::new(0.754_877_666_246_692_7, 0.569_840_290_998_053_2);
 
 /// Ever more directions within the stops at the earliest launch. Any run of them is spread evenly.
-pub fn fan(context: SolveContext<'_>) -> impl Iterator<Item = DVec3> + use<> {
+fn fan(context: SolveContext<'_>) -> impl Iterator<Item = DVec3> + use<> {
     let turret = context.problem.shooter.turret_at(context.first_launch().launch_time);
     let yaws =
         turret.and_then(|turret| turret.yaw_stops).map_or([-180.0, 180.0], |stops| [stops.min, stops.max]);
@@ -25,20 +28,51 @@ pub fn fan(context: SolveContext<'_>) -> impl Iterator<Item = DVec3> + use<> {
     })
 }
 
-/// The steered shot that is fired as nearly along `direction` as the mount allows, once it has turned.
-/// Its flight time is yet to be found.
-pub fn fired_along(context: SolveContext<'_>, direction: DVec3) -> Aim {
-    let (shooter, frame) = (&context.problem.shooter, context.first_launch());
-    let (launch_time, direction) = match context.awaited_turret() {
-        Some(_) => shooter.turn_to(shooter.restrain(frame.launch_time, direction)),
-        None => (frame.launch_time, shooter.toward(frame.launch_time, direction)),
+/// As [`fan`], but of muzzle velocities where the launch leaves the speed free.
+pub fn launches(context: SolveContext<'_>) -> impl Iterator<Item = DVec3> + use<> {
+    /// The inverse of the golden ratio, whose multiples are spread evenly too.
+    const STEP: f64 = 0.618_033_988_749_895;
+    let (frame, projectile) = (context.first_launch(), &context.problem.projectile);
+    let (range, gravity) =
+        (frame.target_at(0.0).length() + context.contact_distance, projectile.gravity.length());
+    // The slowest shot to try, and how many times faster the fastest is.
+    let (slowest, spread) = match projectile.launch {
+        Launch::Speed(_) | Launch::Hitscan => (1.0, 1.0_f64),
+        Launch::FlightTime(time) => (0.7 * (range / time).hypot(gravity * time / 4.0), 6.0),
+        Launch::ApexHeight(height) => {
+            (0.3 * range * (gravity / (2.0 * height + range / 50.0)).sqrt() / 2.0, 12.0)
+        }
+        Launch::Elevation(_) | Launch::MinSpeed => (0.6 * (gravity * range).sqrt(), 6.0),
     };
-    let speed = frame.given_speed().expect("only a `speed` launch is steered");
-    Aim {
+    (0_u32..).zip(fan(context)).map(move |(index, direction)| {
+        direction * slowest * spread.powf((STEP * f64::from(index) + 0.5).fract())
+    })
+}
+
+/// The shot that is fired as nearly like one of the [`launches`] as the launch and the mount allow, once that
+/// has turned. Its flight time is yet to be found.
+pub fn fired_like(context: SolveContext<'_>, launch: DVec3) -> Option<Aim> {
+    let (problem, frame) = (context.problem, context.first_launch());
+    let (shooter, mut velocity) = (&problem.shooter, launch::constrained(&frame, launch)?);
+    let direction = direction_of(velocity)?;
+    let (launch_time, direction) = match (problem.projectile.launch, context.awaited_turret()) {
+        (Launch::Elevation(_) | Launch::ApexHeight(_), Some(_)) => {
+            // A hull's velocity changes as it turns, so a little time is kept in hand.
+            let ready = shooter.ready_at(direction, shooter.delay + problem.limits.max_time);
+            let time = ready + if shooter.hull.is_some() { 0.02 * (ready - shooter.delay) } else { 0.0 };
+            velocity = launch::constrained(&context.launching_at(time), velocity)?;
+            (time, direction_of(velocity)?)
+        }
+        (Launch::Elevation(_) | Launch::ApexHeight(_), None) => (frame.launch_time, direction),
+        (_, Some(_)) => shooter.turn_to(shooter.restrain(frame.launch_time, direction)),
+        (_, None) => (frame.launch_time, shooter.toward(frame.launch_time, direction)),
+    };
+    let speed = frame.given_speed().unwrap_or(velocity.length().min(MAX_MAGNITUDE));
+    Some(Aim {
         launch_time,
         flight_time: 0.0,
         direction,
         speed,
-        is_deflected: context.problem.projectile.deflection.is_some(),
-    }
+        is_deflected: problem.projectile.can_deflect(),
+    })
 }

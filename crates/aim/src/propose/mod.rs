@@ -11,7 +11,7 @@ mod slew;
 
 pub use arcs::{Branch, Proposer, Receiver};
 pub use corrector::minimise_miss;
-pub use fan::{fan, fired_along};
+pub use fan::{fired_like, launches};
 pub use query::{Query, SearchEnd};
 pub use single::{Proposal, by_shortcut, on_branch, with_proposer};
 pub use slew::SHORTFALL_PRECISION;

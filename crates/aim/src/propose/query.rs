@@ -51,5 +51,12 @@ pub struct Report {
     pub shortfall: f64,
 }
 
+impl Report {
+    /// For a search that ended before it knew how near a shot comes.
+    pub fn stopped(stop: SearchStop, attempt: Aim) -> Self {
+        Self { ending: SearchEnd::Stopped(stop), attempt, shortfall: f64::INFINITY }
+    }
+}
+
 /// Receives shots, earliest first.
 pub type OnShot<'a> = &'a mut dyn FnMut(Aim) -> Result<(), SearchStop>;

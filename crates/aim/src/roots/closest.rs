@@ -3,15 +3,15 @@
 use std::ops::RangeInclusive;
 
 use super::chord::Chord;
-use super::gap::{Gap, Sample, midpoint};
+use super::gap::{Gap, midpoint};
 use super::search::Search;
 use crate::budget::SearchStop;
 
 /// Splits every stretch between neighbouring `samples` at the time that `split` names, round after
 /// round, until it names none. Breadth first, so that a good bound from anywhere prunes everywhere.
-pub fn subdivide(
-    samples: [Sample; 2],
-    mut split: impl FnMut(&Sample, &Sample) -> Result<Option<Sample>, SearchStop>,
+pub fn subdivide<T: Copy>(
+    samples: [T; 2],
+    mut split: impl FnMut(&T, &T) -> Result<Option<T>, SearchStop>,
 ) -> Result<(), SearchStop> {
     let mut stretches = std::collections::VecDeque::from([samples]);
     while let Some([from, to]) = stretches.pop_front() {

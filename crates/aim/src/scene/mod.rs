@@ -19,7 +19,7 @@ pub use convex::{Convex, Move, Nearest};
 pub use heightfield::{Heightfield, Lattice};
 pub use mesh::Mesh;
 pub use nearby::Nearby;
-pub use obstacle::{Obstacle, Part, Shape};
+pub use obstacle::{Carrier, Obstacle, Part, Shape};
 pub use piece::Piece;
 pub use set::Scene;
 pub use solid::Solid;

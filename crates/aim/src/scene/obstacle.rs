@@ -15,6 +15,20 @@ pub struct Obstacle {
     pub shape: Shape,
     pub velocity: DVec3,
     pub friendly: bool,
+    /// What moves it, in place of a velocity. Only a shot's own obstacles have one, and they are solids.
+    pub carrier: Option<Box<dyn Carrier>>,
+}
+
+/// A rigid motion that turns.
+pub trait Carrier: Send + Sync {
+    /// A point of the world at `time`, in the frame in which the carried shape is given.
+    fn back(&self, point: DVec3, time: f64) -> DVec3;
+
+    /// A direction of that frame, in the world at `time`.
+    fn turned(&self, direction: DVec3, time: f64) -> DVec3;
+
+    /// A bound on the sag of a straight move between two times and points, once it is taken [`Self::back`].
+    fn sag(&self, ends: [(f64, DVec3); 2]) -> f64;
 }
 
 pub enum Shape {
@@ -36,7 +50,7 @@ pub enum Part {
 
 impl Obstacle {
     pub fn still(id: String, shape: Shape) -> Self {
-        Self { id, shape, velocity: DVec3::ZERO, friendly: false }
+        Self { id, shape, velocity: DVec3::ZERO, friendly: false, carrier: None }
     }
 
     /// At time zero. `None` if the shape is unbounded.

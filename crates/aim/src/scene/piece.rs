@@ -65,7 +65,15 @@ impl<'a> Piece<'a> {
 
     /// With the piece where it is at `time`.
     pub fn nearest_at(self, point: DVec3, time: f64) -> Nearest {
-        self.nearest(point - self.velocity() * time)
+        let Some(carrier) = &self.obstacle.carrier else {
+            return self.nearest(point - self.velocity() * time);
+        };
+        let nearest = self.nearest(carrier.back(point, time));
+        Nearest { normal: carrier.turned(nearest.normal, time), ..nearest }
+    }
+
+    pub fn is_still(self) -> bool {
+        self.velocity() == DVec3::ZERO && self.obstacle.carrier.is_none()
     }
 
     pub fn velocity(self) -> DVec3 {

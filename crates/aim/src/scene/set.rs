@@ -37,6 +37,16 @@ fn listing(obstacle: &Obstacle) -> Option<(u64, Aabb)> {
 }
 
 impl Scene {
+    pub(super) const EMPTY: Self = Self {
+        level: None,
+        slots: Vec::new(),
+        free_slots: Vec::new(),
+        indices: BTreeMap::new(),
+        loose: BTreeSet::new(),
+        friends: BTreeSet::new(),
+        insertions: 0,
+    };
+
     /// Each obstacle's slot is its place in the list.
     pub fn new(level: Option<Arc<Obstacle>>, obstacles: Vec<Obstacle>) -> Self {
         let slots = |is_one: fn(&Obstacle) -> bool| {

@@ -12,23 +12,30 @@ use super::piece::Piece;
 use super::set::Scene;
 use crate::budget::WorkBudget;
 
-/// A scene less the obstacles that one shot ignores.
+/// A scene less the obstacles that one shot ignores, and with those that are its own.
 #[derive(Clone, Copy)]
 pub struct SceneView<'a> {
     scene: &'a Scene,
     ignored: &'a [&'a str],
     level: Option<&'a Obstacle>,
+    own: &'a [Obstacle],
 }
 
 impl<'a> SceneView<'a> {
     /// `ignored` is sorted.
     pub fn new(scene: &'a Scene, ignored: &'a [&'a str]) -> Self {
-        Self { scene, ignored, level: scene.level.as_deref() }
+        Self { scene, ignored, level: scene.level.as_deref(), own: &[] }
+    }
+
+    /// `own` are a few solids, which every query tries.
+    pub fn adding(view: Option<Self>, own: &'a [Obstacle]) -> Self {
+        static EMPTY: Scene = Scene::EMPTY;
+        Self { own, ..view.unwrap_or(Self::new(&EMPTY, &[])) }
     }
 
     /// `None` if the scene has nothing but its level.
     pub fn without_level(self) -> Option<Self> {
-        (!self.scene.loose.is_empty() || !self.scene.indices.is_empty())
+        (!self.scene.loose.is_empty() || !self.scene.indices.is_empty() || !self.own.is_empty())
             .then_some(Self { level: None, ..self })
     }
 
@@ -76,7 +83,8 @@ impl<'a> SceneView<'a> {
         score: impl Fn(Piece<'a>) -> Option<(f64, T)>,
     ) -> Option<(f64, T)> {
         let (scene, probe) = (self.scene, Probe::new(path, radius, work));
-        work.charge((2 * scene.loose.len() + scene.indices.len().max(1)) as u64).then_some(())?;
+        work.charge((2 * (scene.loose.len() + self.own.len()) + scene.indices.len().max(1)) as u64)
+            .then_some(())?;
         // Ties go to the least id, so that it does not matter in what order obstacles were put.
         let best = Cell::new(None::<(f64, &str, T)>);
         let enter = |obstacle: &'a Obstacle, probe: &Probe<'_>| {
@@ -89,7 +97,7 @@ impl<'a> SceneView<'a> {
             DVec3::ZERO => enter(obstacle, &probe),
             velocity => enter(obstacle, &Probe::new(path.relative_to(velocity, times), radius, work)),
         };
-        self.counted(&scene.loose).for_each(|obstacle| _ = enter(obstacle));
+        self.counted(&scene.loose).chain(self.own).for_each(|obstacle| _ = enter(obstacle));
         for (&top_speed, index) in &scene.indices {
             // None of them can have gone farther than this from where it is listed.
             let strayed = f64::from_bits(top_speed) * times[0].abs().max(times[1].abs());

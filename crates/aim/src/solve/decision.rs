@@ -21,6 +21,10 @@ pub struct Decision {
 }
 
 impl Decision {
+    pub fn only(verdict: Verdict) -> Self {
+        Self { verdict, alternatives: Vec::new(), branch: Branch::Nth(0) }
+    }
+
     pub fn hits(&self) -> bool {
         self.verdict.hits()
     }

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::decision::Decision;
-use super::handicap;
+use super::{given, handicap};
 use crate::budget::IterationBudget;
 use crate::context::{Aim, SolveContext};
 use crate::judge::Verdict;
@@ -51,7 +51,10 @@ pub fn describe(
 
 #[inline(always)]
 fn shot(context: SolveContext<'_>, verdict: &Verdict, odds: impl Fn(&Verdict) -> Option<Odds>) -> Shot {
-    let (problem, aim, hits) = (context.problem, &verdict.aim, verdict.outcome == Outcome::Hit);
+    let (problem, aim) = (context.problem, &verdict.aim);
+    let context = if problem.has_target() { context } else { given::at_its_end(context, verdict) };
+    // A given aim that misses the likeliest path may hit another.
+    let hits = matches!(verdict.outcome, Outcome::Hit | Outcome::Miss);
     let frame = context.launching_at(aim.launch_time);
     let (projectile_path, target_path) =
         if problem.path_points > 0 { paths(context, aim) } else { Default::default() };
@@ -92,5 +95,6 @@ fn paths(context: SolveContext<'_>, aim: &Aim) -> (Vec<DVec3>, Vec<DVec3>) {
             context.target_at(aim.launch_time + fraction * aim.flight_time),
         )
     };
-    (0..points).map(|index| both(index as f64 / (points - 1) as f64)).unzip()
+    let (projectile, target) = (0..points).map(|index| both(index as f64 / (points - 1) as f64)).unzip();
+    (projectile, if context.problem.has_target() { target } else { Vec::new() })
 }

@@ -7,6 +7,7 @@ mod candidates;
 pub mod damage;
 mod decision;
 mod describe;
+mod given;
 mod handicap;
 mod indirect;
 mod speed;
@@ -20,8 +21,9 @@ use super::strategy::Strategy;
 
 pub use decision::Decision;
 pub use describe::{Odds, describe};
+pub use given::at_nearest;
 
-/// Whether there is more to choose than the arc.
+/// Whether there is more to choose than the arc. A given aim, which has nothing to choose, counts as shooting.
 #[inline(always)]
 fn has_outer_search(problem: &Problem<'_>) -> bool {
     problem.shooter.max_wait > 0.0

@@ -9,12 +9,13 @@ use std::collections::VecDeque;
 use glam::DVec3;
 
 use super::decision::Decision;
-use super::indirect;
+use super::{given, indirect};
 use crate::budget::{IterationBudget, SearchStop};
 use crate::context::{Aim, SolveContext};
 use crate::judge::{Centre, Damage, Verdict};
 use crate::problem::ArcChoice;
 use crate::propose::{Branch, on_branch};
+use crate::roots::bisect;
 use crate::solution::Outcome;
 
 /// Even steps along each half of the family, and all the shots that may be tried.
@@ -42,16 +43,17 @@ struct Member {
 
 /// With no waiting.
 pub fn decide<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) -> Decision {
+    if let Some(given) = &context.problem.given {
+        return given::decide(context, given, budget);
+    }
     let (problem, mut fastest) = (context.problem, indirect::decide(context, budget));
     let projectile = &problem.projectile;
     if fastest.hits() || projectile.least_power == 1.0 {
         return fastest;
     }
     let at = |power: f64| indirect::decide(SolveContext { power, ..context }, budget);
-    let is_direct = projectile.homing().is_none() && fastest.verdict.outcome != Outcome::Unreachable;
-    if is_direct
-        && let Ok(Some(verdict)) = Family::new(context, budget).and_then(|family| family.middle_of_a_gap())
-    {
+    let is_direct = projectile.homing.is_none() && fastest.verdict.outcome != Outcome::Unreachable;
+    if is_direct && let Ok(Some(verdict)) = Family::new(context, budget).middle_of_a_gap() {
         // Only the whole search knows the other arcs, and the most damage.
         let whole = (problem.include_alternatives || problem.counts_damage())
             .then(|| at(context.firing_as(&verdict.aim).power));
@@ -80,19 +82,16 @@ impl Member {
 }
 
 impl<'a> Family<'a> {
-    fn new(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) -> Result<Self, SearchStop> {
+    fn new(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) -> Self {
         let reaches = |power| {
-            Ok(on_branch(SolveContext { power, ..context }, Branch::Nth(0), budget)?.shot().is_some())
+            let proposal = on_branch(SolveContext { power, ..context }, Branch::Nth(0), budget);
+            proposal.is_ok_and(|proposal| proposal.shot().is_some())
         };
-        let (mut short, mut enough) = (context.problem.projectile.least_power, 1.0);
-        if short > 0.0 && reaches(short)? {
-            return Ok(Self { context, budget, least_power: short });
-        }
-        for _ in 0..2 * BISECTIONS {
-            let middle = f64::midpoint(short, enough);
-            *if reaches(middle)? { &mut enough } else { &mut short } = middle;
-        }
-        Ok(Self { context, budget, least_power: enough })
+        let least_power = match context.problem.projectile.least_power {
+            least if least > 0.0 && reaches(least) => least,
+            least => bisect([1.0, least], 2 * BISECTIONS, reaches)[0],
+        };
+        Self { context, budget, least_power }
     }
 
     fn member(&self, parameter: f64) -> Result<Member, SearchStop> {
@@ -101,7 +100,7 @@ impl<'a> Family<'a> {
         let (problem, context) = (self.context.problem, SolveContext { power, ..self.context });
         let branch = match parameter <= 0.0 && problem.arc != ArcChoice::High {
             true => Branch::Nth(0),
-            false if problem.projectile.flight.gravity() == DVec3::ZERO => Branch::Nth(1),
+            false if problem.projectile.gravity == DVec3::ZERO => Branch::Nth(1),
             false => Branch::Lob,
         };
         let judge = |aim| match problem.counts_damage() {
@@ -167,14 +166,8 @@ impl<'a> Family<'a> {
     /// The shot in the middle of the gap that `hit` is in, which ends within `bounds`.
     fn centred(&self, hit: Member, bounds: [f64; 2]) -> Result<Option<Verdict>, SearchStop> {
         let hitting = |parameter| self.member(parameter).ok().filter(Member::hits);
-        let [low, high] = bounds.map(|mut outside| {
-            let mut inside = hit.parameter;
-            for _ in 0..BISECTIONS {
-                let middle = f64::midpoint(inside, outside);
-                *if hitting(middle).is_some() { &mut inside } else { &mut outside } = middle;
-            }
-            inside
-        });
+        let edge = |outside| bisect([hit.parameter, outside], BISECTIONS, |at| hitting(at).is_some())[0];
+        let [low, high] = bounds.map(edge);
         Ok(hitting(low.midpoint(high)).unwrap_or(hit).verdict)
     }
 }

@@ -22,9 +22,14 @@ pub fn intercept<T>(
     work.pay(reading_work(bytes.len()))?;
     let mut request = proto::InterceptRequest::default();
     element_limits::decode(bytes, &library.ceilings, &mut request)?;
-    let target = request.target.as_ref().ok_or_else(|| Refusal::missing("target"))?;
-    let target = target::target(target, &library.ceilings, &Scope { library, tracks, work })
-        .map_err(|refusal| refusal.within("target"))?;
+    let target = match &request.target {
+        Some(target) => Some(
+            target::target(target, &library.ceilings, &Scope { library, tracks, work })
+                .map_err(|refusal| refusal.within("target"))?,
+        ),
+        None if request.aim.is_some() => None,
+        None => return Err(Refusal::missing("target").into()),
+    };
     let scene = RequestScene::new(&request, shared, library, work)?;
     // Borrowed where they lie: a problem and a solution are large enough for a move to show.
     match &request::problem(&request, target, scene.view()?, &library.ceilings) {

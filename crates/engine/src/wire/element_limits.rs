@@ -72,7 +72,7 @@ fn count(
     ceilings: &Ceilings,
     seen: &mut Vec<(prost_reflect::FieldDescriptor, u32)>,
 ) -> Result<(), Refusal> {
-    let mut index = 0;
+    let (mut list_number, mut index) = (0, 0);
     fields::walk(bytes, |number, value| {
         let field = message.get_field(number).ok_or_else(|| unreadable_item::refusal(number, value))?;
         let Value::Bytes(inner) = value else { return Ok(()) };
@@ -83,6 +83,9 @@ fn count(
                 seen.push((field.clone(), 0));
                 seen.len() - 1
             });
+            if std::mem::replace(&mut list_number, number) != number {
+                index = 0;
+            }
             // This ceiling is for each target, so a short message is checked once it is decoded.
             if field.name() == "hitboxes" && index == ceilings.max_hitboxes {
                 return Err(too_many(field.name(), ceilings.max_hitboxes, "--max-hitboxes"));

@@ -1,107 +1,110 @@
-//! `ProjectileSpec`: its launch, its flight, and which of those go together.
+//! `ProjectileSpec`: its launch, and what it does besides flying.
 
-use glam::DVec3;
-use leadshot_aim::flight::{BasicForces, Flight, Law, LinearFlight, Thrust};
-use leadshot_aim::{Launch, Projectile, Splash};
+use leadshot_aim::flight::Homing;
+use leadshot_aim::{Bounce, Launch, Projectile, Splash};
 
 use super::error::Reason;
+use super::flight::{self, GRAVITY};
 use super::proto::projectile_spec::Launch as LaunchSpec;
 use super::refusal::Refusal;
-use super::{check, proto, stepping, trial_flights};
+use super::{check, proto};
 
-const GRAVITY: &str = "projectile.gravity";
-const LINEAR_DRAG: &str = "projectile.linear_drag";
-const QUADRATIC_DRAG: &str = "projectile.quadratic_drag";
-const WIND: &str = "projectile.wind";
-const THRUST: &str = "projectile.thrust";
-const STEPPING: &str = "projectile.stepping";
+const BOUNCE: &str = "projectile.bounce";
+const FUSE: &str = "projectile.fuse";
+const HOMING: &str = "projectile.homing";
+const PROXIMITY: &str = "projectile.proximity";
+const SPLASH: &str = "projectile.splash";
 
 /// Any weaker, and the time that a shot takes to fall can overflow.
 const MIN_GRAVITY: f64 = 1e-12;
+/// Guidance laws use 3 to 5. Far above that, a missile's steps would be very short.
+const MAX_NAVIGATION_GAIN: f64 = 20.0;
 
 /// Checks a spec, and gives the projectile that it describes.
 #[inline(always)]
 pub fn projectile(spec: &proto::ProjectileSpec) -> Result<Projectile, Refusal> {
-    let (launch, least_power) = launch(spec.launch)?;
-    let gravity = check::vector(spec.gravity, GRAVITY)?;
-    let wind = check::vector(spec.wind, WIND)?;
-    let linear = check::non_negative(spec.linear_drag.unwrap_or(0.0), LINEAR_DRAG)?;
-    let quadratic = check::non_negative(spec.quadratic_drag, QUADRATIC_DRAG)?;
-    let thrust = Thrust {
-        acceleration: check::non_negative(spec.thrust, THRUST)?,
-        burn_time: check::limit(spec.burn_time, "projectile.burn_time")?,
-    };
+    launched(spec, launch(spec.launch)?)
+}
 
-    let has_gravity = (gravity != DVec3::ZERO, GRAVITY);
-    let has_wind = (wind != DVec3::ZERO, WIND);
-    let (has_linear, has_quadratic) = ((linear > 0.0, LINEAR_DRAG), (quadratic > 0.0, QUADRATIC_DRAG));
-    let (has_thrust, has_stepping) =
-        ((thrust.acceleration > 0.0, THRUST), (spec.stepping.is_some(), STEPPING));
-    let (field, needs_trials) = (launch_field(launch), trial_flights::needed_by(spec));
+/// The projectile that a target is, which has this speed and this radius. Paths in refusals start inside the target.
+pub fn of_target(spec: &proto::ProjectileSpec, speed: f64, radius: f64) -> Result<Projectile, Refusal> {
+    let for_a_weapon = [
+        (spec.launch.is_some(), "flight.launch"),
+        (spec.inherit_velocity != 0.0, "flight.inherit_velocity"),
+        (spec.radius != 0.0, "flight.radius"),
+        (spec.lifetime != 0.0, "flight.lifetime"),
+        (spec.splash.is_some(), "flight.splash"),
+        (spec.fuse != 0.0, "flight.fuse"),
+        (spec.proximity != 0.0, "flight.proximity"),
+        (spec.homing.is_some(), "flight.homing"),
+    ];
+    check::excludes("a target, which flies on from its own position and velocity", &for_a_weapon)?;
+    let projectile = launched(spec, (Launch::Speed(speed), 1.0)).map_err(Refusal::of_target_flight)?;
+    Ok(Projectile { radius, ..projectile })
+}
+
+#[inline(always)]
+fn launched(
+    spec: &proto::ProjectileSpec,
+    (launch, least_power): (Launch, f64),
+) -> Result<Projectile, Refusal> {
+    let (gravity, field) = (check::vector(spec.gravity, GRAVITY)?, launch_field(launch));
     match launch {
         Launch::Speed(_) => {}
         Launch::Hitscan => {
-            check::excludes(
-                field,
-                &[has_gravity, has_linear, has_quadratic, has_wind, has_thrust, has_stepping],
-            )?;
+            flight::none(spec, field)?;
+            check::excludes(field, &[(spec.bounce.is_some(), BOUNCE), (spec.fuse != 0.0, FUSE)])?;
         }
-        Launch::ApexHeight(_) => {
-            check::excludes(field, &[has_linear, has_quadratic, has_thrust, has_stepping])?
-        }
-        Launch::FlightTime(_) | Launch::Elevation(_) | Launch::MinSpeed => {
-            check::excludes(field, &[has_quadratic, has_thrust])?;
+        _ => {
+            check::excludes(field, &[(spec.homing.is_some(), HOMING)])?;
+            let has_up = gravity.length() >= MIN_GRAVITY;
+            check::needs(field, has_up || matches!(launch, Launch::FlightTime(_)), GRAVITY)?;
         }
     }
-    if matches!(launch, Launch::ApexHeight(_) | Launch::Elevation(_) | Launch::MinSpeed) {
-        check::needs(field, gravity.length() >= MIN_GRAVITY, GRAVITY)?;
+    if spec.splash.is_none() {
+        check::needs(FUSE, spec.fuse == 0.0, SPLASH)?;
+        check::needs(PROXIMITY, spec.proximity == 0.0, SPLASH)?;
     }
-    if let Some(other) = needs_trials.filter(|_| !matches!(launch, Launch::Speed(_))) {
-        check::excludes(field, &[(true, other)])?;
-    }
-    if has_wind.0 {
-        check::needs(
-            WIND,
-            has_linear.0 || has_quadratic.0,
-            "projectile.linear_drag or projectile.quadratic_drag",
-        )?;
-    }
-    if thrust.burn_time.is_finite() {
-        check::needs("projectile.burn_time", has_thrust.0, THRUST)?;
-    }
-
-    let flight = if has_quadratic.0 {
-        Flight::Quadratic(BasicForces { gravity, wind, thrust, linear, quadratic })
-    } else {
-        let law = match spec.stepping {
-            Some(stepping) => Law::Stepped(Box::new(stepping::stepped(stepping, spec.linear_drag)?.1)),
-            None if has_linear.0 => Law::LinearDrag(linear),
-            None => Law::Vacuum,
-        };
-        Flight::Linear(LinearFlight { law, gravity, wind, thrust })
-    };
-    let mut projectile = Projectile {
+    Ok(Projectile {
         launch,
-        flight,
+        flight: flight::flight(spec, gravity)?,
+        gravity,
         inherit_velocity: check::non_negative(spec.inherit_velocity, "projectile.inherit_velocity")?,
         radius: check::non_negative(spec.radius, "projectile.radius")?,
         lifetime: check::limit(spec.lifetime, "projectile.lifetime")?,
-        splash: spec.splash.as_deref().map(splash).transpose()?,
+        splash: spec.splash.as_deref().map(|given| splash(given, spec.proximity)).transpose()?,
         least_power,
-        fuse: f64::INFINITY,
-        deflection: None,
-    };
-    if needs_trials.is_some() {
-        trial_flights::extend(
-            &mut projectile,
-            spec,
-            BasicForces { gravity, wind, thrust, linear, quadratic },
-        )?;
-    }
-    Ok(projectile)
+        fuse: check::limit(spec.fuse, FUSE)?,
+        bounce: spec.bounce.as_deref().map(bounce).transpose()?,
+        homing: spec.homing.as_deref().map(homing).transpose()?,
+    })
 }
 
-fn splash(splash: &proto::Splash) -> Result<Splash, Refusal> {
+#[inline(never)]
+fn bounce(bounce: &proto::Bounce) -> Result<Box<Bounce>, Refusal> {
+    const COUNT: &str = "projectile.bounce.count";
+    let count = check::required(Some(bounce.count).filter(|&count| count > 0), COUNT)?;
+    Ok(Box::new(Bounce {
+        count: check::between(count.into(), COUNT, 1.0..=Bounce::MOST as f64)? as usize,
+        restitution: check::between(bounce.restitution, "projectile.bounce.restitution", 0.0..=1.0)?,
+        slide: check::between(bounce.slide.unwrap_or(1.0), "projectile.bounce.slide", 0.0..=1.0)?,
+    }))
+}
+
+#[inline(never)]
+fn homing(homing: &proto::Homing) -> Result<Box<Homing>, Refusal> {
+    Ok(Box::new(Homing {
+        turn_rate: check::required_positive(homing.turn_rate, "projectile.homing.turn_rate")?.to_radians(),
+        delay: check::non_negative(homing.delay, "projectile.homing.delay")?,
+        navigation_gain: check::between(
+            homing.navigation_gain,
+            "projectile.homing.navigation_gain",
+            0.0..=MAX_NAVIGATION_GAIN,
+        )?,
+    }))
+}
+
+fn splash(splash: &proto::Splash, proximity: f64) -> Result<Splash, Refusal> {
     Ok(Splash {
         radius: check::required_positive(splash.radius, "projectile.splash.radius")?,
         edge_damage: check::between(splash.edge_damage, "projectile.splash.edge_damage", 0.0..=1.0)?,
@@ -111,6 +114,7 @@ fn splash(splash: &proto::Splash) -> Result<Splash, Refusal> {
         )?,
         through_walls: splash.through_walls,
         prefer_surface: splash.prefer_surface,
+        proximity: check::non_negative(proximity, PROXIMITY)?,
     })
 }
 

@@ -83,6 +83,14 @@ impl Refusal {
         self.0.reason
     }
 
+    /// The same refusal of a `projectile`, for one that is a target's flight. Its path starts inside the target.
+    #[cold]
+    pub(crate) fn of_target_flight(mut self) -> Self {
+        self.0.field = self.0.field.replacen("projectile", "flight", 1);
+        self.0.complaint = self.0.complaint.replace("projectile.", "target.flight.");
+        self
+    }
+
     /// The same refusal, for a message that is itself the field `parent`.
     #[cold]
     pub(crate) fn within(mut self, parent: impl Display) -> Self {

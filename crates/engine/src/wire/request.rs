@@ -1,27 +1,39 @@
 //! An `InterceptRequest` as a whole: its parts, and whether they go together.
 
+use std::sync::Arc;
+
 use glam::DVec3;
 use leadshot_aim::flight::{Flight, Law};
 use leadshot_aim::mount::Shooter;
-use leadshot_aim::scene::SceneView;
-use leadshot_aim::{ArcChoice, Launch, Limits, MotionKind, Problem, Projectile, Strategy, Target};
+use leadshot_aim::scene::{Obstacle, SceneView};
+use leadshot_aim::{ArcChoice, Given, Launch, Limits, MotionKind, Problem, Projectile, Strategy, Target};
 
 use super::ceilings::{Ceilings, at_most};
 use super::refusal::Refusal;
-use super::{check, handicap, projectile, proto, shooter, trial_flights};
+use super::{check, flight, handicap, projectile, proto, shooter, target};
 
-/// The request's own `target` and `surroundings` are not read: the caller has settled both.
+/// The request's own `target` and `surroundings` are not read: the caller has settled both. With an `aim`, it need
+/// have no target.
 #[inline]
 pub fn problem<'a>(
     request: &proto::InterceptRequest,
-    target: Target,
+    target: Option<Target>,
     surroundings: Option<SceneView<'a>>,
     ceilings: &Ceilings,
 ) -> Result<Problem<'a>, Refusal> {
     let shooter = request.shooter.as_ref().map_or_else(|| Ok(Shooter::default()), shooter::shooter)?;
     let spec = check::required(request.projectile.as_ref(), "projectile")?;
     let projectile = projectile::projectile(spec)?;
-    check_launch(&shooter, &projectile)?;
+    let given = request.aim.as_deref().map(|&aim| given(request, spec, aim, target.is_some())).transpose()?;
+    let target = target.unwrap_or_else(|| Target { position: shooter.position, ..target::at_origin(0.0) });
+    if let Launch::Speed(0.0) = projectile.launch
+        && spec.thrust == 0.0
+        && shooter.max_wait == 0.0
+        && given.is_none()
+    {
+        let complaint = "must be above zero, unless there is projectile.thrust, shooter.max_wait or aim";
+        return Err(Refusal::invalid("projectile.speed", complaint));
+    }
     if shooter.max_wait > 0.0 {
         at_most(shooter.max_wait, "shooter.max_wait", ceilings.max_time, "--max-time")?;
     }
@@ -33,7 +45,7 @@ pub fn problem<'a>(
             "target.radius, projectile.radius, target.hitboxes or projectile.splash",
         )?;
     }
-    if projectile.homing().is_some() {
+    if projectile.homing.is_some() {
         check::needs(
             "projectile.homing",
             radii > 0.0,
@@ -44,10 +56,19 @@ pub fn problem<'a>(
         check::excludes("projectile.homing", &[(has_accuracy, "handicap.accuracy")])?;
     }
     Ok(Problem {
-        strategy: match trial_flights::needed_by(spec) {
-            None => strategy(request.strategy, &shooter, &target, &projectile)?,
-            Some(field) => only_shooting(request.strategy, field)?,
+        strategy: if given.is_some()
+            || projectile.is_indirect()
+            || matches!(projectile.flight, Flight::Simulated(_))
+        {
+            check::enumeration::<proto::Strategy>(request.strategy, "strategy").map(|_| Strategy::Shooting)?
+        } else {
+            strategy(request.strategy, &shooter, &target, &projectile)?
         },
+        own_obstacles: match request.shooter.as_ref().and_then(|shooter| shooter.hull.as_ref()) {
+            None if spec.attractors.is_empty() => None,
+            hull => own_obstacles(request, spec, hull.map_or(&[], |hull| &hull.parts), &shooter, ceilings)?,
+        },
+        given,
         limits: request
             .limits
             .map_or_else(|| Ok(default_limits(ceilings)), |given| limits(given, ceilings))?,
@@ -63,36 +84,37 @@ pub fn problem<'a>(
     })
 }
 
-#[inline(always)]
-fn check_launch(shooter: &Shooter, projectile: &Projectile) -> Result<(), Refusal> {
-    match projectile.launch {
-        Launch::Speed(0.0) if projectile.flight.thrust().acceleration == 0.0 && shooter.max_wait == 0.0 => {
-            let complaint = "must be above zero, unless there is projectile.thrust or shooter.max_wait";
-            Err(Refusal::invalid("projectile.speed", complaint))
-        }
-        Launch::ApexHeight(_) => {
-            let muzzle_offset =
-                shooter.turret.as_ref().map(|turret| turret.muzzle_offset).unwrap_or_default();
-            let others = [
-                (shooter.barrel_length > 0.0, "shooter.barrel_length"),
-                (muzzle_offset.x != 0.0, "shooter.turret.muzzle_side"),
-                (muzzle_offset.y != 0.0, "shooter.turret.muzzle_rise"),
-            ];
-            check::excludes("projectile.apex_height", &others)
-        }
-        _ => Ok(()),
-    }
+#[inline(never)]
+fn given(
+    request: &proto::InterceptRequest,
+    spec: &proto::ProjectileSpec,
+    aim: proto::Vec3,
+    has_target: bool,
+) -> Result<Box<Given>, Refusal> {
+    use proto::projectile_spec::Launch::{Hitscan, Speed};
+    check::needs(
+        "aim",
+        matches!(spec.launch, Some(Speed(_) | Hitscan(_))),
+        "projectile.speed or projectile.hitscan",
+    )?;
+    check::excludes("aim", &[(request.arc != 0, "arc")])?;
+    check::needs("projectile.homing", has_target || spec.homing.is_none(), "target")?;
+    check::needs("handicap", has_target || request.handicap.is_none(), "target")?;
+    Ok(Box::new(Given { direction: check::direction(Some(aim), "aim")?, has_target }))
 }
 
-fn only_shooting(value: i32, field: &str) -> Result<Strategy, Refusal> {
-    match check::enumeration(value, "strategy")? {
-        proto::Strategy::Unspecified | proto::Strategy::Shooting => Ok(Strategy::Shooting),
-        asked => {
-            let complaint =
-                format_args!("{} does not go with {field}; STRATEGY_SHOOTING does", asked.as_str_name());
-            Err(Refusal::conflict("strategy", complaint))
-        }
-    }
+#[inline(never)]
+fn own_obstacles(
+    request: &proto::InterceptRequest,
+    spec: &proto::ProjectileSpec,
+    parts: &[proto::Hitbox],
+    shooter: &Shooter,
+    ceilings: &Ceilings,
+) -> Result<Option<Arc<[Obstacle]>>, Refusal> {
+    let mut own = shooter::parts(parts, shooter, ceilings)?;
+    own.retain(|part| !request.ignore_obstacles.contains(&part.id));
+    own.extend(flight::planets(spec)?);
+    Ok((!own.is_empty()).then(|| own.into()))
 }
 
 fn strategy(
@@ -118,10 +140,7 @@ fn strategy(
         (proto::Strategy::ClosedForm, Some(field)) => Err(unsuited(field)),
         (proto::Strategy::Unspecified | proto::Strategy::Bracketing, _) => Ok(Strategy::Bracketing),
         (proto::Strategy::ForwardIntegration, _) => for_speed(Strategy::ForwardIntegration),
-        (proto::Strategy::Shooting, _) => Err(Refusal::conflict(
-            "strategy",
-            "STRATEGY_SHOOTING needs projectile.bounce, homing, spin, fuse, drag_curve or max_speed, or stepping with thrust, wind or quadratic drag",
-        )),
+        (proto::Strategy::Shooting, _) => Ok(Strategy::Shooting),
         (proto::Strategy::StepHalving, _) => for_speed(Strategy::StepHalving),
     }
 }
@@ -149,6 +168,7 @@ fn without_closed_form(shooter: &Shooter, target: &Target, projectile: &Projecti
         MotionKind::Route(_) => Some("target.route"),
         MotionKind::Walker(_) => Some("target.walker"),
         MotionKind::History(_) => Some("target.history"),
+        MotionKind::Flight(_) => Some("target.flight"),
     };
     let hull = shooter.hull.as_ref().map(|_| "shooter.hull");
     let wait = (shooter.max_wait > 0.0).then_some("shooter.max_wait");
@@ -191,7 +211,7 @@ fn arc(value: i32, projectile: &Projectile) -> Result<ArcChoice, Refusal> {
         proto::ArcChoice::Unspecified => Ok(ArcChoice::EarliestClear),
         proto::ArcChoice::Low => Ok(ArcChoice::Low),
         proto::ArcChoice::High => match projectile.launch {
-            Launch::Speed(_) if projectile.flight.gravity() != DVec3::ZERO => Ok(ArcChoice::High),
+            Launch::Speed(_) if projectile.gravity != DVec3::ZERO => Ok(ArcChoice::High),
             Launch::Speed(_) => Err(Refusal::conflict("arc", "ARC_CHOICE_HIGH needs projectile.gravity")),
             other => {
                 let field = projectile::launch_field(other);

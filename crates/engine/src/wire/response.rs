@@ -20,6 +20,7 @@ impl From<&Outcome> for proto::Outcome {
             Outcome::Blocked(_) => Self::Blocked,
             Outcome::TooClose => Self::TooClose,
             Outcome::Unsafe(_) => Self::Unsafe,
+            Outcome::Miss => Self::Miss,
         }
     }
 }

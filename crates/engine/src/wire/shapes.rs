@@ -2,7 +2,9 @@
 
 use glam::{DQuat, DVec3};
 use leadshot_aim::scene::Solid;
+use leadshot_aim::{Hitbox, Rotation};
 
+use super::ceilings::{Ceilings, too_many};
 use super::refusal::Refusal;
 use super::{check, proto};
 
@@ -13,7 +15,7 @@ pub fn cuboid(cuboid: &proto::Cuboid) -> Result<Solid, Refusal> {
     Ok(Solid::Cuboid {
         centre: check::vector(cuboid.center, "cuboid.center")?,
         half_extents: half_extents(cuboid.half_extents)?,
-        rotation: cuboid.rotation.map_or(Ok(DQuat::IDENTITY), rotation)?,
+        rotation: cuboid.rotation.map_or(Ok(DQuat::IDENTITY), orientation)?,
     })
 }
 
@@ -43,7 +45,7 @@ fn half_extents(value: Option<proto::Vec3>) -> Result<DVec3, Refusal> {
     ))
 }
 
-fn rotation(proto::Orientation { x, y, z, w }: proto::Orientation) -> Result<DQuat, Refusal> {
+fn orientation(proto::Orientation { x, y, z, w }: proto::Orientation) -> Result<DQuat, Refusal> {
     let rotation = DQuat::from_xyzw(
         check::number(x, "cuboid.rotation.x")?,
         check::number(y, "cuboid.rotation.y")?,
@@ -56,4 +58,32 @@ fn rotation(proto::Orientation { x, y, z, w }: proto::Orientation) -> Result<DQu
             Err(Refusal::invalid("cuboid.rotation", format_args!("must have length 1, and has {length:?}")))
         }
     }
+}
+
+pub fn rotation(turn: &proto::Turn) -> Result<Rotation, Refusal> {
+    Ok(Rotation { axis: check::direction(turn.axis, "axis")?, rate: check::number(turn.rate, "rate")? })
+}
+
+pub fn hitboxes(
+    hitboxes: &[proto::Hitbox],
+    field: &str,
+    ceilings: &Ceilings,
+) -> Result<Vec<Hitbox>, Refusal> {
+    use proto::hitbox::Shape;
+    if hitboxes.len() > ceilings.max_hitboxes as usize {
+        return Err(too_many(field, ceilings.max_hitboxes, "--max-hitboxes"));
+    }
+    check::each(hitboxes, field, |hitbox| {
+        check::name(&hitbox.id, "id")?;
+        let solid = match check::required(hitbox.shape.as_ref(), "shape")? {
+            Shape::Cuboid(given) => cuboid(given)?,
+            Shape::Sphere(given) => sphere(given)?,
+            Shape::Capsule(given) => capsule(given)?,
+        };
+        Ok(Hitbox {
+            id: hitbox.id.clone(),
+            solid,
+            value: check::non_negative(hitbox.value.unwrap_or(1.0), "value")?,
+        })
+    })
 }

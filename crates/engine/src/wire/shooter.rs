@@ -2,9 +2,11 @@
 
 use glam::DVec2;
 use leadshot_aim::mount::{Angles, Hull, Shooter, Stops, Turret};
+use leadshot_aim::scene::{Obstacle, Shape};
 
+use super::ceilings::Ceilings;
 use super::refusal::Refusal;
-use super::{check, proto};
+use super::{check, proto, shapes};
 
 /// The sine of the angle below which `forward` is too near to `up` to fix a bearing.
 const MIN_SINE: f64 = 1e-6;
@@ -28,11 +30,28 @@ pub fn shooter(shooter: &proto::Shooter) -> Result<Shooter, Refusal> {
 fn hull(hull: &proto::Hull) -> Result<Hull, Refusal> {
     let turn = check::required(hull.turn, "shooter.hull.turn")?;
     Ok(Hull {
-        axis: check::direction(turn.axis, "shooter.hull.turn.axis")?,
-        rate: check::number(turn.rate, "shooter.hull.turn.rate")?,
+        turn: shapes::rotation(&turn).map_err(|refusal| refusal.within("shooter.hull.turn"))?,
         pivot_offset: check::vector(hull.pivot_offset, "shooter.hull.pivot_offset")?,
         steers: hull.steers,
     })
+}
+
+/// The hull's parts, as obstacles that it carries.
+pub fn parts(
+    parts: &[proto::Hitbox],
+    shooter: &Shooter,
+    ceilings: &Ceilings,
+) -> Result<Vec<Obstacle>, Refusal> {
+    const PARTS: &str = "shooter.hull.parts";
+    let Some(hull) = &shooter.hull else { return Ok(Vec::new()) };
+    check::each(parts, PARTS, |part| {
+        check::excludes("a part of a hull", &[(part.value.is_some(), "value")])
+    })?;
+    let carried = shapes::hitboxes(parts, PARTS, ceilings)?.into_iter().map(|part| Obstacle {
+        carrier: Some(hull.carrier(shooter.position - hull.pivot_offset, shooter.velocity)),
+        ..Obstacle::still(part.id, Shape::Solid(part.solid))
+    });
+    Ok(carried.collect())
 }
 
 #[inline(never)]

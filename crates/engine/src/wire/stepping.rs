@@ -2,13 +2,14 @@
 
 use leadshot_aim::flight::Damping::{Reciprocal, Subtractive};
 use leadshot_aim::flight::Operation::{Drag, Gravity, Move};
-use leadshot_aim::flight::{Operation, Stepped, Ticks, UpdateRule};
+use leadshot_aim::flight::{ContactRule, Operation, Stepped, Ticks, UpdateRule};
 
 use super::check;
 use super::error::Reason;
 use super::proto::{self, PhysicsEngine, StepOrder};
 use super::refusal::Refusal;
 
+const DISCRETE: &str = "projectile.stepping.discrete";
 const ENGINE: &str = "projectile.stepping.engine";
 const ORDER: &str = "projectile.stepping.order";
 const TICK: &str = "projectile.stepping.tick";
@@ -69,8 +70,8 @@ fn operations(order: StepOrder) -> Result<[Operation; 3], Refusal> {
 
 /// The rule, and its sum in closed form. `linear_drag` has been checked as a number.
 pub fn stepped(stepping: proto::Stepping, linear_drag: Option<f64>) -> Result<(Ticks, Stepped), Refusal> {
-    let engine =
-        engine(check::enumeration(stepping.engine, ENGINE)?, check::enumeration(stepping.order, ORDER)?)?;
+    let name = check::enumeration(stepping.engine, ENGINE)?;
+    let engine = engine(name, check::enumeration(stepping.order, ORDER)?)?;
     let tick = check::non_negative(stepping.tick, TICK)?;
     if tick == 0.0 {
         return Err(Refusal::missing(TICK));
@@ -88,7 +89,15 @@ pub fn stepped(stepping: proto::Stepping, linear_drag: Option<f64>) -> Result<(T
         ));
     }
     let substeps = if stepping.substeps == 0 { engine.substeps } else { stepping.substeps };
-    let ticks = Ticks { rule: engine.rule, tick, substeps };
+    check::needs(DISCRETE, !stepping.discrete || name == PhysicsEngine::Jolt, "PHYSICS_ENGINE_JOLT")?;
+    let contact = match name {
+        PhysicsEngine::Jolt => ContactRule::Jolt { is_swept: !stepping.discrete },
+        PhysicsEngine::Rapier => ContactRule::Rapier,
+        PhysicsEngine::Godot => ContactRule::Godot,
+        _ => ContactRule::AtTheTouch,
+    };
+    let ticks =
+        Ticks { contact, rule: engine.rule, tick, substeps, is_engine: name != PhysicsEngine::Custom };
     Stepped::new(engine.rule, tick, substeps, drag).map(|summed| (ticks, summed)).ok_or_else(|| {
         Refusal::conflict(LINEAR_DRAG, format_args!("would stop the projectile dead within one {TICK}"))
     })

@@ -103,5 +103,5 @@ pub fn obstacle(obstacle: &proto::Obstacle) -> Result<Obstacle, Refusal> {
             Shape::Voxels(terrain::voxels(voxels)?)
         }
     };
-    Ok(Obstacle { id: obstacle.id.clone(), shape, velocity, friendly: obstacle.friendly })
+    Ok(Obstacle { id: obstacle.id.clone(), shape, velocity, friendly: obstacle.friendly, carrier: None })
 }

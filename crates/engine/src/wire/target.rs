@@ -3,15 +3,16 @@
 use std::sync::Arc;
 
 use glam::DVec3;
+use leadshot_aim::flight::Flight;
 use leadshot_aim::motion::{Accelerating, Route, Turn, Walker};
 use leadshot_aim::scene::Solid;
-use leadshot_aim::{Hitbox, MotionKind, Target, direction_of};
+use leadshot_aim::{Given, Hitbox, MotionKind, Problem, Target, direction_of};
 
 use super::catalog::Catalog;
-use super::ceilings::{Ceilings, too_many};
+use super::ceilings::Ceilings;
 use super::proto::target::Motion;
 use super::refusal::Refusal;
-use super::{check, history, proto, shapes};
+use super::{check, flight, history, projectile, proto, shapes};
 
 /// Degrees, as the contract gives it.
 const DEFAULT_SIDESTEP: f64 = 45.0;
@@ -33,8 +34,8 @@ pub fn target(target: &proto::Target, ceilings: &Ceilings, catalog: &dyn Catalog
             MotionKind::Accelerating(Accelerating { velocity, acceleration })
         }
         Some(Motion::Turn(turn)) => {
-            let axis = check::direction(turn.axis, "turn.axis")?;
-            MotionKind::Turn(Arc::new(Turn::new(velocity, axis, check::number(turn.rate, "turn.rate")?)))
+            let turn = shapes::rotation(turn).map_err(|refusal| refusal.within("turn"))?;
+            MotionKind::Turn(Arc::new(Turn::new(velocity, turn.axis, turn.rate)))
         }
         Some(Motion::Route(_)) if velocity != DVec3::ZERO => {
             return Err(Refusal::conflict(
@@ -44,6 +45,9 @@ pub fn target(target: &proto::Target, ceilings: &Ceilings, catalog: &dyn Catalog
         }
         Some(Motion::Route(spec)) => MotionKind::Route(Arc::new(route(position, spec)?)),
         Some(Motion::Walker(spec)) => MotionKind::Walker(Arc::new(walker(velocity, radius, spec)?)),
+        Some(Motion::Flight(spec)) => {
+            MotionKind::Flight(Arc::new(flight(spec, [position, velocity], radius)?))
+        }
         Some(Motion::History(spec)) => {
             check::excludes(
                 "target.history",
@@ -55,7 +59,7 @@ pub fn target(target: &proto::Target, ceilings: &Ceilings, catalog: &dyn Catalog
         }
     };
     let hitboxes = match motion {
-        _ if !target.hitboxes.is_empty() => hitboxes(&target.hitboxes, ceilings)?,
+        _ if !target.hitboxes.is_empty() => shapes::hitboxes(&target.hitboxes, "hitboxes", ceilings)?,
         MotionKind::Walker(ref walker) if walker.half_axis != DVec3::ZERO => {
             vec![Hitbox {
                 id: String::new(),
@@ -65,30 +69,36 @@ pub fn target(target: &proto::Target, ceilings: &Ceilings, catalog: &dyn Catalog
         }
         _ => Vec::new(),
     };
-    Ok(Target { position, radius, motion, hitboxes })
+    let rotation = match &target.rotation {
+        None => None,
+        Some(turn) => {
+            let rotation = shapes::rotation(turn).map_err(|refusal| refusal.within("rotation"))?;
+            // A ball, or a walker's upright capsule, is left as it is.
+            (rotation.rate != 0.0 && !target.hitboxes.is_empty()).then(|| Box::new(rotation))
+        }
+    };
+    Ok(Target { position, radius, motion, hitboxes, rotation })
 }
 
-fn hitboxes(hitboxes: &[proto::Hitbox], ceilings: &Ceilings) -> Result<Vec<Hitbox>, Refusal> {
-    use proto::hitbox::Shape;
-    if hitboxes.len() > ceilings.max_hitboxes as usize {
-        return Err(too_many("hitboxes", ceilings.max_hitboxes, "--max-hitboxes"));
-    }
-    check::each(hitboxes, "hitboxes", |hitbox| {
-        check::name(&hitbox.id, "id")?;
-        let solid = match check::required(hitbox.shape.as_ref(), "shape")? {
-            Shape::Cuboid(cuboid) => shapes::cuboid(cuboid)?,
-            Shape::Sphere(sphere) => shapes::sphere(sphere)?,
-            Shape::Capsule(capsule) => shapes::capsule(capsule)?,
-        };
-        Ok(Hitbox {
-            id: hitbox.id.clone(),
-            solid,
-            value: check::non_negative(hitbox.value.unwrap_or(1.0), "value")?,
-        })
-    })
+/// The problem of the shot that it is.
+#[inline(never)]
+fn flight(
+    spec: &proto::ProjectileSpec,
+    [position, velocity]: [DVec3; 2],
+    radius: f64,
+) -> Result<Problem<'static>, Refusal> {
+    let projectile = projectile::of_target(spec, velocity.length(), radius)?;
+    let planets = flight::planets(spec).map_err(Refusal::of_target_flight)?;
+    let mut shot = Problem::plain(Target { position, ..at_origin(0.0) }, 0.0, Flight::vacuum(DVec3::ZERO));
+    (shot.shooter.position, shot.projectile) = (position, projectile);
+    shot.own_obstacles = (!planets.is_empty()).then(|| planets.into());
+    // From rest, thrust and spin have no direction, and do nothing.
+    let direction = direction_of(velocity).unwrap_or_default();
+    shot.given = Some(Box::new(Given { direction, has_target: false }));
+    Ok(shot)
 }
 
-/// A stand-in, for checking the rest of a request.
+/// A stand-in, for checking the rest of a request, or for a given aim that has no target.
 pub fn at_origin(radius: f64) -> Target {
     Target::ball(DVec3::ZERO, radius, MotionKind::Accelerating(Accelerating::default()))
 }

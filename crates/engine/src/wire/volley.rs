@@ -152,19 +152,22 @@ fn problem(
     let proto::InterceptVolleyRequest { projectile, delay, arc, limits, .. } = settings;
     let shooter = Some(proto::Shooter { delay: check::non_negative(delay, "delay")?, ..Default::default() });
     let request = proto::InterceptRequest { shooter, projectile, arc, limits, ..Default::default() };
-    let problem = request::problem(&request, target::at_origin(0.0), None, ceilings)?;
-    // The response has only launch velocities, and these two have none to show a direction by.
+    let problem = request::problem(&request, Some(target::at_origin(0.0)), None, ceilings)?;
+    // The response has only launch velocities: no damage or contacts, and no direction for a shot at no speed.
     match problem.projectile.launch {
         _ if problem.projectile.splash.is_some() => {
             Err(Refusal::conflict("projectile.splash", "does not go with a volley"))
         }
-        _ if problem.projectile.deflection.is_some() => {
+        _ if problem.projectile.can_deflect() => {
             let field =
-                if problem.projectile.bounce().is_some() { "projectile.bounce" } else { "projectile.homing" };
+                if problem.projectile.bounce.is_some() { "projectile.bounce" } else { "projectile.homing" };
             Err(Refusal::conflict(field, "does not go with a volley"))
         }
         Launch::Hitscan => Err(Refusal::conflict("projectile.hitscan", "does not go with a volley")),
         Launch::Speed(0.0) => Err(Refusal::invalid("projectile.speed", "must be above zero in a volley")),
+        Launch::MinSpeed if problem.projectile.flight.thrust().acceleration > 0.0 => {
+            Err(Refusal::conflict("projectile.thrust", "does not go with projectile.min_speed in a volley"))
+        }
         _ => Ok(problem),
     }
 }

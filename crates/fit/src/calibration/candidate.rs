@@ -1,6 +1,7 @@
 //! A spec that might explain the flights, and the shots that it fires.
 
 use glam::DVec3;
+use leadshot_aim::flight::Start;
 use leadshot_aim::mount::Muzzle;
 use leadshot_aim::{WorkBudget, direction_of};
 use leadshot_engine::proto;
@@ -53,8 +54,14 @@ impl Candidate {
         let (speed, until) = (self.constants[SPEED], *times.last()?);
         let tolerance = INTEGRATION_ERROR * speed * until;
         let direction = direction_of(aim)?;
-        let curve = flight.fire(Muzzle::moving_at(direction * speed), direction, until, tolerance, work);
-        (work.charge(times.len() as u64) && curve.error().is_finite())
+        let curve = flight.fly(
+            Start::new(Muzzle::moving_at(direction * speed), direction),
+            None,
+            until,
+            tolerance,
+            work,
+        );
+        (work.charge(times.len() as u64) && curve.known_until() >= until)
             .then(|| times.iter().map(|&time| curve.at(time)).collect())
     }
 }

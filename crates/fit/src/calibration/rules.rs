@@ -29,7 +29,13 @@ impl Rule {
             let engines = engines.map(|engine| (engine, StepOrder::Unspecified));
             let loops = values().filter(move |_| substeps == 0).map(|order| (PhysicsEngine::Custom, order));
             engines.chain(loops).map(move |(engine, order)| Self {
-                stepping: Some(Stepping { engine: engine.into(), tick, substeps, order: order.into() }),
+                stepping: Some(Stepping {
+                    engine: engine.into(),
+                    tick,
+                    substeps,
+                    order: order.into(),
+                    discrete: false,
+                }),
                 complexity,
             })
         });

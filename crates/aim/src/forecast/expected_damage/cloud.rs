@@ -113,15 +113,18 @@ impl<'a> Cloud<'a> {
             let path = Move::between(from.truncate() - centre(from.w), to.truncate() - centre(to.w));
             let passes_near = path.from.reject_from(path.shift).length_squared() <= body.bound * body.bound
                 || path.shift == DVec3::ZERO;
+            // A body that turns is taken as it is when the shot is at its aim point.
+            let [from_body, shift] =
+                [path.from, path.shift].map(|vector| problem.target.unturned(vector, end.w));
             let touch = passes_near
-                .then(|| body.sweep(path, 0.0))
+                .then(|| body.sweep(Move { from: from_body, shift }, 0.0))
                 .flatten()
                 .map(|(along, hitbox)| (from.lerp(to, along), hitbox));
             let burst = match touch {
                 Some((at, hitbox)) => {
                     risk += member.scenario.weight * f64::from(is_unsafe(at.truncate(), DVec3::ZERO, at.w));
                     if body.hitboxes[hitbox].value > 0.0 {
-                        return (self.goal.of_touch(hitbox), true);
+                        return (self.goal.of_reaching(hitbox), true);
                     }
                     Some((at.truncate(), at.w))
                 }

@@ -14,6 +14,7 @@ use crate::context::{Aim, SolveContext};
 use crate::fly::Ray;
 use crate::judge::Verdict;
 use crate::propose::{Branch, on_branch};
+use crate::roots::compass_search;
 use crate::solution::Solution;
 use crate::solve::{Decision, Odds, damage, describe};
 use cloud::{Cloud, Expectation, Member};
@@ -24,8 +25,6 @@ const SURFACES: usize = 6;
 const SEARCHED_STARTS: usize = 2;
 /// The steps of the compass search, in radii of the body or of the blast's stronger part.
 const STEPS: [f64; 3] = [0.8, 0.35, 0.15];
-/// The most moves along one axis at each step size.
-const MOVES: u32 = 2;
 /// Scenarios that a shot is flown against, to find one to report.
 const WITNESSES: usize = 4;
 
@@ -125,7 +124,9 @@ impl<'c, 'a> Optimiser<'c, 'a> {
             .iter()
             .filter(|hitbox| hitbox.value > 0.0)
             .take(SURFACES)
-            .map(|hitbox| places[0] + hitbox.solid.middle())
+            .map(|hitbox| {
+                places[0] + self.context.problem.target.turned(hitbox.solid.middle(), self.cloud.time)
+            })
             .collect();
         for (blast, place) in blast.into_iter().flat_map(|blast| places.map(|place| (blast, place))) {
             let surfaces =
@@ -138,39 +139,22 @@ impl<'c, 'a> Optimiser<'c, 'a> {
         starts
             .iter_mut()
             .take(if blast.is_some() { SEARCHED_STARTS } else { 1 })
-            .for_each(|start| self.compass_search(start, arrival));
+            .for_each(|start| self.improve(start, arrival));
         self.sort(&mut starts);
         starts
     }
 
-    /// Compass search. The aim point moves along the surface if the shot bursts near it, and otherwise across
-    /// the shot's path.
-    fn compass_search(&self, best: &mut Start<'a>, arrival: DVec3) {
+    /// The aim point moves along the surface if the shot bursts near it, and otherwise across the shot's path.
+    fn improve(&self, best: &mut Start<'a>, arrival: DVec3) {
         let (bound, reach) = (self.cloud.goal.body.bound, self.context.problem.forecast_radius());
         let surface = best.shot.contact.filter(|contact| {
             self.cloud.goal.blast.is_some() && contact.position.distance(best.point) <= reach
         });
         let (normal, size) = surface.map_or((arrival, bound / 2.0), |contact| (contact.normal, reach));
-        let (across, along) = normal.any_orthonormal_pair();
-        for step in STEPS.map(|step| step * size) {
-            for way in [across, along] {
-                for sign in [1.0, -1.0] {
-                    let mut moves = 0;
-                    while let Some(next) = self
-                        .try_point(best.point + way * sign * step)
-                        .filter(|next| self.merit(&next.shot) > self.merit(&best.shot))
-                    {
-                        (*best, moves) = (next, moves + 1);
-                        if moves == MOVES {
-                            break;
-                        }
-                    }
-                    if moves > 0 {
-                        break;
-                    }
-                }
-            }
-        }
+        let better = |best: &Start<'a>, shift: DVec3| {
+            self.try_point(best.point + shift).filter(|next| self.merit(&next.shot) > self.merit(&best.shot))
+        };
+        compass_search(best, STEPS.map(|step| step * size), |_| normal, better);
     }
 
     /// A typical scenario in which the shot does damage, and the judge's verdict on it there.

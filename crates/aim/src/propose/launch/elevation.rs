@@ -1,30 +1,35 @@
 //! A barrel at a given angle above the horizon.
 //!
 //! At every speed and bearing together, its shots form a cone whose tip is where a dropped
-//! projectile would be. The gap is the target's distance from that cone.
+//! projectile would be. The gap is the target's distance from that cone. Where the reach is not quite a sphere,
+//! the cone is the one that fits around the shot that comes nearest.
 
 use glam::DVec3;
 
-use super::fixed_speed::ReachGap;
+use super::free_speed::{FreeSpeed, Pointing};
 use super::shot_search::{ShotGap, ShotSearch};
 use crate::budget::{IterationBudget, SearchStop};
 use crate::context::{Aim, LaunchFrame};
-use crate::flight::LinearFlight;
-use crate::numbers::{MAX_MAGNITUDE, direction_of};
+use crate::numbers::direction_of;
 use crate::propose::query::{OnShot, Query, Report};
 use crate::roots::{Gap, POLISH, Sample};
 
-struct ConeGap<'a> {
-    /// The gap of a projectile with no muzzle speed, whose offset is from the cone's tip.
-    dropped: ReachGap<'a>,
+#[derive(Clone, Copy)]
+pub struct Cone<'a> {
+    frame: &'a LaunchFrame<'a>,
     up: DVec3,
     sin: f64,
     cos: f64,
 }
 
-impl ConeGap<'_> {
+impl<'a> Cone<'a> {
+    pub fn new(frame: &'a LaunchFrame<'a>, degrees: f64) -> Self {
+        let (sin, cos) = degrees.to_radians().sin_cos();
+        Self { frame, up: frame.problem.projectile.up(), sin, cos }
+    }
+
     /// The direction on the cone that has the bearing of `offset`.
-    fn direction(&self, offset: DVec3) -> DVec3 {
+    pub fn direction(&self, offset: DVec3) -> DVec3 {
         // Twice, since what is left of a nearly vertical offset is rounding, in any direction.
         let flatten = |vector: DVec3| direction_of(vector.reject_from_normalized(self.up));
         let bearing = flatten(offset).filter(|flat| flat.dot(self.up).abs() < 0.5).and_then(flatten);
@@ -35,7 +40,7 @@ impl ConeGap<'_> {
     /// bearing, so this is a fixed-point iteration, which gains a factor of distance over offset each time.
     fn seen_from_root(&self, offset: DVec3) -> DVec3 {
         const STEPS: u32 = 32;
-        let LaunchFrame { problem, launch_time, .. } = *self.dropped.frame;
+        let LaunchFrame { problem, launch_time, .. } = *self.frame;
         let mut seen = offset;
         for _ in 0..if problem.shooter.muzzle_offset() > 0.0 { STEPS } else { 0 } {
             let next = offset - problem.shooter.barrel_root(launch_time, self.direction(seen));
@@ -45,55 +50,64 @@ impl ConeGap<'_> {
         }
         seen
     }
+
+    fn pointing(&self, offset: DVec3) -> Pointing {
+        let offset = self.seen_from_root(offset);
+        let direction = self.direction(offset);
+        Pointing { direction, along: offset.dot(direction) }
+    }
 }
 
-impl Gap for ConeGap<'_> {
+struct ConeGap<'a, P> {
+    cone: Cone<'a>,
+    shots: FreeSpeed<'a, P>,
+}
+
+impl<P: Fn(DVec3) -> Pointing> Gap for ConeGap<'_, P> {
     fn sample(&self, time: f64, budget: &IterationBudget<'_>) -> Result<Sample, SearchStop> {
-        let offset = self.seen_from_root(self.dropped.sample(time, budget)?.offset);
-        let height = offset.dot(self.up);
-        Ok(Sample::new(time, (offset - self.up * height) * self.sin, height * self.cos * self.sin.signum()))
+        let Cone { up, sin, cos, .. } = self.cone;
+        let offset = self.cone.seen_from_root(self.shots.arriving_at(time, budget)?.offset);
+        let height = offset.dot(up);
+        Ok(Sample::new(time, (offset - up * height) * sin, height * cos * sin.signum()))
     }
 
     fn sag(&self, from: &Sample, to: &Sample) -> f64 {
         // No factor is needed: sin * horizontal + cos * vertical is at most the whole.
-        let ReachGap { frame, flight, muzzle } = self.dropped;
-        frame.target_sag(from.time, to.time) + flight.sag(&muzzle, from.time, to.time)
+        self.shots.sag(from.time, to.time)
+    }
+
+    fn polish(&self) -> f64 {
+        self.shots.polish()
     }
 }
 
-impl ShotGap for ConeGap<'_> {
+impl<P: Fn(DVec3) -> Pointing> ShotGap for ConeGap<'_, P> {
     fn aim(&self, sample: &Sample) -> Option<Aim> {
-        let ReachGap { frame, flight, muzzle } = self.dropped;
-        let offset = self.seen_from_root(self.dropped.at(sample.time).offset);
-        let direction = self.direction(offset);
-        let distance = offset.dot(direction) - muzzle.radius_after(0.0);
-        let speed = if distance > 0.0 { distance / flight.law.weights(sample.time).velocity } else { 0.0 };
-        let possible = speed <= MAX_MAGNITUDE && distance >= -frame.problem.limits.tolerance / 2.0;
-        possible.then(|| frame.aim(sample.time, direction, speed))
+        self.shots.recall(sample.time).filter(|timed| self.shots.arrives(timed)).map(|timed| timed.aim)
     }
 
     fn last_resort(&self) -> Aim {
         // The faster the shot, the nearer it comes to a target above its line. This one is fast
         // enough to fall by only a hundredth of the distance.
-        let ReachGap { frame, flight, .. } = self.dropped;
+        let (frame, problem) = (self.cone.frame, self.cone.frame.problem);
         let target = frame.target_at(0.0);
-        let time =
-            (target.length() / flight.gravity.length() / 50.0).sqrt().min(frame.problem.limits.max_time);
-        self.aim(&self.dropped.at(time)).unwrap_or_else(|| frame.aim(0.0, self.direction(target), 0.0))
+        let time = (target.length() / problem.projectile.gravity.length() / 50.0)
+            .sqrt()
+            .min(problem.limits.max_time);
+        let timed = self.shots.recall(time).unwrap_or_else(|| self.shots.roughly(time));
+        if self.shots.arrives(&timed) { timed.aim } else { frame.aim(0.0, self.cone.direction(target), 0.0) }
     }
 }
 
 pub fn find(
     frame: &LaunchFrame<'_>,
-    flight: &LinearFlight,
     degrees: f64,
     query: Query,
     budget: &IterationBudget<'_>,
     on_shot: OnShot<'_>,
 ) -> Report {
-    let (sin, cos) = degrees.to_radians().sin_cos();
-    let dropped = ReachGap { frame, flight, muzzle: frame.muzzle(0.0) };
-    let gap = ConeGap { dropped, up: frame.problem.projectile.flight.up(), sin, cos };
-    let fall_time = (2.0 * frame.target_at(0.0).length() / flight.gravity.length()).sqrt();
+    let cone = Cone::new(frame, degrees);
+    let gap = ConeGap { cone, shots: FreeSpeed::new(frame, |offset| cone.pointing(offset)) };
+    let fall_time = (2.0 * frame.target_at(0.0).length() / frame.problem.projectile.gravity.length()).sqrt();
     ShotSearch { frame, gap: &gap, times: 0.0..=query.max_time, query }.iterate(fall_time, budget, on_shot)
 }

@@ -16,15 +16,15 @@ use crate::strategy::{Strategy, closed_form};
 /// that find the closest miss.
 const CLOSED_FORM_SAMPLES: u32 = 1000;
 
-pub struct ReachGap<'a> {
-    pub frame: &'a LaunchFrame<'a>,
-    pub flight: &'a LinearFlight,
-    pub muzzle: Muzzle,
+struct ReachGap<'a> {
+    frame: &'a LaunchFrame<'a>,
+    flight: &'a LinearFlight,
+    muzzle: Muzzle,
 }
 
 impl ReachGap<'_> {
     #[inline(always)]
-    pub fn at(&self, time: f64) -> Sample {
+    fn at(&self, time: f64) -> Sample {
         let reach = self.flight.reach(&self.muzzle, time);
         Sample::new(time, self.frame.target_at(time) - reach.centre, self.muzzle.sphere_radius(reach.radius))
     }
@@ -64,7 +64,7 @@ pub fn find(
 ) -> Report {
     let gap = ReachGap { frame, flight, muzzle: frame.muzzle(speed) };
     let shots = ShotSearch { frame, gap: &gap, times: 0.0..=query.max_time, query };
-    match (query.strategy, frame.motion.coefficients()) {
+    match (query.strategy, frame.target_coefficients()) {
         (Strategy::ClosedForm, Some(target)) => {
             let mut quartic = quartic(frame, target, flight, speed);
             quartic.0[0] -= frame.problem.shooter.muzzle_offset().powi(2);
@@ -106,13 +106,15 @@ pub fn shortcut(
     if root.miss() <= tolerance * POLISH { Some(frame.aim(time, root.offset, speed)) } else { None }
 }
 
-/// The target's present distance over the muzzle speed. For a rocket that starts at rest, the time
-/// in which its thrust covers that distance.
+/// The target's present distance over the muzzle speed. For a shot that starts at rest, the time
+/// in which its thrust, or else gravity, covers that distance.
 pub fn direct_time(frame: &LaunchFrame<'_>, speed: f64) -> f64 {
     let distance = frame.target_at(0.0).length();
     if speed > 0.0 {
         distance / speed
     } else {
-        (2.0 * distance / frame.problem.projectile.flight.thrust().acceleration).sqrt()
+        let flight = &frame.problem.projectile.flight;
+        let (thrust, gravity) = (flight.thrust().acceleration, flight.gravity().length());
+        (2.0 * distance / if thrust > 0.0 { thrust } else { gravity }).sqrt()
     }
 }

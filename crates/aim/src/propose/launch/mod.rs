@@ -3,11 +3,14 @@
 mod apex;
 mod elevation;
 mod fixed_speed;
+mod free_speed;
 mod min_speed;
 mod ranging;
 mod shot_search;
 mod timed;
 mod trial_shots;
+
+use glam::DVec3;
 
 use super::query::{OnShot, Query, Report, SearchEnd};
 use crate::budget::IterationBudget;
@@ -15,6 +18,8 @@ use crate::context::{Aim, LaunchFrame};
 use crate::flight::Flight;
 use crate::problem::Launch;
 use crate::strategy::Strategy;
+use apex::Apex;
+use elevation::Cone;
 
 pub fn find(
     frame: &LaunchFrame<'_>,
@@ -28,26 +33,50 @@ pub fn find(
     {
         return Report { ending: SearchEnd::Stopped(stop), attempt: aim, shortfall: 0.0 };
     }
-    match (projectile.launch, &projectile.flight) {
-        (Launch::Speed(speed), Flight::Linear(flight)) => {
-            fixed_speed::find(frame, flight, speed * frame.power, query, budget, on_shot)
+    match projectile.launch {
+        Launch::Speed(speed) => at_speed(frame, speed * frame.power, query, budget, on_shot),
+        Launch::Hitscan => timed::find_beam(frame, query, budget, on_shot),
+        Launch::FlightTime(time) => timed::find(frame, time, query, budget, on_shot),
+        Launch::ApexHeight(height) => apex::find(frame, height, query, budget, on_shot),
+        Launch::Elevation(angle) => elevation::find(frame, angle, query, budget, on_shot),
+        Launch::MinSpeed => min_speed::find(frame, query, budget, on_shot),
+    }
+}
+
+fn at_speed(
+    frame: &LaunchFrame<'_>,
+    speed: f64,
+    query: Query,
+    budget: &IterationBudget<'_>,
+    on_shot: OnShot<'_>,
+) -> Report {
+    match &frame.problem.projectile.flight {
+        Flight::Linear(flight) => fixed_speed::find(frame, flight, speed, query, budget, on_shot),
+        Flight::Quadratic(flight) => trial_shots::find(frame, flight, speed, query, budget, on_shot),
+        Flight::Simulated(flight) => trial_shots::find(frame, &**flight, speed, query, budget, on_shot),
+    }
+}
+
+/// The muzzle velocity near this one that has the launch's elevation or peak, if it has either.
+pub fn constrained(frame: &LaunchFrame<'_>, velocity: DVec3) -> Option<DVec3> {
+    match frame.problem.projectile.launch {
+        Launch::Elevation(angle) => Some(Cone::new(frame, angle).direction(velocity) * velocity.length()),
+        Launch::ApexHeight(height) => Apex::new(frame, height).lifted(velocity),
+        _ => Some(velocity),
+    }
+}
+
+/// Whether a shot that no launch proposed meets the launch's constraint. It flies free until `first_contact`.
+pub fn allows(frame: &LaunchFrame<'_>, aim: &Aim, first_contact: f64) -> bool {
+    /// Radians, and the fraction of a time.
+    const ROUNDING: f64 = 1e-7;
+    match frame.problem.projectile.launch {
+        Launch::FlightTime(time) => (aim.flight_time - time).abs() <= ROUNDING * time,
+        Launch::Elevation(angle) => {
+            Cone::new(frame, angle).direction(aim.direction).distance(aim.direction) <= ROUNDING
         }
-        (Launch::Speed(speed), Flight::Quadratic(flight)) => {
-            trial_shots::find(frame, flight, speed * frame.power, query, budget, on_shot)
-        }
-        (Launch::Speed(speed), Flight::Simulated(flight)) => {
-            trial_shots::find(frame, &**flight, speed * frame.power, query, budget, on_shot)
-        }
-        (Launch::Hitscan, _) => timed::find_beam(frame, query, budget, on_shot),
-        (Launch::FlightTime(time), Flight::Linear(flight)) => {
-            timed::find(frame, flight, time, query, budget, on_shot)
-        }
-        (Launch::ApexHeight(height), _) => apex::find(frame, height, query, budget, on_shot),
-        (Launch::Elevation(angle), Flight::Linear(flight)) => {
-            elevation::find(frame, flight, angle, query, budget, on_shot)
-        }
-        (Launch::MinSpeed, Flight::Linear(flight)) => min_speed::find(frame, flight, query, budget, on_shot),
-        (_, Flight::Quadratic(_) | Flight::Simulated(_)) => unreachable!("only a `speed` launch takes these"),
+        Launch::ApexHeight(height) => Apex::new(frame, height).is_met(aim, first_contact),
+        Launch::Speed(_) | Launch::Hitscan | Launch::MinSpeed => true,
     }
 }
 
@@ -75,7 +104,7 @@ pub fn shortcut(frame: &LaunchFrame<'_>, lob: bool, budget: &IterationBudget<'_>
     if problem.shooter.muzzle_offset() > 0.0 {
         return None;
     }
-    let aim = match (problem.strategy, &problem.projectile.flight, frame.motion.coefficients()) {
+    let aim = match (problem.strategy, &problem.projectile.flight, frame.target_coefficients()) {
         (Strategy::ClosedForm, Flight::Linear(flight), Some(target)) if budget.work.charge(1) => {
             fixed_speed::shortcut(frame, target, flight, speed, lob)
         }

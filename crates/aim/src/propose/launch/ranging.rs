@@ -29,8 +29,7 @@ pub fn shortcut(
     lob: bool,
     budget: &IterationBudget<'_>,
 ) -> Option<Aim> {
-    let (limits, muzzle) = (frame.problem.limits, frame.muzzle(speed));
-    let top_speed = |time: f64| frame.motion.top_speed(frame.launch_time + time);
+    let (limits, top_speed) = (frame.problem.limits, |time: f64| frame.target_top_speed(time));
     let (law, starts_slow) = (flight.law(), top_speed(0.0) >= speed);
     let has_thrust = law.thrust.acceleration > 0.0;
     // With thrust the proofs are rules of thumb, which only a strategy that may overlook a shot can use.
@@ -44,11 +43,12 @@ pub fn shortcut(
     for _ in 0..MAX_TRIALS {
         budget.spend().ok().filter(|()| time > 0.0 && time < limits.max_time)?;
         let exactness = (miss * ROUGHNESS).max(limits.tolerance);
-        let arrival = flight.arrival(muzzle, corrector.direction, time, exactness, budget.work)?;
+        let start = frame.start(speed, corrector.direction);
+        let arrival = flight.arrival(start, time, exactness, budget.work)?;
         let (wait, offset) = meeting(frame, &arrival, time);
         let wanted = direction_of(offset)?;
         let error =
-            flight.anisotropy(&muzzle, time) * arrival.reach.radius * wanted.distance(corrector.direction);
+            flight.anisotropy(&start, time) * arrival.reach.radius * wanted.distance(corrector.direction);
         // What the expansion in `meeting` leaves out.
         let truncation_error = flight.truncation_error(&arrival, speed, wait);
         let unmet = (offset.length() - arrival.radius_after(wait)).abs();
@@ -63,7 +63,7 @@ pub fn shortcut(
 
             return certain.then(|| frame.aim(time, wanted, speed));
         }
-        corrector.correct(wanted - corrector.direction);
+        corrector.turn(wanted - corrector.direction);
     }
     None
 }

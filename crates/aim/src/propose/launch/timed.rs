@@ -1,10 +1,8 @@
 //! Launches whose flight time is known, so that there is nothing to search for.
 
-use super::fixed_speed::ReachGap;
+use super::free_speed::{Timed, any_way};
 use crate::budget::IterationBudget;
 use crate::context::{Aim, LaunchFrame};
-use crate::flight::LinearFlight;
-use crate::numbers::MAX_MAGNITUDE;
 use crate::propose::query::{OnShot, Query, Report, SearchEnd};
 
 pub fn find_beam(
@@ -23,25 +21,21 @@ pub fn find_beam(
 
 pub fn find(
     frame: &LaunchFrame<'_>,
-    flight: &LinearFlight,
     flight_time: f64,
     query: Query,
     budget: &IterationBudget<'_>,
     on_shot: OnShot<'_>,
 ) -> Report {
-    let (aim, shortfall) = arriving_at(frame, flight, flight_time);
-    offer(aim, shortfall, query, budget, on_shot)
+    let shots = any_way(frame);
+    match shots.recall(flight_time).map_or_else(|| shots.arriving_at(flight_time, budget), Ok) {
+        Ok(timed) => offer(timed.aim, shortfall(frame, &timed), query, budget, on_shot),
+        Err(stop) => Report::stopped(stop, shots.roughly(flight_time).aim),
+    }
 }
 
-/// The shot that comes nearest to the target at exactly `time`, and by how much it misses.
-pub fn arriving_at(frame: &LaunchFrame<'_>, flight: &LinearFlight, time: f64) -> (Aim, f64) {
-    let dropped = ReachGap { frame, flight, muzzle: frame.muzzle(0.0) }.at(time);
-    let carry = flight.law.weights(time).velocity;
-    let gap = frame.muzzle(0.0).gap_to(dropped.offset.length());
-    let speed = if gap > 0.0 { (gap / carry).min(MAX_MAGNITUDE) } else { 0.0 };
-    let (toward, is_exact) = frame.sight_through(dropped.offset);
-    let aim = frame.aim(time, toward, speed);
-    (aim, if is_exact { (gap - speed * carry).abs() } else { frame.miss_distance(&aim) })
+/// An offset barrel has no line through a point that is too near to its axis, and so misses that by more.
+pub fn shortfall(frame: &LaunchFrame<'_>, timed: &Timed) -> f64 {
+    if frame.sight_through(timed.offset).1 { timed.shortfall } else { frame.miss_distance(&timed.aim) }
 }
 
 /// Hands over a launch's only shot, if it is one.

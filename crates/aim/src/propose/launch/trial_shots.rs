@@ -1,4 +1,4 @@
-//! A given muzzle speed under quadratic drag, spin or a cap, where the reach is no longer quite a sphere.
+//! A given muzzle speed under any forces for which the reach is no longer quite a sphere.
 //!
 //! Each trial shot gives the sphere that fits the reach around its own direction. For a flight
 //! time, trials are repeated until the direction to the target from that sphere's centre is the
@@ -13,7 +13,7 @@ use super::fixed_speed::direct_time;
 use super::shot_search::{ShotGap, ShotSearch};
 use crate::budget::{IterationBudget, SearchStop};
 use crate::context::{Aim, LaunchFrame};
-use crate::flight::TrialFlight;
+use crate::flight::{Start, TrialFlight};
 use crate::mount::Muzzle;
 use crate::numbers::direction_of;
 use crate::propose::corrector::Corrector;
@@ -35,18 +35,24 @@ struct TrialGap<'a, F> {
     direction: Cell<DVec3>,
 }
 
+impl<F> TrialGap<'_, F> {
+    fn start(&self, direction: DVec3) -> Start {
+        self.frame.start(self.muzzle.speed, direction)
+    }
+}
+
 impl<F: TrialFlight> Gap for TrialGap<'_, F> {
     fn sample(&self, time: f64, budget: &IterationBudget<'_>) -> Result<Sample, SearchStop> {
         let tolerance = self.frame.problem.limits.tolerance;
         let target = self.frame.target_at(time);
-        let anisotropy = self.flight.anisotropy(&self.muzzle, time);
+        let anisotropy = self.flight.anisotropy(&self.start(self.direction.get()), time);
         let mut corrector = Corrector::new(self.direction.get());
         let mut trials = 0;
         loop {
             budget.spend()?;
             trials += 1;
             let tried = corrector.direction;
-            let reach = self.flight.arrival(self.muzzle, tried, time, tolerance, budget.work);
+            let reach = self.flight.arrival(self.start(tried), time, tolerance, budget.work);
             let reach = reach.ok_or(SearchStop::Exhausted)?.reach;
             let sample = Sample::new(time, target - reach.centre, self.muzzle.sphere_radius(reach.radius));
             let wanted = direction_of(self.frame.sight_through(sample.offset).0).unwrap_or(tried);
@@ -56,7 +62,7 @@ impl<F: TrialFlight> Gap for TrialGap<'_, F> {
                 self.direction.set(wanted);
                 return Ok(Sample { error: error.min(enough.max(sample.miss() / 2.0)), ..sample });
             }
-            corrector.correct(wanted - tried);
+            corrector.turn(wanted - tried);
         }
     }
 
@@ -64,9 +70,10 @@ impl<F: TrialFlight> Gap for TrialGap<'_, F> {
         // The two spheres fit two directions, and the reach between them may bulge or dip. This
         // term is an estimate with a margin, where the others are bounds.
         let turned = from.offset.normalize_or_zero().distance_squared(to.offset.normalize_or_zero());
-        let bulge = self.flight.anisotropy(&self.muzzle, to.time) * to.reach * turned / 8.0;
+        let start = self.start(self.direction.get());
+        let bulge = self.flight.anisotropy(&start, to.time) * to.reach * turned / 8.0;
         self.frame.target_sag(from.time, to.time)
-            + self.flight.sag(&self.muzzle, from.time, to.time)
+            + self.flight.sag(&start, from.time, to.time)
             + self.muzzle.sphere_sag(from.reach, to.reach)
             + bulge
             + from.error.max(to.error)

@@ -14,6 +14,7 @@ use crate::budget::SearchStop;
 use crate::context::SolveContext;
 use crate::fly::Ray;
 use crate::judge::{Blast, Body, Score};
+use crate::roots::bisect;
 use crate::scene::Contact;
 
 /// Shots flown at surfaces. Each that fails finds a new obstruction, and one or two are usual.
@@ -45,7 +46,7 @@ type Promise<'a> = (Surface<'a>, f64, Option<usize>);
 pub fn search<'g, 'a>(trials: &mut Trials<'g, 'a>, blast: &'g Blast<'a>) -> Result<(), SearchStop> {
     let (context, body) = (trials.context, &trials.goal.body);
     let proposal = trials.propose(context.offset_by(DVec3::ZERO))?;
-    if context.problem.surroundings.is_none() || (proposal.shot().is_none() && trials.is_later_arc()) {
+    if context.problem.scene().is_none() || (proposal.shot().is_none() && trials.is_later_arc()) {
         return Ok(());
     }
     let (aim, reach) = (proposal.aim(), blast.splash.radius + body.bound);
@@ -111,9 +112,8 @@ impl<'a> BlastSearch<'_, '_, 'a> {
     }
 
     fn unshielded(&self, surface: &Surface<'_>) -> f64 {
-        self.blast
-            .splash
-            .falloff(self.body.nearest(surface.point - self.context.target_at(self.time_at(surface.point))).0)
+        let time = self.time_at(surface.point);
+        self.blast.splash.falloff(self.body.nearest(surface.point - self.context.target_at(time), time).0)
     }
 
     fn expected(&self, surface: &Surface<'_>) -> f64 {
@@ -132,8 +132,9 @@ impl<'a> BlastSearch<'_, '_, 'a> {
         // Alternating projections between the surface and the body, which moves while the shot flies.
         let mut nearest = self.touching(surface, self.centre);
         for _ in 0..3 {
-            let centre = self.context.target_at(self.time_at(nearest.point));
-            nearest = self.touching(surface, centre + self.body.nearest(nearest.point - centre).1);
+            let time = self.time_at(nearest.point);
+            let centre = self.context.target_at(time);
+            nearest = self.touching(surface, centre + self.body.nearest(nearest.point - centre, time).1);
         }
         let mut best = (nearest, self.expected(&nearest));
         if best.1 > 0.0 {
@@ -162,16 +163,13 @@ impl<'a> BlastSearch<'_, '_, 'a> {
             (across * bearing.cos() + along * bearing.sin()) * (self.blast.splash.radius + self.body.bound);
         let at = |distance: f64| self.touching(from, from.point + way * distance);
         let (mut hidden, mut last) = (0.0, from.point);
-        for mut open in RINGS {
+        for open in RINGS {
             let surface = at(open);
             // Past a surface's edge, every ring gives the same point.
             if std::mem::replace(&mut last, surface.point) == surface.point {
                 break;
             } else if self.expected(&surface) > 0.0 {
-                for _ in 0..BISECTIONS {
-                    let middle = f64::midpoint(hidden, open);
-                    *if self.expected(&at(middle)) > 0.0 { &mut open } else { &mut hidden } = middle;
-                }
+                let [open, _] = bisect([open, hidden], BISECTIONS, |far| self.expected(&at(far)) > 0.0);
                 let surface = at(open + MARGIN);
                 return Some((surface, self.expected(&surface))).filter(|found| found.1 > least);
             } else if self.unshielded(&surface) <= least && open < 1.0 && self.unshielded(&surface) > 0.0 {

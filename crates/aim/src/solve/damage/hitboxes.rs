@@ -1,4 +1,6 @@
 //! Aims at the most valuable hitbox that can be hit: at its middle, or well inside what is left of it.
+//!
+//! Aim points and directions here are in the frame of the body.
 
 use glam::{DVec2, DVec3};
 
@@ -39,7 +41,7 @@ pub fn search(trials: &mut Trials<'_, '_>) -> Result<(), SearchStop> {
                 continue;
             }
             let point = SolveContext {
-                contact_distance: size(index) + trials.goal.body.radius,
+                contact_distance: size(index) + trials.goal.body.reach,
                 ..context.offset_by(middle)
             };
             let proposal = trials.propose(point)?;
@@ -50,7 +52,7 @@ pub fn search(trials: &mut Trials<'_, '_>) -> Result<(), SearchStop> {
             if proposal.shot().is_some() && is_settled(trials, index) {
                 return Ok(());
             }
-            arrival.get_or_insert_with(|| Ray::new(point, proposal.aim()).arrival());
+            arrival.get_or_insert_with(|| Ray::new(point, proposal.aim()).arrival_on_body());
             obstructions.learn(trials, middle, proposal, &score, Some(index))?;
         }
         for &index in equals {
@@ -62,7 +64,7 @@ pub fn search(trials: &mut Trials<'_, '_>) -> Result<(), SearchStop> {
 
 /// Whether a hit is in hand that does as much as a touch of this hitbox would.
 fn is_settled(trials: &Trials<'_, '_>, index: usize) -> bool {
-    trials.best.is_some() && trials.damage() >= trials.goal.of_touch(index)
+    trials.best.is_some() && trials.damage() >= trials.goal.of_reaching(index)
 }
 
 /// The middle may lie inside something, so what counts is the point at which a shot at it touches.
@@ -73,7 +75,7 @@ fn middle_is_open(
     arrival: DVec3,
 ) -> bool {
     let body = &trials.goal.body;
-    let touch = Outline::new(&body.hitboxes[index].solid, body.radius, arrival).touch(DVec2::ZERO);
+    let touch = Outline::new(&body.hitboxes[index].solid, body.reach, arrival).touch(DVec2::ZERO);
     touch.is_none_or(|touch| obstructions.allow(touch, Some(index)))
 }
 
@@ -84,7 +86,7 @@ fn search_outline<'a>(
     arrival: DVec3,
 ) -> Result<(), SearchStop> {
     let (context, body) = (trials.context, &trials.goal.body);
-    let outline = Outline::new(&body.hitboxes[index].solid, body.radius, arrival);
+    let outline = Outline::new(&body.hitboxes[index].solid, body.reach, arrival);
     if is_settled(trials, index) || obstructions.hide_all(&outline.corners(), Some(index)) {
         return Ok(());
     }

@@ -54,7 +54,7 @@ pub fn search<'a>(
 }
 
 fn on_one_arc(trials: &mut Trials<'_, '_>) -> Result<(), SearchStop> {
-    let bursts_on_surfaces = trials.context.problem.projectile.bounce().is_none();
+    let bursts_on_surfaces = trials.context.problem.projectile.bounce.is_none();
     let Some(blast) = trials.goal.blast.as_ref().filter(|_| bursts_on_surfaces) else {
         return hitboxes::search(trials);
     };
@@ -65,5 +65,9 @@ fn on_one_arc(trials: &mut Trials<'_, '_>) -> Result<(), SearchStop> {
         return if trials.best.is_some() { Ok(()) } else { hitboxes::search(trials) };
     }
     hitboxes::search(trials)?;
-    if trials.damage() >= AS_GOOD_AS_A_BLAST { Ok(()) } else { bursts::search(trials, blast) }
+    if trials.damage() >= AS_GOOD_AS_A_BLAST * trials.goal.of_nearest_blast() {
+        Ok(())
+    } else {
+        bursts::search(trials, blast)
+    }
 }

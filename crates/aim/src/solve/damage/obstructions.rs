@@ -22,7 +22,7 @@ const MAX_FRAGMENTS: usize = 3;
 enum Obstruction<'a> {
     /// A stretch of the shot against one piece, or else against the whole scene.
     Scenery { piece: Option<Piece<'a>>, ends: [Linear; 2], radius: f64 },
-    /// The last stretch, relative to the target's centre, against a hitbox.
+    /// The last stretch, in the frame of the body, against a hitbox.
     Hitbox { index: usize, ends: [Linear; 2] },
     /// Points behind this plane are out of range.
     Range { point: DVec3, normal: DVec3 },
@@ -80,7 +80,12 @@ impl<'g, 'a> Obstructions<'g, 'a> {
     ) -> Result<(), SearchStop> {
         let ray = Ray::new(self.anchor.offset_by(offset), proposal.aim());
         if let Proposal::Miss(_) = proposal {
-            let miss = ray.frame.relative(&ray.curve, 1.0);
+            let frame = &ray.frame;
+            let miss = if self.anchor.arm.is_some() {
+                frame.on_body(&ray.curve, 1.0)
+            } else {
+                frame.relative(&ray.curve, 1.0)
+            };
             self.known
                 .extend(direction_of(miss).map(|normal| Obstruction::Range { point: offset + miss, normal }));
             return Ok(());
@@ -130,7 +135,7 @@ impl<'g, 'a> Obstructions<'g, 'a> {
         let (model, _) = self.model.as_ref()?;
         let relative = |ray: &Ray<'_>, fraction: f64| {
             let at = ray.at(fraction);
-            (at.truncate() - self.centre.target_at(at.w)).extend(0.0)
+            self.centre.problem.target.unturned(at.truncate() - self.centre.target_at(at.w), at.w).extend(0.0)
         };
         // The shortest last stretch that starts outside the body.
         let mut starts = (0..12).rev().map(|halvings| 1.0 - 0.5_f64.powi(halvings));
@@ -154,7 +159,8 @@ impl<'g, 'a> Obstructions<'g, 'a> {
                     Move::between(ends[0].at(offset).truncate(), ends[1].at(offset).truncate()),
                     &self.goal.body,
                 );
-                wanted != Some(*index) && body.hitboxes[*index].solid.sweep(path, body.radius).is_some()
+                wanted != Some(*index)
+                    && body.hitboxes[*index].solid.sweep(path, body.reach_of(*index)).is_some()
             }
             Obstruction::Scenery { piece, ends, radius } => self.caster.as_ref().is_some_and(|caster| {
                 let [from, to] = ends

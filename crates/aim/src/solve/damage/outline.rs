@@ -3,6 +3,7 @@
 use glam::{DVec2, DVec3};
 
 use crate::numbers::direction_of;
+use crate::roots::bisect;
 use crate::scene::{Convex, Move, Solid};
 
 /// A Fibonacci lattice has this many points, each this many rows from the last. No two share a row or
@@ -69,14 +70,8 @@ impl<'a> Outline<'a> {
     pub fn centred(&self, mut place: DVec2, is_open: impl Fn(DVec3) -> bool) -> DVec2 {
         let open = |place: DVec2| self.touch(place).is_some_and(&is_open);
         for axis in [DVec2::X, DVec2::Y] {
-            let [ahead, behind] = [axis, -axis].map(|way| {
-                let (mut inside, mut outside) = (0.0, 1.0 - place.dot(way));
-                for _ in 0..BISECTIONS {
-                    let middle = f64::midpoint(inside, outside);
-                    *if open(place + way * middle) { &mut inside } else { &mut outside } = middle;
-                }
-                inside
-            });
+            let [ahead, behind] = [axis, -axis]
+                .map(|way| bisect([0.0, 1.0 - place.dot(way)], BISECTIONS, |far| open(place + way * far))[0]);
             place =
                 Some(place + axis * (ahead - behind) / 2.0).filter(|&middle| open(middle)).unwrap_or(place);
         }

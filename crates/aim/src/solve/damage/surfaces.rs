@@ -34,13 +34,15 @@ pub fn near<'a>(
     arrival: DVec3,
 ) -> Vec<Surface<'a>> {
     let projectile = &context.problem.projectile;
-    let (Some(view), Some(splash)) = (context.problem.surroundings, projectile.splash) else {
+    let (Some(view), Some(splash)) = (context.problem.scene(), projectile.splash) else {
         return Vec::new();
     };
     let mut pieces = view.near(centre, reach + projectile.radius, time, context.work);
     pieces.sort_by(|one, other| one.1.distance.total_cmp(&other.1.distance));
     let mut surfaces = Vec::<Surface<'a>>::new();
-    let pieces = pieces.into_iter().map(|(piece, _)| piece).filter(|piece| !piece.is_friendly());
+    // The only things that are carried are the shooter's own.
+    let is_fair_game = |piece: &Piece<'_>| !piece.is_friendly() && piece.obstacle.carrier.is_none();
+    let pieces = pieces.into_iter().map(|(piece, _)| piece).filter(is_fair_game);
     for side in pieces.flat_map(|piece| Surface::sides(piece, arrival)) {
         let surface = side.nearest_to(centre, time, projectile.radius);
         let is_fragment = !surface.piece.is_whole();

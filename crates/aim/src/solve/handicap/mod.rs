@@ -100,7 +100,7 @@ fn perturb_at_once(
     }
 
     // Wherever it now goes, it bounces or homes.
-    aim.is_deflected = context.problem.projectile.deflection.is_some();
+    aim.is_deflected = context.problem.projectile.can_deflect();
     let mut rng = draw.rng.clone();
     match handicap.inaccuracy {
         Some(Inaccuracy::Spread(degrees)) => {
@@ -127,7 +127,10 @@ fn perturb_at_once(
 /// The shot of `frame` on the same arc as `model`: the one nearest to it in flight time.
 /// If there is none, the error is the closest miss.
 fn most_like(frame: &LaunchFrame<'_>, model: &Aim) -> Result<Aim, Aim> {
-    if model.is_deflected && frame.problem.projectile.bounce().is_some() {
+    if model.is_deflected
+        && frame.problem.projectile.bounce.is_some()
+        && frame.problem.projectile.homing.is_none()
+    {
         return redirect(frame, model);
     }
     let query =

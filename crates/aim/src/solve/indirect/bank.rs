@@ -7,15 +7,14 @@ use std::collections::HashMap;
 
 use glam::DVec3;
 
-use super::rebounds::{Course, is_round, scout};
+use super::rebounds::{Course, has_doubtful_bounce, scout};
 use crate::budget::{IterationBudget, SearchStop};
 use crate::context::{Aim, SolveContext};
-use crate::flight::{Curve, Legs};
+use crate::flight::Legs;
 use crate::judge::{Centre, Damage, Verdict};
-use crate::problem::Bounce;
-use crate::propose::{fan, fired_along, minimise_miss};
-use crate::roots::POLISH;
-use crate::scene::{Contact, Convex};
+use crate::problem::{Bounce, Launch, Problem};
+use crate::propose::{fired_like, launch, launches, minimise_miss};
+use crate::roots::{POLISH, bisect};
 use crate::solve::damage::AS_GOOD_AS_A_BLAST;
 
 /// Shots in each round of the fan. With a hit in hand, however unsteady, the last is not worth flying.
@@ -30,9 +29,12 @@ const FINE: f64 = 0.002;
 /// Radians. A steady shot works when its aim is this far off, about a quarter of a degree, each of four ways.
 const AIM_ERROR: f64 = 0.004;
 const STEADY: usize = 4;
+/// Halvings in finding the lowest speed at which a course hits.
+const SLOWINGS: u32 = 8;
 
 struct Start<'a> {
-    direction: DVec3,
+    /// One of the [`launches`].
+    launch: DVec3,
     course: Course<'a>,
     miss: f64,
 }
@@ -41,6 +43,8 @@ struct Found {
     verdict: Verdict,
     /// Of the four ways.
     steadiness: usize,
+    /// Whether it still does damage if a physics engine's bounces are as far off as they can be.
+    survives: bool,
 }
 
 struct Search<'a> {
@@ -60,10 +64,10 @@ struct Search<'a> {
     found: [Option<Found>; Bounce::MOST + 1],
 }
 
-/// The best hit for each count of bounces that was looked for, fewest first. `direct` is the direction of the direct shot.
+/// The best hit for each count of bounces that was looked for, fewest first. `direct` is the direct shot.
 pub fn search<'a>(
     context: SolveContext<'a>,
-    direct: DVec3,
+    direct: &Aim,
     fewest: usize,
     budget: &'a IterationBudget<'a>,
 ) -> Vec<(usize, Verdict)> {
@@ -86,7 +90,8 @@ pub fn search<'a>(
         found: Default::default(),
     };
     // Out of iterations, what has been found still stands.
-    let _ = search.run([direct].into_iter().chain(fan(context)));
+    let first = direct.direction * if search.stretches() { direct.speed } else { 1.0 };
+    let _ = search.run([first].into_iter().chain(launches(context)));
     search
         .found
         .into_iter()
@@ -95,22 +100,15 @@ pub fn search<'a>(
         .collect()
 }
 
-/// No two engines agree on a bounce off an edge, or on where a shot that skims something round touches it.
-fn is_doubtful(curve: &Curve<'_>, contact: &Contact<'_>) -> bool {
-    /// The sine of about three degrees.
-    const SKIMMING: f64 = 0.05;
-    let arrival = (curve.at(contact.time) - curve.at(contact.time * 0.9999)).normalize_or_zero();
-    contact.piece.nearest(contact.outside()).on_edge
-        || (is_round(contact) && -arrival.dot(contact.normal) < SKIMMING)
-}
-
 impl Found {
     /// Higher is better. A blast counts by tenths, since the contract allows one.
-    fn rank(&self, tolerance: f64) -> (bool, usize, i64, f64) {
-        let is_dead_on = self.verdict.miss_distance <= tolerance;
+    fn rank(&self, problem: &Problem<'_>) -> (bool, f64, bool, usize, i64, f64) {
+        let is_dead_on = self.verdict.miss_distance <= problem.limits.tolerance;
         let worth = (self.verdict.damage() * 10.0).round() as i64 * (1 + self.steadiness as i64);
         (
             is_dead_on && self.verdict.damage() == 0.0,
+            if let Launch::MinSpeed = problem.projectile.launch { -self.verdict.aim.speed } else { 0.0 },
+            self.survives,
             if worth > 0 { 0 } else { self.steadiness },
             worth,
             -self.verdict.aim.impact_time(),
@@ -119,13 +117,21 @@ impl Found {
 }
 
 impl<'a> Search<'a> {
-    fn run(&mut self, mut directions: impl Iterator<Item = DVec3>) -> Result<(), SearchStop> {
+    /// Whether the launch leaves the speed free.
+    fn stretches(&self) -> bool {
+        self.context.first_launch().given_speed().is_none()
+    }
+
+    fn run(&mut self, mut launches: impl Iterator<Item = DVec3>) -> Result<(), SearchStop> {
         let problem = self.context.problem;
         let rounds = if problem.projectile.is_indirect() { ROUNDS.len() } else { 2 };
         for (round, shots) in ROUNDS.into_iter().enumerate().take(rounds) {
-            for direction in directions.by_ref().take(shots) {
-                let flown = self.scout(direction, problem.longest_flight(), ROUGH)?;
-                self.note(direction, &flown);
+            // With a speed to choose as well, there is more to cover.
+            let shots = if self.stretches() { 2 * shots } else { shots };
+            for launch in launches.by_ref().take(shots) {
+                if let Some(aim) = fired_like(self.context, launch) {
+                    self.note(launch, &aim, &self.scout(&aim, problem.longest_flight(), ROUGH)?);
+                }
             }
             for bounces in 0..=Bounce::MOST {
                 for _ in 0..shots / SHOTS_A_CORRECTION[usize::from(bounces > 1)] {
@@ -154,7 +160,9 @@ impl<'a> Search<'a> {
     fn is_satisfying(&self, found: &Found) -> bool {
         let is_full = match &self.goal {
             None => found.verdict.miss_distance <= self.context.problem.limits.tolerance,
-            Some(goal) => goal.blast.is_none() || found.verdict.damage() >= AS_GOOD_AS_A_BLAST,
+            Some(goal) => {
+                goal.blast.is_none() || found.verdict.damage() >= AS_GOOD_AS_A_BLAST * goal.of_nearest_blast()
+            }
         };
         is_full && found.steadiness == STEADY
     }
@@ -167,22 +175,20 @@ impl<'a> Search<'a> {
         !has_fewer && !self.found[bounces].as_ref().is_some_and(is_beaten)
     }
 
-    fn scout(&self, direction: DVec3, until: f64, roughness: f64) -> Result<Legs<'a>, SearchStop> {
+    fn scout(&self, aim: &Aim, until: f64, roughness: f64) -> Result<Legs<'a>, SearchStop> {
         self.budget.spend()?;
-        let aim = fired_along(self.context, direction);
-        Ok(scout(&self.context.launching_at(aim.launch_time), &aim, until, roughness * self.range))
+        Ok(scout(&self.context.launching_at(aim.launch_time), aim, until, roughness * self.range))
     }
 
     /// Keeps the courses of a flight that are new, or much nearer than before.
-    fn note(&mut self, direction: DVec3, flown: &Legs<'a>) {
-        let frame = self.aim_point.launching_at(fired_along(self.context, direction).launch_time);
-
+    fn note(&mut self, launch: DVec3, aim: &Aim, flown: &Legs<'a>) {
+        let frame = self.aim_point.launching_at(aim.launch_time);
         let passing =
             (self.fewest..=flown.bounces.len()).filter_map(|bounces| Course::passing(&frame, flown, bounces));
         let bursting = frame.problem.projectile.splash.and_then(|_| Course::bursting(&frame, flown));
         for (course, miss) in passing.chain(bursting) {
             // The same surfaces can be met on a low arc and on a high one, which differ in time.
-            let octant = if course.bounces(&frame) == 0 { direction.is_negative_bitmask() } else { 0 };
+            let octant = if course.bounces(&frame) == 0 { launch.is_negative_bitmask() } else { 0 };
             let key = (
                 course.fingerprint(self.range, frame.problem.shooter.position),
                 (1.5 * course.time.log2()).floor() as i32,
@@ -191,84 +197,118 @@ impl<'a> Search<'a> {
             let kept = self.seen.entry(key).or_insert(f64::INFINITY);
             if miss < NEARER * *kept {
                 *kept = miss;
-                self.starts[course.bounces(&frame)].push(Start { direction, course, miss });
+                self.starts[course.bounces(&frame)].push(Start { launch, course, miss });
             }
         }
     }
 
-    fn miss(&self, course: &mut Course<'a>, direction: DVec3) -> Option<DVec3> {
-        let aim = fired_along(self.context, direction);
+    fn miss(&self, course: &mut Course<'a>, launch: DVec3) -> Option<DVec3> {
+        let aim = fired_like(self.context, launch)?;
         course.miss(&self.aim_point.launching_at(aim.launch_time), &aim)
+    }
+
+    /// The launch near this one that comes nearest on a course, and its miss, if that could be a hit.
+    fn corrected(&self, course: &mut Course<'a>, launch: DVec3, stretches: bool) -> Option<(DVec3, f64)> {
+        let precision = self.context.problem.limits.tolerance * POLISH.sqrt();
+        let (launch, miss) = minimise_miss(launch, stretches, precision, |launch| self.miss(course, launch))?;
+        // The course is left as the last trial had it, which may have been another.
+        (miss <= self.context.contact_distance + self.blast(course)).then(|| self.miss(course, launch))?;
+        Some((launch, miss))
+    }
+
+    fn blast(&self, course: &Course<'_>) -> f64 {
+        self.context.problem.projectile.splash.filter(|_| course.bursts()).map_or(0.0, |splash| splash.radius)
     }
 
     fn correct(
         &mut self,
         bounces: usize,
-        Start { direction, mut course, .. }: Start<'a>,
+        Start { launch, mut course, .. }: Start<'a>,
     ) -> Result<(), SearchStop> {
         self.budget.spend()?;
-        let (problem, tolerance) = (self.context.problem, self.context.problem.limits.tolerance);
-        let blast = problem.projectile.splash.filter(|_| course.bursts()).map_or(0.0, |splash| splash.radius);
-        let corrected = minimise_miss(direction, tolerance * POLISH.sqrt(), |direction| {
-            self.miss(&mut course, direction)
-        });
-        let Some((direction, miss)) =
-            corrected.filter(|corrected| corrected.1 <= self.context.contact_distance + blast)
-        else {
+        let Some((launch, miss)) = self.corrected(&mut course, launch, self.stretches()) else {
             return Ok(());
         };
-        // The course is left as the last trial had it, which may have been another.
-        self.miss(&mut course, direction);
-        let flown = self.scout(
-            direction,
-            if course.bursts() { problem.longest_flight() } else { course.time },
-            FINE,
-        )?;
-        if !course.is_followed_by(&flown, FINE * self.range) {
-            self.note(direction, &flown);
-            return Ok(());
+        if self.try_out(bounces, launch, &course, miss)?
+            && let Launch::MinSpeed = self.context.problem.projectile.launch
+        {
+            // The same course, at ever lower speeds.
+            let mut slowest = (launch, course);
+            bisect([launch.length(), launch.length() / 4.0], SLOWINGS, |speed| {
+                let (launch, mut course) = (slowest.0.normalize() * speed, slowest.1.clone());
+                let Some((launch, miss)) = self.corrected(&mut course, launch, false) else { return false };
+                let hits = self.try_out(bounces, launch, &course, miss) == Ok(true);
+                if hits {
+                    slowest = (launch, course);
+                }
+                hits
+            });
         }
-        let aim = Aim { flight_time: course.time, ..fired_along(self.context, direction) };
-        let allowed = miss
-            + self.context.contact_distance
-            + blast / 2.0
-            + 4.0 * AIM_ERROR * self.range.max(aim.speed * course.time);
-        let (across, along) = direction.any_orthonormal_pair();
-        let mut steadiness = 0;
-        for way in [across, -across, along, -along] {
-            let (mut course, direction) = (course.clone(), (direction + way * AIM_ERROR).normalize());
-            let is_near = self.miss(&mut course, direction).is_some_and(|miss| miss.length() <= allowed);
-            // Aimed a little low, it meets the floor that the target stands on a little early.
-            course.time *= 0.95;
-            steadiness += usize::from(
-                is_near
-                    && course.is_followed_by(
-                        &self.scout(direction, aim.flight_time * 1.1, FINE)?,
-                        FINE * self.range,
-                    ),
-            );
-        }
-        self.judge(bounces, aim, steadiness);
         Ok(())
     }
 
-    fn judge(&mut self, bounces: usize, aim: Aim, steadiness: usize) {
-        let (problem, tolerance) = (self.context.problem, self.context.problem.limits.tolerance);
+    /// Checks a corrected shot against the scene, and has it judged. Says whether it is the best of its kind so far.
+    fn try_out(
+        &mut self,
+        bounces: usize,
+        launch: DVec3,
+        course: &Course<'a>,
+        miss: f64,
+    ) -> Result<bool, SearchStop> {
+        let (problem, Some(aim)) = (self.context.problem, fired_like(self.context, launch)) else {
+            return Ok(false);
+        };
+        let flown =
+            self.scout(&aim, if course.bursts() { problem.longest_flight() } else { course.time }, FINE)?;
+        if !course.is_followed_by(&flown, FINE * self.range) {
+            self.note(launch, &aim, &flown);
+            return Ok(false);
+        }
+        let (aim, frame) =
+            (Aim { flight_time: course.time, ..aim }, self.context.launching_at(aim.launch_time));
+        if !launch::allows(&frame, &aim, course.free_time()) {
+            return Ok(false);
+        }
         let verdict = match &self.goal {
             Some(goal) => Verdict::judge(self.context, goal, aim),
             None => Verdict::judge(self.context, &Centre, aim),
         };
-        let found = Found { verdict, steadiness };
-        if found.verdict.hits()
-            && self.found[bounces].as_ref().is_none_or(|best| found.rank(tolerance) > best.rank(tolerance))
-        {
-            let curve = problem.projectile.bounce().map(|_| {
-                self.context.launching_at(aim.launch_time).curve(&aim, found.verdict.aim.flight_time)
-            });
-            if !curve.is_some_and(|curve| curve.bounces().iter().any(|contact| is_doubtful(&curve, contact)))
-            {
-                self.found[bounces] = Some(found);
-            }
+        if !verdict.hits() {
+            return Ok(false);
         }
+        let leeway = self.context.contact_distance + self.blast(course) - miss;
+        let survives = course.slip(&frame, &flown) <= leeway;
+        let found = Found { steadiness: self.steadiness(&aim, course, miss)?, survives, verdict };
+        let is_best =
+            self.found[bounces].as_ref().is_none_or(|best| found.rank(problem) > best.rank(problem))
+                && !has_doubtful_bounce(&frame, &found.verdict.aim);
+        if is_best {
+            self.found[bounces] = Some(found);
+        }
+        Ok(is_best)
+    }
+
+    /// In how many of four ways a shot can be a little off, and still keep its course and come near.
+    fn steadiness(&self, aim: &Aim, course: &Course<'a>, miss: f64) -> Result<usize, SearchStop> {
+        let allowed = miss
+            + self.context.contact_distance
+            + self.blast(course) / 2.0
+            + 4.0 * AIM_ERROR * self.range.max(aim.speed * course.time);
+        let ((across, along), frame) =
+            (aim.direction.any_orthonormal_pair(), self.aim_point.launching_at(aim.launch_time));
+        let mut steadiness = 0;
+        for way in [across, -across, along, -along] {
+            let (mut course, aim) =
+                (course.clone(), Aim { direction: (aim.direction + way * AIM_ERROR).normalize(), ..*aim });
+            let is_near = course.miss(&frame, &aim).is_some_and(|miss| miss.length() <= allowed);
+            // Aimed a little low, it meets the floor that the target stands on a little early.
+            course.time *= 0.95;
+            steadiness += usize::from(
+                is_near
+                    && course
+                        .is_followed_by(&self.scout(&aim, aim.flight_time * 1.1, FINE)?, FINE * self.range),
+            );
+        }
+        Ok(steadiness)
     }
 }

@@ -1,37 +1,48 @@
 //! Chooses which way to launch a missile that homes.
+//!
+//! A few shots that lead the target usually do. If none arrives about as soon as anything could, a fan is flown,
+//! and its best shots are improved: first toward hitting, and then toward hitting sooner.
 
 use glam::DVec3;
 
+use super::rebounds::has_doubtful_bounce;
 use crate::budget::{IterationBudget, SearchStop};
 use crate::context::{Aim, SolveContext};
-use crate::fly::guidance::trace;
+use crate::flight::{Curve, Start};
+use crate::fly::{Trajectory, separation};
 use crate::judge::{Damage, Goal, Score, Verdict};
-use crate::problem::Homing;
-use crate::propose::{Branch, fan, fired_along, on_branch};
+use crate::propose::{fired_like, launches};
+use crate::roots::{bisect, compass_search};
 use crate::solution::Outcome;
 use crate::solve::decision::Decision;
 
-/// Radians that a step of a trial shot may turn by.
-const ROUGH: f64 = 0.15;
-/// In leads of an unguided shot. A pursuer turns away from its lead, and so gains by starting with more.
+/// The tolerance of a trial, in half widths of the thinnest part of the body. Its true error is far smaller.
+const ROUGH: f64 = 4.0;
+/// In leads of a straight shot. A pursuer turns away from its lead, and so gains by starting with more.
 const LEADS: [f64; 4] = [1.0, 0.0, 2.0, 3.5];
-/// Shots in each round of the fan, which is flown only if none of those hits.
-const ROUNDS: [usize; 2] = [32, 160];
-/// A trial has arrived within this fraction of touching. One that only grazes is judged after those that have.
-const ARRIVED: f64 = 0.5;
-/// In each round: the shots that are judged, and the misses that are improved by a compass search.
+/// A shot that takes no more than this many times as long as a straight one could is soon enough.
+const SOON_ENOUGH: f64 = 1.07;
+/// Shots in each round of the fan.
+const ROUNDS: [usize; 2] = [40, 160];
+/// In each round: the shots that are judged, and those that are improved.
 const JUDGED: usize = 24;
-const CLIMBED: usize = 3;
-/// Radians.
-const CLIMBING_STEPS: [f64; 6] = [0.3, 0.12, 0.05, 0.02, 0.008, 0.003];
+const IMPROVED: usize = 3;
+/// The parts of a body that a miss is measured from.
+const PARTS: usize = 4;
+/// Radians. The finest are only for a miss.
+const STEPS: [f64; 6] = [0.3, 0.12, 0.05, 0.02, 0.008, 0.003];
+/// A hit is given up for another only if that is sooner by this fraction, since it is also likely to be narrower.
+const WORTH_A_MOVE: f64 = 0.005;
 
 #[derive(Clone, Copy)]
 struct Trial {
     direction: DVec3,
-    /// Timed at its nearest.
+    /// Timed at its touch, or else at its nearest.
     aim: Aim,
-    /// How far it is from having arrived in its lifetime.
+    /// Zero if nothing rules it out. Otherwise, how near it comes before it is stopped.
     miss: f64,
+    /// Whether it would come to the body if nothing were in the way.
+    arrives: bool,
 }
 
 impl Trial {
@@ -42,129 +53,236 @@ impl Trial {
 
 struct Search<'a> {
     context: SolveContext<'a>,
-    homing: &'a Homing,
     goal: Damage<'a>,
     budget: &'a IterationBudget<'a>,
+    roughness: f64,
+    /// No trial is flown for longer.
+    horizon: f64,
+    /// Those that are yet to be judged.
+    trials: Vec<Trial>,
     nearest: Option<Trial>,
-    /// The first shot that arrives and is ruled out.
-    failure: Option<Verdict>,
+    /// The soonest trial that would arrive, and is ruled out.
+    stopped: Option<Trial>,
+    hit: Option<Verdict>,
 }
 
-pub fn decide<'a>(
-    context: SolveContext<'a>,
-    homing: &'a Homing,
-    budget: &'a IterationBudget<'a>,
-) -> Decision {
+pub fn decide<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) -> Decision {
+    let (goal, problem) = (Damage::of(context), context.problem);
+    let thinnest =
+        goal.body.hitboxes.iter().map(|hitbox| hitbox.solid.least_half_width()).fold(f64::MAX, f64::min);
+    let roughness = (ROUGH * (thinnest + goal.body.reach)).max(problem.limits.tolerance);
+    let (horizon, trials) = (problem.longest_flight(), Vec::new());
     let mut search =
-        Search { context, homing, goal: Damage::of(context), budget, nearest: None, failure: None };
-    let direct = context.first_launch().target_at(0.0).normalize_or(DVec3::X);
-    let verdict = match search.run(direct) {
-        Ok(Some(hit)) => hit,
-        Ok(None) if search.failure.is_some() => search.failure.expect("it has just been seen"),
-        searched => {
-            let attempt = search.nearest.map_or_else(|| fired_along(context, direct), |nearest| nearest.aim);
-            Verdict::attempt(
-                context,
-                attempt,
-                if searched.is_ok() { Outcome::Unreachable } else { Outcome::IterationLimit },
-            )
-        }
-    };
-    Decision { verdict, alternatives: Vec::new(), branch: Branch::Nth(0) }
+        Search { context, goal, budget, roughness, horizon, trials, nearest: None, stopped: None, hit: None };
+    let searched = search.run();
+    // Out of iterations, what has been tried may still hit.
+    search.judge_best();
+    Decision::only(search.hit.take().unwrap_or_else(|| search.failure(searched)))
+}
+
+/// About the soonest that any flight could touch the target: straight, and with all of the shooter's speed.
+fn soonest_conceivable(context: SolveContext<'_>) -> Option<f64> {
+    let (frame, longest) = (context.first_launch(), context.problem.longest_flight());
+    let start = frame.start(frame.given_speed()?, frame.target_at(0.0).normalize_or(DVec3::X));
+    let mut muzzle = start.muzzle;
+    (muzzle.inherited, muzzle.speed) = (DVec3::ZERO, muzzle.speed + muzzle.inherited.length());
+    let flight = &context.problem.projectile.flight;
+    let horizons = std::iter::successors(Some(longest.min(2.0)), |&last| {
+        (last < longest).then(|| longest.min(4.0 * last))
+    });
+    horizons.into_iter().find_map(|until| {
+        let curve = flight.fly(Start { muzzle, ..start }, None, until, frame.contact_distance, frame.work);
+        let reaches =
+            |time: f64| curve.at(time).length() + frame.contact_distance >= frame.target_at(time).length();
+        let first = (1..=16).map(|look| until * f64::from(look) / 16.0).find(|&time| reaches(time))?;
+        Some(bisect([first, first - until / 16.0], 12, reaches)[0])
+    })
 }
 
 impl Search<'_> {
-    fn run(&mut self, direct: DVec3) -> Result<Option<Verdict>, SearchStop> {
-        let (context, longest) = (self.context, self.context.problem.longest_flight());
-        let unguided = SolveContext { held_until: Some(context.first_launch().launch_time), ..context };
-        let led = self.budget.with_half(|budget| on_branch(unguided, Branch::Nth(0), budget));
-        let lead = led.map_or(DVec3::ZERO, |proposal| proposal.aim().direction - direct);
-        let (mut trials, mut soonest) = (Vec::new(), longest);
+    fn run(&mut self) -> Result<(), SearchStop> {
+        let (context, frame) = (self.context, self.context.first_launch());
+        let soonest = soonest_conceivable(context);
+        let (direct, time) = (frame.target_at(0.0).normalize_or(DVec3::X), soonest.unwrap_or(0.0));
+        let lead = (frame.target_at(time) - frame.muzzle(0.0).inherited * time).normalize_or(direct) - direct;
+        let soon_enough = frame.launch_time + SOON_ENOUGH * time;
+        let is_done =
+            |search: &Self| search.hit.as_ref().is_some_and(|hit| hit.aim.impact_time() <= soon_enough);
         for leads in LEADS.into_iter().take(if lead == DVec3::ZERO { 1 } else { LEADS.len() }) {
-            let trial =
-                self.try_out((direct + lead * leads).normalize_or(direct), longest.min(1.5 * soonest))?;
-            soonest = if trial.miss == 0.0 { soonest.min(trial.aim.flight_time) } else { soonest };
-            trials.push(trial);
-        }
-        let mut directions = fan(context);
-        for shots in ROUNDS.map(Some).into_iter().chain([None]) {
-            trials.sort_by(|one, other| one.rank().partial_cmp(&other.rank()).expect("a trace is finite"));
-            if let Some(hit) = trials.iter().take(JUDGED).find_map(|trial| self.judge(trial)) {
-                return Ok(Some(hit));
+            let trial = self.try_out((direct + lead * leads).normalize_or(direct))?;
+            if trial.miss == 0.0 && trial.aim.impact_time() <= soon_enough {
+                self.judge_best();
             }
-            let Some(shots) = shots else { break };
-            trials = directions
-                .by_ref()
-                .take(shots)
-                .map(|direction| self.try_out(direction, longest))
-                .collect::<Result<_, _>>()?;
-            trials.extend(self.nearest.filter(|nearest| nearest.miss > 0.0));
-            trials.sort_by(|one, other| one.miss.total_cmp(&other.miss));
-            for trial in trials.iter_mut().take(CLIMBED) {
-                self.climb(trial)?;
+            if is_done(self) {
+                return Ok(());
             }
         }
-        // It may yet arrive, too late.
-        let max_time = context.problem.limits.max_time;
-        if let Some(nearest) = self.nearest.filter(|_| self.failure.is_none() && longest < max_time) {
-            let late = self.try_out(nearest.direction, max_time)?;
-            self.nearest = Some(nearest);
-            return Ok(self.judge(&late));
+        let mut directions = launches(context);
+        for shots in ROUNDS {
+            for direction in directions.by_ref().take(shots) {
+                self.try_out(direction)?;
+            }
+            // A gun that is fixed has nothing to improve.
+            let is_fixed = context.problem.shooter.turret.as_ref().is_some_and(|turret| turret.is_fixed());
+            for trial in self.starts().into_iter().filter(|_| !is_fixed) {
+                self.improve(trial);
+            }
+            self.judge_best();
+            if self.hit.is_some() {
+                break;
+            }
         }
-        Ok(None)
+        if self.budget.is_spent() { Err(SearchStop::Exhausted) } else { Ok(()) }
     }
 
-    fn try_out(&mut self, direction: DVec3, until: f64) -> Result<Trial, SearchStop> {
-        self.budget.spend()?;
-        let aim = fired_along(self.context, direction);
-        let (frame, arrived) =
-            (self.context.launching_at(aim.launch_time), ARRIVED * self.context.contact_distance);
-        let mut trial = Trial { direction, aim, miss: f64::MAX };
-        trace(&frame, self.homing, &aim, (until, ROUGH), |missile| {
-            let miss = (missile.sight.length() - arrived).max(0.0);
-            if miss < trial.miss {
-                (trial.miss, trial.aim.flight_time) = (miss, missile.time);
-            }
-            miss > 0.0
+    fn sort(&mut self) {
+        self.trials.sort_by(|one, other| {
+            one.miss.total_cmp(&other.miss).then(one.rank().1.total_cmp(&other.rank().1))
         });
+    }
+
+    /// The best trials that differ, and as many that miss, since a near miss may be a far sooner way.
+    fn starts(&mut self) -> Vec<Trial> {
+        self.sort();
+        let mut starts = Vec::<Trial>::new();
+        for &trial in &self.trials {
+            let kin = starts.iter().filter(|start| (start.miss == 0.0) == (trial.miss == 0.0));
+            if kin.clone().count() < IMPROVED
+                && kin.into_iter().all(|start| start.aim.direction.dot(trial.aim.direction) < 0.99)
+            {
+                starts.push(trial);
+            }
+        }
+        starts
+    }
+
+    fn try_out(&mut self, direction: DVec3) -> Result<Trial, SearchStop> {
+        self.budget.spend()?;
+        let aim = fired_like(self.context, direction).expect("any direction is a launch of a given speed");
+        let frame = self.context.launching_at(aim.launch_time);
+        let curve = frame.sketch(&aim, self.horizon, self.roughness);
+        let touch = self.goal.first_touch(&frame, &curve);
+        let known = (curve.known_until() / curve.duration()).min(1.0);
+        let Trajectory { curve, contact } =
+            Trajectory::along(&frame, &aim, curve, touch.map_or(known, |touch| touch.0));
+        let hits = touch.filter(|&(fraction, hitbox)| {
+            let is_too_close = frame.is_too_close(curve.along(fraction), fraction * curve.duration());
+            contact.is_none() && self.goal.body.hitboxes[hitbox].value > 0.0 && !is_too_close
+        });
+        let (fraction, miss) = hits.map_or_else(
+            || {
+                let end =
+                    contact.map(|contact| contact.fraction.unwrap_or(0.0)).or(touch.map(|touch| touch.0));
+                let (fraction, miss) = self.nearest_part(&aim, &curve, end.unwrap_or(known));
+                (touch.map_or(fraction, |touch| touch.0), miss.max(f64::MIN_POSITIVE))
+            },
+            |(fraction, _)| (fraction, 0.0),
+        );
+        let aim = Aim { flight_time: fraction * curve.duration(), ..aim };
+        let direction =
+            self.context.problem.shooter.restrain(self.context.first_launch().launch_time, direction);
+        let trial = Trial { direction, aim, miss, arrives: touch.is_some() };
+        if hits.is_some() {
+            // A little longer, since this one may not pass the judge.
+            self.horizon =
+                self.horizon.min(1.25 * (aim.impact_time() - self.context.first_launch().launch_time) + 1e-3);
+        } else if trial.arrives && self.stopped.is_none_or(|stopped| trial.rank().1 < stopped.rank().1) {
+            self.stopped = Some(trial);
+        }
         if self.nearest.is_none_or(|nearest| trial.rank() < nearest.rank()) {
             self.nearest = Some(trial);
         }
+        self.trials.push(trial);
         Ok(trial)
     }
 
-    fn climb(&mut self, best: &mut Trial) -> Result<(), SearchStop> {
-        for step in CLIMBING_STEPS {
-            let (across, along) = best.direction.any_orthonormal_pair();
-            for way in [across, -across, along, -along] {
-                if best.miss == 0.0 {
-                    return Ok(());
-                }
-                let next = self.try_out(
-                    (best.direction + way * step).normalize(),
-                    self.context.problem.longest_flight(),
-                )?;
-                *best = if next.miss < best.miss { next } else { *best };
-            }
-        }
-        Ok(())
+    /// As [`separation::closest_approach`], to the middle of the nearest part that is worth hitting. A missile steers
+    /// for the centre, but that may be hollow.
+    fn nearest_part(&self, aim: &Aim, curve: &Curve<'_>, end: f64) -> (f64, f64) {
+        let parts = self.goal.body.hitboxes.iter().filter(|hitbox| hitbox.value > 0.0).take(PARTS);
+        let middles = parts.map(|hitbox| hitbox.solid.middle());
+        let nearest = |middle: DVec3| {
+            let frame = self.context.offset_by(middle).launching_at(aim.launch_time);
+            separation::closest_approach(&frame, curve, end)
+        };
+        middles
+            .map(nearest)
+            .min_by(|one, other| one.1.total_cmp(&other.1))
+            .unwrap_or_else(|| nearest(DVec3::ZERO))
     }
 
-    /// Its verdict, if it hits.
-    fn judge(&mut self, trial: &Trial) -> Option<Verdict> {
-        let blast = self.goal.blast.as_ref().map_or(0.0, |blast| blast.splash.radius);
-        // A rough trace can pass a little wide of what the true one touches.
-        if trial.miss > 2.0 * self.context.contact_distance + blast {
-            return None;
+    fn improve(&mut self, mut best: Trial) {
+        for (index, step) in STEPS.into_iter().enumerate() {
+            let has_hit = self.nearest.is_some_and(|nearest| nearest.miss == 0.0);
+            // With a hit in hand, a miss is worth only the long steps.
+            if has_hit && index >= if best.miss == 0.0 { 4 } else { 2 } {
+                break;
+            }
+            compass_search(
+                &mut best,
+                [step],
+                |best| best.direction,
+                |best, shift| {
+                    let next = self.try_out((best.direction + shift).normalize()).ok()?;
+                    let gain = if best.miss == 0.0 { WORTH_A_MOVE * best.aim.flight_time } else { 0.0 };
+                    ((next.miss, next.aim.impact_time() + gain) < best.rank()).then_some(next)
+                },
+            );
         }
-        let frame = self.context.launching_at(trial.aim.launch_time);
-        let score = self.goal.score(&frame, Aim { flight_time: 1.05 * trial.aim.flight_time, ..trial.aim });
+    }
+
+    /// The judge's verdict on a trial, if it arrives.
+    fn judge(&self, aim: Aim) -> Option<Verdict> {
+        let frame = self.context.launching_at(aim.launch_time);
+        let score = self.goal.score(&frame, Aim { flight_time: 1.05 * aim.flight_time, ..aim });
         let damage = score.damage.filter(|_| frame.problem.counts_damage());
-        let verdict = score.arrives.then(|| Verdict::of(&frame, &Score { damage, ..score }))?;
-        if verdict.hits() {
-            return Some(verdict);
+        score.arrives.then(|| Verdict::of(&frame, &Score { damage, ..score }))
+    }
+
+    /// Has the trials judged, best first, until one hits.
+    fn judge_best(&mut self) {
+        self.sort();
+        // A rough flight can pass a little wide of what the true one touches.
+        let near =
+            2.0 * self.goal.body.bound + self.goal.blast.as_ref().map_or(0.0, |blast| blast.splash.radius);
+        let latest = self.hit.as_ref().map_or(f64::INFINITY, |hit| hit.aim.impact_time());
+        let worth_it =
+            self.trials.iter().filter(|trial| trial.miss <= near && trial.aim.impact_time() < latest);
+        let hits = |verdict: &Verdict| {
+            verdict.hits()
+                && !has_doubtful_bounce(&self.context.launching_at(verdict.aim.launch_time), &verdict.aim)
+        };
+        let found = worth_it.take(JUDGED).find_map(|trial| self.judge(trial.aim).filter(hits));
+        if found.is_none() {
+            // Those that seemed to hit do not, and so set no limit on the time.
+            self.trials.retain(|trial| trial.miss > 0.0);
+            self.horizon = self.context.problem.longest_flight().min(1.25 * latest);
         }
-        self.failure.get_or_insert(verdict);
-        None
+        self.hit = found.or(self.hit.take());
+    }
+
+    /// Why nothing hits.
+    fn failure(&mut self, searched: Result<(), SearchStop>) -> Verdict {
+        let (context, nearest) = (self.context, self.nearest);
+        let ruled_out = |verdict: &Verdict| !verdict.hits();
+        let mut likeliest = self.stopped.into_iter().chain(nearest);
+        if let Some(verdict) =
+            likeliest.find_map(|trial| self.judge(trial.aim).filter(ruled_out)).filter(|_| searched.is_ok())
+        {
+            return verdict;
+        }
+        // It may yet arrive, too late.
+        self.horizon = context.problem.limits.max_time;
+        let has_time = searched.is_ok() && context.problem.longest_flight() < self.horizon;
+        let late = nearest.filter(|_| has_time).and_then(|nearest| self.try_out(nearest.direction).ok());
+        late.and_then(|late| self.judge(late.aim)).filter(ruled_out).unwrap_or_else(|| {
+            let direct = || fired_like(context, context.first_launch().target_at(0.0).normalize_or(DVec3::X));
+            let aim = nearest.map(|nearest| nearest.aim).or_else(direct).expect("any direction is a launch");
+            Verdict::attempt(
+                context,
+                aim,
+                if searched.is_ok() { Outcome::Unreachable } else { Outcome::IterationLimit },
+            )
+        })
     }
 }

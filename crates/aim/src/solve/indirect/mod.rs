@@ -12,7 +12,7 @@ use super::decision::Decision;
 use crate::budget::IterationBudget;
 use crate::context::SolveContext;
 use crate::flight::{Flight, TrialFlight};
-use crate::judge::Verdict;
+use crate::judge::{Damage, Verdict};
 use crate::problem::ArcChoice;
 use crate::solution::Outcome;
 
@@ -26,27 +26,32 @@ fn is_anisotropic(context: SolveContext<'_>, direct: &Verdict) -> bool {
     let Flight::Simulated(flight) = &problem.projectile.flight else { return false };
     matches!(direct.outcome, Outcome::Unreachable | Outcome::IterationLimit)
         && problem.arc != ArcChoice::High
-        && flight.anisotropy(&context.first_launch().muzzle(aim.speed), aim.flight_time.max(1.0))
+        && flight
+            .anisotropy(&context.first_launch().start(aim.speed, aim.direction), aim.flight_time.max(1.0))
             > MAX_ANISOTROPY
 }
 
 /// At one speed, with no waiting.
 pub fn decide<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) -> Decision {
     let (problem, projectile) = (context.problem, &context.problem.projectile);
-    if let Some(homing) = projectile.homing() {
-        return missile::decide(context, homing, budget);
+    if projectile.homing.is_some() {
+        return missile::decide(context, budget);
     }
-    let mut direct = budget.with_half(|budget| Decision::direct(context, budget));
+    let mut direct = match projectile.is_indirect() {
+        true => budget.with_half(|budget| Decision::direct(context, budget)),
+        false => Decision::direct(context, budget),
+    };
     let is_anisotropic = is_anisotropic(context, &direct.verdict);
-    let can_bounce = projectile.bounce().is_some() && problem.surroundings.is_some();
+    let can_bounce = projectile.bounce.is_some() && problem.scene().is_some();
     let prefers_surface = can_bounce && projectile.splash.is_some_and(|splash| splash.prefer_surface);
-    let may_improve = projectile.fuse.is_finite() && direct.verdict.damage() < AS_GOOD_AS_A_BLAST;
+    let may_improve = projectile.fuse.is_finite()
+        && direct.verdict.damage() < AS_GOOD_AS_A_BLAST * Damage::of(context).of_nearest_blast();
     let wants_more = !direct.hits() || prefers_surface || may_improve || problem.include_alternatives;
     if !wants_more || !(can_bounce || projectile.fuse.is_finite() || is_anisotropic) {
         return direct;
     }
     let fewest = if prefers_surface { usize::MAX } else { usize::from(!is_anisotropic) };
-    let mut found = bank::search(context, direct.verdict.aim.direction, fewest, budget);
+    let mut found = bank::search(context, &direct.verdict.aim, fewest, budget);
     if found.is_empty() {
         if !direct.hits() && budget.is_spent() {
             direct.verdict.outcome = Outcome::IterationLimit;

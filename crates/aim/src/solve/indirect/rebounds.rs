@@ -8,10 +8,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use glam::DVec3;
 
 use crate::context::{Aim, LaunchFrame};
-use crate::flight::{Leg, Legs};
+use crate::flight::{Flight, Leg, Legs};
 use crate::fly::bounce::{LegEnd, join};
 use crate::fly::{ShapeCaster, Waypoint};
-use crate::problem::Bounce;
+use crate::problem::Launch;
 use crate::propose::minimise_miss;
 use crate::roots::POLISH;
 use crate::scene::{Contact, Convex, Part, Solid};
@@ -23,18 +23,11 @@ const SETTLED: f64 = 1e-4;
 /// Seconds over which a velocity is measured.
 const MOMENT: f64 = 1e-6;
 
-/// A fuse needs no bounce.
-const NO_BOUNCE: Bounce = Bounce { count: 0, restitution: 0.0, slide: 0.0 };
-
-fn bounce_of<'a>(frame: &LaunchFrame<'a>) -> &'a Bounce {
-    frame.problem.projectile.bounce().unwrap_or(&NO_BOUNCE)
-}
-
 /// Flies a shot up to `until` along chords that sag by up to `roughness`.
 pub fn scout<'a>(frame: &LaunchFrame<'a>, aim: &Aim, until: f64, roughness: f64) -> Legs<'a> {
     let (caster, pivot, radius) =
         (ShapeCaster::new(frame.problem, frame.work), frame.pivot(), frame.problem.projectile.radius);
-    join(frame, bounce_of(frame), aim, until, |flown, leg| {
+    join(frame, aim, until, frame.problem.limits.tolerance, None, |flown, leg| {
         let caster = caster.as_ref()?;
         let at = |time: f64| Waypoint {
             position: pivot + leg.origin + leg.curve.at(time),
@@ -84,7 +77,7 @@ impl<'a> Course<'a> {
         let samples = (0..2 * SAMPLES).map(|halvings| leg.length / f64::from(1 << halvings));
         let (start, _) =
             samples.map(|time| (time, apart(time))).min_by(|one, other| one.1.total_cmp(&other.1))?;
-        let passing = nearest_time(frame, leg, start);
+        let passing = passing_time(frame, leg, start)?;
         let course =
             Self { surfaces: surfaces(flown, bounces), passing: Some(passing), time: leg.start + passing };
         Some((course, apart(passing)))
@@ -101,8 +94,25 @@ impl<'a> Course<'a> {
         self.passing.is_none()
     }
 
+    /// About how far a physics engine's bounces may be off, in all: a tick's flight at each.
+    pub fn slip(&self, frame: &LaunchFrame<'_>, flown: &Legs<'_>) -> f64 {
+        let Flight::Simulated(flight) = &frame.problem.projectile.flight else { return 0.0 };
+        let tick = flight.ticks.filter(|ticks| ticks.is_engine).map_or(0.0, |ticks| ticks.tick);
+        flown
+            .legs
+            .iter()
+            .take(self.bounces(frame))
+            .map(|leg| leg.curve.interrupt(leg.length).0.length() * tick)
+            .sum()
+    }
+
+    /// Seconds from launch to the first surface, or to the end.
+    pub fn free_time(&self) -> f64 {
+        self.surfaces.first().map_or(self.time, |first| first.1)
+    }
+
     pub fn bounces(&self, frame: &LaunchFrame<'_>) -> usize {
-        self.surfaces.len().min(bounce_of(frame).count)
+        self.surfaces.len().min(frame.problem.projectile.bounce.as_ref().map_or(0, |bounce| bounce.count))
     }
 
     /// The same for two courses off the same planes, which are told apart to a fraction of `size`.
@@ -140,7 +150,7 @@ impl<'a> Course<'a> {
         } else {
             2.0 * self.time + 0.5
         });
-        let flown = join(frame, bounce_of(frame), aim, until, |flown, leg| {
+        let flown = join(frame, aim, until, problem.limits.tolerance, None, |flown, leg| {
             let (contact, length) = self.surfaces.get(flown.legs.len())?;
             crossing(contact, pivot, problem.projectile.radius, leg, *length)
         });
@@ -155,7 +165,7 @@ impl<'a> Course<'a> {
             None => burst_time(frame, &flown)?,
             Some(passing) => {
                 let leg = flown.legs.get(self.surfaces.len())?;
-                *passing = nearest_time(frame, leg, *passing);
+                *passing = passing_time(frame, leg, *passing)?;
                 leg.start + *passing
             }
         };
@@ -171,11 +181,27 @@ fn surfaces<'a>(flown: &Legs<'a>, most: usize) -> Vec<(Contact<'a>, f64)> {
 fn burst_time(frame: &LaunchFrame<'_>, flown: &Legs<'_>) -> Option<f64> {
     let projectile = &frame.problem.projectile;
     let fuse = Some(projectile.fuse).filter(|&fuse| fuse <= frame.problem.longest_flight());
-    let lies_still = projectile.bounce().is_some() && projectile.fuse.is_finite();
+    let lies_still = projectile.bounce.is_some() && projectile.fuse.is_finite();
     flown.stop.filter(|_| !lies_still).map(|stop| stop.time).or(fuse)
 }
 
-pub fn is_round(contact: &Contact<'_>) -> bool {
+/// No two engines agree on a bounce off an edge, or on where a shot that skims something round touches it.
+/// So no search chooses a shot that has one.
+pub fn has_doubtful_bounce(frame: &LaunchFrame<'_>, aim: &Aim) -> bool {
+    /// The sine of about three degrees.
+    const SKIMMING: f64 = 0.05;
+    let curve = frame.problem.projectile.bounce.as_ref().map(|_| frame.curve(aim, aim.flight_time));
+    curve.is_some_and(|curve| {
+        curve.is_doubtful()
+            || curve.bounces().iter().any(|contact| {
+                let arrival = (curve.at(contact.time) - curve.at(contact.time * 0.9999)).normalize_or_zero();
+                contact.piece.nearest(contact.outside()).on_edge
+                    || (is_round(contact) && -arrival.dot(contact.normal) < SKIMMING)
+            })
+    })
+}
+
+fn is_round(contact: &Contact<'_>) -> bool {
     matches!(contact.piece.part(), Part::Solid(Solid::Capsule { .. }))
 }
 
@@ -220,8 +246,11 @@ fn crossing<'a>(
     None
 }
 
-/// The time within a leg, near `guess`, at which it is nearest to the aim point.
-fn nearest_time(frame: &LaunchFrame<'_>, leg: &Leg<'_>, guess: f64) -> f64 {
+/// The time within a leg at which it is to pass the aim point: the launch's, or else when it is nearest, near `guess`.
+fn passing_time(frame: &LaunchFrame<'_>, leg: &Leg<'_>, guess: f64) -> Option<f64> {
+    if let Launch::FlightTime(time) = frame.problem.projectile.launch {
+        return Some(time - leg.start).filter(|&time| time > 0.0);
+    }
     let apart = |time: f64| leg.origin + leg.curve.at(time) - frame.target_at(leg.start + time);
     let mut time = guess.min(leg.length);
     for _ in 0..MAX_STEPS / 2 {
@@ -235,7 +264,7 @@ fn nearest_time(frame: &LaunchFrame<'_>, leg: &Leg<'_>, guess: f64) -> f64 {
             break;
         }
     }
-    time
+    Some(time)
 }
 
 /// The shot off the same surfaces as `model` that meets the aim point of `frame`, or else the nearest to one.
@@ -244,7 +273,7 @@ pub fn redirect(frame: &LaunchFrame<'_>, model: &Aim) -> Result<Aim, Aim> {
     let flown = scout(frame, &aim, aim.flight_time, tolerance);
     let course = Course::passing(frame, &flown, flown.bounces.len());
     let (mut course, _) = course.ok_or(aim)?;
-    let corrected = minimise_miss(aim.direction, tolerance * POLISH, |direction| {
+    let corrected = minimise_miss(aim.direction, false, tolerance * POLISH, |direction| {
         course.miss(frame, &Aim { direction, ..aim })
     });
     let (direction, miss) = corrected.ok_or(aim)?;

@@ -12,6 +12,7 @@ use super::decision::Decision;
 use super::speed;
 use crate::budget::{IterationBudget, SearchStop};
 use crate::context::SolveContext;
+use crate::roots::bisect;
 use crate::solution::Outcome;
 use probe::{Probe, Prober};
 
@@ -41,7 +42,8 @@ pub fn decide<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) ->
     // Another arc may be ready sooner than the one that lands first.
     let latest = if is_good { at_once.verdict.aim.launch_time - STEP } else { f64::INFINITY };
     let end = latest.min(shooter.delay + shooter.max_wait);
-    let searched = if end > shooter.delay { wait.first_chance(end) } else { Ok(None) };
+    let searched =
+        if end > shooter.delay && context.problem.has_target() { wait.first_chance(end) } else { Ok(None) };
     match (searched, wait.graze) {
         (Ok(Some(decision)), _) => decision,
         (_, Some((_, graze))) if !is_good => graze,
@@ -96,15 +98,15 @@ impl Wait<'_> {
     }
 
     /// Bisects back toward a time that had no good shot.
-    fn earliest(&mut self, mut failed: f64, mut time: f64, mut decision: Decision) -> Decision {
-        while time - failed > 1.01 * STEP {
-            let middle = failed.midpoint(time);
-            match self.probe(middle) {
-                Ok(Break(earlier)) => (time, decision) = (middle, earlier),
-                Ok(Continue(_)) => failed = middle,
-                Err(_) => break,
+    fn earliest(&mut self, failed: f64, time: f64, mut decision: Decision) -> Decision {
+        let halvings = ((time - failed) / (1.01 * STEP)).log2().ceil() as u32;
+        bisect([time, failed], halvings, |time| match self.probe(time) {
+            Ok(Break(earlier)) => {
+                decision = earlier;
+                true
             }
-        }
+            _ => false,
+        });
         decision
     }
 

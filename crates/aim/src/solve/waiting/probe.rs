@@ -5,11 +5,12 @@ use crate::context::{Aim, LaunchFrame, SolveContext};
 use crate::fly::{Ray, separation};
 use crate::judge::{Centre, Damage, Verdict};
 use crate::problem::{ArcChoice, Hitbox};
-use crate::propose::{Branch, Query, SearchEnd, launch};
-use crate::scene::{Convex, Move};
+use crate::propose::{Query, SearchEnd, launch};
+use crate::roots::minimise;
+use crate::scene::Convex;
 use crate::solution::Outcome;
 use crate::solve::decision::Decision;
-use crate::solve::speed;
+use crate::solve::{given, speed};
 
 /// Seconds between the searches over speeds, bounces or a missile's launches, which take hundreds of iterations.
 const FULL_SEARCH_INTERVAL: f64 = 0.25;
@@ -43,7 +44,7 @@ pub struct Prober<'a> {
 impl<'a> Prober<'a> {
     pub fn new(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) -> Self {
         let (problem, projectile) = (context.problem, &context.problem.projectile);
-        let has_more = projectile.is_indirect() || projectile.least_power < 1.0;
+        let has_more = problem.given.is_none() && (projectile.is_indirect() || projectile.least_power < 1.0);
         let goal = problem.counts_damage().then(|| Damage::of(context));
         Self {
             context,
@@ -64,19 +65,27 @@ impl<'a> Prober<'a> {
 
     /// A shot that passes the centre by more than this does not hit.
     pub fn hits_within(&self) -> f64 {
-        self.context.contact_distance + self.blast_radius()
+        let slack =
+            self.context.problem.given.as_ref().map_or(0.0, |_| self.context.problem.limits.tolerance);
+        self.context.contact_distance + self.blast_radius() + slack
     }
 
     /// Likewise for a hit that is good enough to fire.
     pub fn good_within(&self) -> f64 {
-        self.goal.as_ref().map_or(0.0, |_| self.context.contact_distance + INNER_BLAST * self.blast_radius())
+        match &self.goal {
+            _ if self.context.problem.given.is_some() => self.hits_within(),
+            None => 0.0,
+            Some(goal) => {
+                self.context.contact_distance.max(goal.body.bound) + INNER_BLAST * self.blast_radius()
+            }
+        }
     }
 
     /// How far a hit is from the centre, or from well inside a hitbox or a blast. Not above zero if it is there.
     pub fn depth_shortfall(&self, hit: &Verdict) -> f64 {
         let problem = self.context.problem;
         let goal = match &self.goal {
-            _ if problem.projectile.homing().is_some() => return 0.0,
+            _ if problem.projectile.homing.is_some() || problem.given.is_some() => return 0.0,
             None => return hit.miss_distance - problem.limits.tolerance,
             Some(goal) => goal,
         };
@@ -84,14 +93,16 @@ impl<'a> Prober<'a> {
         let end = ray.frame.relative(&ray.curve, 1.0);
         let end = if ray.aim.flight_time > 0.0 { end } else { end.reject_from_normalized(hit.aim.direction) };
         if goal.blast.is_some() {
-            return goal.body.nearest(end).0 - problem.projectile.radius - INNER_BLAST * self.blast_radius();
+            let nearest = goal.body.nearest(end, hit.aim.impact_time()).0;
+            return nearest - goal.body.reach - INNER_BLAST * self.blast_radius();
         }
-        let through = ray.arrival() * (2.0 * goal.body.bound);
+        let end = problem.target.unturned(end, hit.aim.impact_time());
+        let through = ray.arrival_on_body() * (2.0 * goal.body.bound);
         let depth_shortfall = |Hitbox { solid, .. }: &Hitbox| {
-            least_distance(solid, Move::between(end - through, end + through)) - goal.body.radius
+            minimise([-1.0, 1.0], 17, |far| solid.nearest(end + through * far).distance).1 - goal.body.radius
                 + INNER_HITBOX * (solid.least_half_width() + problem.projectile.radius)
         };
-        self.context.work.charge(40 * goal.body.hitboxes.len() as u64);
+        self.context.work.charge(20 * goal.body.hitboxes.len() as u64);
         goal.body
             .hitboxes
             .iter()
@@ -113,7 +124,15 @@ impl<'a> Prober<'a> {
                 || time >= problem.shooter.delay + problem.shooter.max_wait
         });
         let (mut probe, mut hit) = (Probe { time, miss: 0.0, flight_time: 0.0, hits: false }, None);
-        if problem.projectile.homing().is_none() {
+        if let Some(given) = &problem.given {
+            self.budget.spend()?;
+            let (aim, miss) =
+                nearest_pass(&context.first_launch(), given::aim(context, given), problem.longest_flight());
+            probe = Probe { miss, flight_time: aim.flight_time, ..probe };
+            hit = (miss <= self.hits_within())
+                .then(|| self.graded(given::decide(context, given, self.budget)))
+                .flatten();
+        } else if problem.projectile.homing.is_none() {
             (probe, hit) = self.probe_directly(context, probe)?;
         }
         // With less speed it reaches no farther, so only a shot that is steered can be nearer than this one.
@@ -151,12 +170,13 @@ impl<'a> Prober<'a> {
         if miss == 0.0 {
             decision.get_or_insert_with(|| Decision::direct(context, self.budget));
         } else {
-            decision = (miss <= self.hits_within()).then(|| {
+            let is_allowed = || launch::allows(&context.first_launch(), &aim, aim.flight_time);
+            decision = (miss <= self.hits_within() && is_allowed()).then(|| {
                 let verdict = match &self.goal {
                     Some(goal) => Verdict::judge(context, goal, aim),
                     None => Verdict::judge(context, &Centre, aim),
                 };
-                Decision { verdict, alternatives: Vec::new(), branch: Branch::Nth(0) }
+                Decision::only(verdict)
             });
         }
         Ok((
@@ -215,18 +235,4 @@ fn nearest_pass(frame: &LaunchFrame<'_>, aim: Aim, until: f64) -> (Aim, f64) {
     let curve = frame.curve_beyond(&aim, until, 0.0);
     let (fraction, miss) = separation::closest_approach(frame, &curve, 1.0);
     (Aim { flight_time: fraction * curve.duration(), ..aim }, miss.max(f64::MIN_POSITIVE))
-}
-
-/// The least signed distance to a solid along a move, which is convex, by ternary search.
-fn least_distance(solid: &impl Convex, path: Move) -> f64 {
-    let (distance, mut ends) = (|fraction| solid.nearest(path.at(fraction)).distance, [0.0, 1.0]);
-    for _ in 0..20 {
-        let thirds = [(2.0 * ends[0] + ends[1]) / 3.0, (ends[0] + 2.0 * ends[1]) / 3.0];
-        ends = if distance(thirds[0]) < distance(thirds[1]) {
-            [ends[0], thirds[1]]
-        } else {
-            [thirds[0], ends[1]]
-        };
-    }
-    distance(ends[0])
 }

@@ -1,0 +1,87 @@
+//! Any launch, forces, stepping, mount, motion, body and scene together: plants a hit, and flies the answer.
+
+use support::anything::{Kind, plant};
+use support::planting::Planted;
+use support::proto::projectile_spec::Launch;
+use support::proto::{InterceptRequest, InterceptResponse, Outcome, Shot};
+use support::random::{Random, cases};
+use support::{referee, simulator, to_json};
+
+use crate::harness::{Engine, check_share};
+
+/// The request that flies `shot` as a given aim.
+fn sent_back(request: &InterceptRequest, shot: &Shot) -> InterceptRequest {
+    let mut back = InterceptRequest { aim: shot.direction, ..request.clone() };
+    let spec = back.projectile.as_mut().unwrap();
+    if !matches!(spec.launch, Some(Launch::Hitscan(_))) {
+        spec.launch = Some(Launch::Speed(simulator::muzzle_speed(request, shot)));
+    }
+    back.shooter.as_mut().unwrap().delay = shot.launch_time;
+    back
+}
+
+/// The hit is true, and as a given aim it is a true hit that is no later.
+fn is_true(planted: &Planted, response: &InterceptResponse) -> Result<bool, String> {
+    let shot = response.attempt();
+    referee::check(&planted.request, shot)?;
+    let back = sent_back(&planted.request, shot);
+    let flown = Engine::new().call(back.clone()).map_err(|error| error.to_string())?;
+    let late =
+        flown.attempt().launch_time + flown.attempt().flight_time - shot.launch_time - shot.flight_time;
+    if flown.outcome() != Outcome::Hit || late > 1e-6 {
+        return Err(format!("sent back as an aim, it gets {}", to_json(&flown)));
+    }
+    referee::check(&back, flown.attempt())
+        .map_err(|fault| format!("sent back as an aim, {fault}"))
+        .map(|()| true)
+}
+
+/// `min_speed` never throws harder to get past a wall or a stop, so such a plant is not a shot of that launch.
+fn is_slower_and_ruled_out(planted: &Planted) -> bool {
+    let request = &planted.request;
+    request.projectile.as_ref().unwrap().launch == Some(Launch::MinSpeed(true)) && {
+        let response = Engine::new().call(request.clone()).unwrap();
+        [Outcome::Blocked, Outcome::OutOfTraverse].contains(&response.outcome())
+            && simulator::muzzle_speed(request, response.attempt()) < planted.speed
+    }
+}
+
+#[test]
+fn direct_shots() {
+    let mut planted = cases(1000, |random| plant(random, Kind::Direct));
+    let drawn = planted.len();
+    planted.retain(|planted| !is_slower_and_ruled_out(planted));
+    println!("{} are left out, whose slowest shot is ruled out", drawn - planted.len());
+    assert!(planted.len() >= drawn * 97 / 100);
+    check_share(&planted, 0.999, is_true);
+}
+
+#[test]
+fn missiles() {
+    let (planted, late) = (cases(200, |random| plant(random, Kind::Homing)), std::cell::Cell::new(0));
+    check_share(&planted, 0.995, |planted, response| {
+        let shot = response.attempt();
+        let delay = planted.request.shooter.as_ref().unwrap().delay;
+        let took = |launch_time: f64, flight_time: f64| launch_time + flight_time - delay;
+        let is_late =
+            took(shot.launch_time, shot.flight_time) > 1.1 * took(planted.launch_time, planted.flight_time);
+        late.update(|late| late + usize::from(is_late));
+        is_true(planted, response)
+    });
+    println!("{} are over a tenth later than the planted missile", late.get());
+    assert!(late.get() <= planted.len() / 100);
+}
+
+#[test]
+fn one_bounce() {
+    check_share(&cases(200, |random| plant(random, Kind::Bouncing(1))), 0.985, is_true);
+}
+
+#[test]
+fn two_or_three_bounces() {
+    let plant = |random: &mut Random| {
+        let bounces = 2 + random.below(2);
+        plant(random, Kind::Bouncing(bounces))
+    };
+    check_share(&cases(100, plant), 0.95, is_true);
+}

@@ -16,3 +16,9 @@ export interface Check {
 export function millimetres(metres: number, decimals = 0): string {
   return (metres * 1000).toFixed(decimals);
 }
+
+/** In millimetres. */
+export function medianAndWorst(values: number[]): string[] {
+  const sorted = [...values].sort((one, other) => one - other);
+  return [sorted[Math.floor(sorted.length / 2)], sorted.at(-1)].map((value) => millimetres(value ?? NaN, 1));
+}

@@ -48,6 +48,8 @@ export interface Contacts {
   rubsOnRebound: boolean;
   /** Present if a ball goes astray once its centre has sunk below the surface. */
   losesSunkenBalls?: true;
+  /** Present if leadshot is told `stepping.discrete` for a ball that is not swept. */
+  takesDiscrete?: true;
 }
 
 export interface Engine {

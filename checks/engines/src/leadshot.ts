@@ -38,6 +38,16 @@ interface Response {
   };
 }
 
+function shotOf(shot: Response["shot"]): AimedShot & Prediction {
+  return {
+    direction: vec(shot.direction),
+    position: vec(shot.launchPosition),
+    velocity: vec(shot.launchVelocity),
+    flightTime: shot.flightTime,
+    path: (shot.projectilePath ?? []).map(vec),
+  };
+}
+
 /** The fields of a `ProjectileSpec` that are read here. */
 export interface Spec {
   linearDrag?: number;
@@ -66,26 +76,30 @@ export class Server {
 
   /** Throws unless the request hits. */
   solve(request: object): AimedShot {
-    return this.ask(request, "OUTCOME_HIT");
+    return this.expect(request, "OUTCOME_HIT");
+  }
+
+  /** The shot that hits, if leadshot finds one. For a request with `pathPoints`. */
+  search(request: object): Prediction | undefined {
+    const { outcome, shot } = this.ask(request);
+    return outcome === "OUTCOME_HIT" ? shotOf(shot) : undefined;
   }
 
   /** For a request with an `aim`, `pathPoints` and no target. */
   predict(request: object): Prediction {
-    return this.ask(request, "OUTCOME_MISS");
+    return this.expect(request, "OUTCOME_MISS");
   }
 
-  private ask(request: object, expected: string): AimedShot & Prediction {
+  private expect(request: object, expected: string): AimedShot & Prediction {
+    const { outcome, shot } = this.ask(request);
+    if (outcome !== expected) throw new Error(`${outcome} for ${JSON.stringify(request)}`);
+    return shotOf(shot);
+  }
+
+  private ask(request: object): Response {
     const input = JSON.stringify(request);
     const output = execFileSync(BINARY, ["solve", "-", "--server", this.address], { input, encoding: "utf8" });
-    const { outcome, shot } = JSON.parse(output) as Response;
-    if (outcome !== expected) throw new Error(`${outcome} for ${input}`);
-    return {
-      direction: vec(shot.direction),
-      position: vec(shot.launchPosition),
-      velocity: vec(shot.launchVelocity),
-      flightTime: shot.flightTime,
-      path: (shot.projectilePath ?? []).map(vec),
-    };
+    return JSON.parse(output) as Response;
   }
 
   stop(): void {

@@ -1,5 +1,6 @@
 // Runs every check in every real engine, and prints a table for each check.
 
+import { banks } from "./checks/banks.js";
 import { bounces } from "./checks/bounces.js";
 import { caps } from "./checks/caps.js";
 import { calibration } from "./checks/calibration.js";
@@ -15,7 +16,7 @@ import { oldRapier, rapier } from "./engines/rapier.js";
 import { Server } from "./leadshot.js";
 
 const ENGINES = [physx, jolt, rapier, oldRapier, box2dV2, box2dV3, godot4, godot3d, godot2d];
-const CHECKS = [stepping, caps, forces, bounces, calibration];
+const CHECKS = [stepping, caps, forces, bounces, banks, calibration];
 
 function printRow(cells: string[]): void {
   console.log(`| ${cells.join(" | ")} |`);

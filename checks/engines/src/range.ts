@@ -16,7 +16,7 @@ export interface Target {
 }
 
 /** How the body is set up in the engine. */
-export type Body = Pick<Flight, "damping" | "substeps" | "maxSpeed">;
+export type Body = Pick<Flight, "damping" | "substeps" | "maxSpeed" | "radius" | "floor">;
 
 /** Level with the shooter, and in the plane of a 2D engine. */
 export function targetAt(engine: Engine, range: number, moving = false): Target {
@@ -28,8 +28,9 @@ export function targetAt(engine: Engine, range: number, moving = false): Target 
 }
 
 /** What the manual says to tell leadshot about such a body. */
-export function recipe(engine: Engine, { damping, substeps }: Body): object {
-  return { linearDrag: damping ?? engine.defaultDamping, stepping: { ...engine.stepping, substeps } };
+export function recipe(engine: Engine, { damping, substeps, floor }: Body): object {
+  const discrete = engine.contacts?.takesDiscrete && floor && !floor.swept;
+  return { linearDrag: damping ?? engine.defaultDamping, stepping: { ...engine.stepping, substeps, discrete } };
 }
 
 /** It lasts up to the first tick after the shot's flight time. */

@@ -1,7 +1,7 @@
 // Throws balls at floors and walls from every angle, and measures how far they stray from leadshot's path.
 
-import { millimetres, type Check } from "../check.js";
-import type { Ball, Contacts, Engine, Flight } from "../engine.js";
+import { medianAndWorst, type Check } from "../check.js";
+import type { Ball, Contacts, Engine, Flight, Floor } from "../engine.js";
 import type { Prediction, Server } from "../leadshot.js";
 import { GRAVITY, flightOf, positionAt, recipe } from "../range.js";
 import { addScaled, distance, distanceToSegment, length, scaled, vec, type Vec } from "../vec.js";
@@ -57,7 +57,7 @@ function slideOf({ rubsOnRebound }: Contacts, { friction }: Ball, { landing, res
   return Math.max(5 / 7, 1 + (grip * landing.y) / landing.x);
 }
 
-function predict(engine: Engine, server: Server, thrown: Throw, slide: number): Prediction {
+function predict(engine: Engine, server: Server, thrown: Throw, floor: Floor, slide: number): Prediction {
   const { landing, phase, gravity, radius, restitution, damping } = thrown;
   const { tick } = engine.stepping;
   const approach = (TICKS_BEFORE + phase) * tick;
@@ -72,7 +72,7 @@ function predict(engine: Engine, server: Server, thrown: Throw, slide: number): 
       radius,
       lifetime: ticks * tick,
       bounce: { count: 1, restitution, slide },
-      ...recipe(engine, { damping }),
+      ...recipe(engine, { damping, floor }),
     },
     surroundings: { obstacles: [{ halfSpace: { normal: { y: 1 } } }] },
     pathPoints: ticks + 1,
@@ -89,12 +89,7 @@ function errorsOf(predicted: Prediction, path: Vec[], tick: number): { atTime: n
   };
 }
 
-function medianAndWorst(values: number[]): string[] {
-  const sorted = [...values].sort((one, other) => one - other);
-  return [sorted[Math.floor(sorted.length / 2)], sorted.at(-1)].map((value) => millimetres(value ?? NaN, 1));
-}
-
-function describe({ swept, friction }: Ball): string {
+export function describe({ swept, friction }: Ball): string {
   return (swept ? "swept" : "not swept") + (friction ? `, friction ${friction}` : "");
 }
 
@@ -116,12 +111,13 @@ export const bounces: Check = {
       const { swept, friction, maxError } = ball;
       const cases = throws(contacts, tick).map((thrown) => {
         const slide = friction ? slideOf(contacts, ball, thrown) : 1;
-        return { ...thrown, predicted: predict(engine, server, thrown, slide) };
+        const floor = { restitution: thrown.restitution, friction, swept };
+        return { ...thrown, floor, predicted: predict(engine, server, thrown, floor, slide) };
       });
-      const flights = cases.map(({ predicted, gravity, radius, restitution, damping }): Flight => {
+      const flights = cases.map(({ predicted, gravity, radius, floor, damping }): Flight => {
         // Flown longer, so that a late ball passes the predicted point too.
         const longer = { ...predicted, flightTime: predicted.flightTime + 3 * tick };
-        return { ...flightOf(engine, { damping }, longer), gravity, radius, floor: { restitution, friction, swept } };
+        return { ...flightOf(engine, { damping, radius, floor }, longer), gravity };
       });
       const paths = await engine.fly(flights);
       const errors = cases.map(({ predicted, landing }, index) => {

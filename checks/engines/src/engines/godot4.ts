@@ -51,7 +51,7 @@ export const godot4: Engine = {
   hasSubsteps: false,
   contacts: {
     // No swept ball: `continuous_cd` stops one short by cutting its speed, and never gives that back.
-    balls: [{ swept: false, friction: 0, maxError: { metres: 0, ticks: 1.1 } }],
+    balls: [{ swept: false, friction: 0, maxError: { metres: 0.001 } }],
     rubsOnRebound: true,
     losesSunkenBalls: true,
   },

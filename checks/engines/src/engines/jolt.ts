@@ -85,13 +85,13 @@ export const jolt: Engine = {
   hasSubsteps: true,
   cap: { default: 500 },
   contacts: {
-    // Jolt does not rebound a ball that closes at under 1 a second. Any other is within about a tick.
     balls: [
-      { swept: false, friction: 0, maxError: { metres: 0, ticks: 3.4 } },
-      { swept: true, friction: 0, maxError: { metres: 0, ticks: 3.4 } },
-      { swept: false, friction: 0.5, maxError: { metres: 0, ticks: 3.4 } },
+      { swept: false, friction: 0, maxError: { metres: 0.025 } },
+      { swept: true, friction: 0, maxError: { metres: 0.01 } },
+      { swept: false, friction: 0.5, maxError: { metres: 0, ticks: 0.5 } },
     ],
     rubsOnRebound: true,
+    takesDiscrete: true,
   },
   takesPush: true,
   fly: (flights) => Promise.resolve(flights.map(fly)),

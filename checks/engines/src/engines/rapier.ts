@@ -54,9 +54,9 @@ export const rapier: Engine = {
   cap: { default: CAP },
   contacts: {
     balls: [
-      { swept: false, friction: 0, maxError: { metres: 0, ticks: 1.55 } },
-      { swept: true, friction: 0, maxError: { metres: 0, ticks: 1.55 } },
-      { swept: false, friction: 0.5, maxError: { metres: 0, ticks: 1.55 } },
+      { swept: false, friction: 0, maxError: { metres: 0.012 } },
+      { swept: true, friction: 0, maxError: { metres: 0.012 } },
+      { swept: false, friction: 0.5, maxError: { metres: 0, ticks: 0.75 } },
     ],
     rubsOnRebound: false,
   },

@@ -33,7 +33,7 @@ export async function checkedRequest(service, text) {
   const refusal = await service.intercept(text).then(() => undefined, Failure.of);
   if (refusal && !READABLE.includes(refusal.reason)) throw refusal;
   const request = parseRequest(text);
-  if (!request.target || !request.projectile) throw refusal;
+  if (!(request.target ?? request.aim) || !request.projectile) throw refusal;
   return request;
 }
 

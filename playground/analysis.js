@@ -3,7 +3,7 @@
 /** @import { Blocker } from "./blocker.js" */
 /** @import { Flight } from "./flight.js" */
 /** @import { Grade } from "./grade.js" */
-/** @import { InterceptRequest, InterceptResponse, InterceptResult } from "./messages.js" */
+/** @import { InterceptRequest, InterceptResponse, InterceptResult, Target } from "./messages.js" */
 /** @import { OtherShot } from "./other-shots.js" */
 /** @import { Path } from "./path.js" */
 /** @import { Reach } from "./reach.js" */
@@ -50,9 +50,10 @@ export async function analyse(service, request) {
   const { surroundings, ...bare } = request;
   const drawn = { ...bare, pathPoints: PATH_POINTS };
   const perfect = { ...drawn, handicap: undefined, strategy: undefined };
+  const solved = { ...perfect, aim: undefined };
   // Each arc is asked for by name, because `alternatives` leaves out one that is ruled out.
   const [asked, low, high] = await service.interceptBatch(
-    [drawn, { ...perfect, arc: ARCS[1], includeAlternatives: true }, { ...perfect, arc: ARCS[2] }],
+    [drawn, { ...solved, arc: ARCS[1], includeAlternatives: true }, { ...solved, arc: ARCS[2] }],
     surroundings,
   );
   const response = asked?.response;
@@ -63,19 +64,17 @@ export async function analyse(service, request) {
   const duration = scalar(shot.launchTime) + flightTime;
   const arcs = { low: low?.response, high: high?.response };
   const horizon = Math.max(duration, ...otherShotsOf(request, response, arcs).map((other) => impactTime(other.shot)));
-  // A request that needs SHOOTING has no reach sphere, and no other strategy takes it.
-  const isShooting = response.strategy === SHOOTING;
-  const rivals = isShooting ? [] : STRATEGIES.slice(1).filter((strategy) => strategy !== SHOOTING);
+  // Where the server itself chooses SHOOTING, there is no reach sphere, and every strategy ends in that one.
+  const isShooting = Boolean(request.aim) || (arcs.low ?? response).strategy === SHOOTING;
+  const rivals = isShooting ? [] : STRATEGIES.slice(1);
   const variants = variantsOf(perfect, response);
-  const results = await service.interceptBatch(
-    [
-      forecastProbe(request, horizon),
-      ...rivals.map((strategy) => ({ ...bare, strategy })),
-      ...variants.map(([, variant]) => variant),
-      ...(isShooting ? [] : reachProbes(request, shot, flightTime)),
-    ],
-    surroundings,
-  );
+  const probes = request.target && [
+    forecastProbe(request, request.target, horizon),
+    ...rivals.map((strategy) => ({ ...bare, strategy })),
+    ...variants.map(([, variant]) => variant),
+    ...(isShooting ? [] : reachProbes(request, shot, flightTime)),
+  ];
+  const results = probes ? await service.interceptBatch(probes, surroundings) : [];
   const followed = results.shift()?.response;
   const compared = rivals.map((strategy) => ({ strategy, result: results.shift() ?? {} }));
   /** @type {WhatIf} */
@@ -113,10 +112,11 @@ function flightToShow(request, { outcome, shot }) {
 /**
  * A throw of a given flight time always has an answer, and with it the target's path until then.
  * @param {InterceptRequest} request
+ * @param {Target} target
  * @param {number} horizon
  * @returns {InterceptRequest}
  */
-function forecastProbe({ shooter, target, projectile, ignoreObstacles }, horizon) {
+function forecastProbe({ shooter, projectile, ignoreObstacles }, target, horizon) {
   const body = hitboxesOf(target);
   // A touch would end the path early, and a tall walker is a hitbox unless it is given another.
   const speck = body.slice(0, 1).map((hitbox) => ({ sphere: { radius: SPECK * sizeOf(hitbox) } }));
@@ -124,7 +124,7 @@ function forecastProbe({ shooter, target, projectile, ignoreObstacles }, horizon
   const radius = scalar(projectile.radius) || (body.length || scalar(target.radius) ? 0 : projectile.splash?.radius);
   return {
     shooter: { position: shooter?.position },
-    target: target.history ? target : { ...target, hitboxes: scalar(target.walker?.height) ? speck : undefined },
+    target: target.history ? target : { ...target, rotation: undefined, hitboxes: scalar(target.walker?.height) ? speck : undefined },
     projectile: { flightTime: horizon, radius: target.history && radius },
     ignoreObstacles,
     limits: { maxTime: horizon },

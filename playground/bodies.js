@@ -7,11 +7,11 @@ import { AXES, ZERO, add, distanceToSegment, dot, length, rotate, scale, subtrac
 
 /**
  * The samples of a History, oldest first.
- * @param {Target} target
+ * @param {Target | undefined} target
  * @returns {Vec[]}
  */
 export function historyOf(target) {
-  const flat = target.history?.positions ?? [];
+  const flat = target?.history?.positions ?? [];
   return Array.from({ length: flat.length / 3 }, (_, index) => {
     const [x, y, z] = flat.slice(3 * index, 3 * index + 3);
     return vec({ x, y, z });
@@ -21,8 +21,9 @@ export function historyOf(target) {
 /** @param {InterceptRequest} request */
 export const shooterPosition = (request) => vec(request.shooter?.position);
 
-/** @param {InterceptRequest} request */
-export const targetPosition = ({ target }) => historyOf(target).at(-1) ?? vec(target.position);
+/** With no target, a point along the aim stands in for it. @param {InterceptRequest} request */
+export const targetPosition = ({ shooter, target, aim }) =>
+  target ? historyOf(target).at(-1) ?? vec(target.position) : add(vec(shooter?.position), vec(aim));
 
 /**
  * @param {Cuboid} cuboid

@@ -63,7 +63,7 @@ export function fitCamera(frame, size, request, analysis) {
 
   const zoom = limited(zoomFor(box));
   const [x, y, z] = lerp(...box, 0.5);
-  const speed = length(vec(request.target.velocity)) || length(vec(request.shooter?.velocity));
+  const speed = length(vec(request.target?.velocity)) || length(vec(request.shooter?.velocity));
   return {
     frame,
     centre: add(scale(right, x), add(scale(up, y), scale(away, z))),
@@ -80,7 +80,7 @@ function subjects(request, analysis) {
   const body = hitboxesOf(request.target).flatMap(extremesOf);
   const bodyAt = (/** @type {Vec} */ centre) => [centre, ...body.map((point) => add(centre, point))];
   const needed = [shooterPosition(request), ...bodyAt(targetPosition(request))];
-  const wanted = [(request.target.route?.waypoints ?? []).map(vec), historyOf(request.target)];
+  const wanted = [(request.target?.route?.waypoints ?? []).map(vec), historyOf(request.target)];
   if (analysis) {
     const { response, flight, otherShots, forecast, duration } = analysis;
     needed.push(...flight.path.points, ...pathOf(response.shot, "targetPath").points);

@@ -17,14 +17,14 @@ const CENTRE_PIXELS = 4;
 
 /** @type {(projection: Projection, request: InterceptRequest) => number} */
 export const targetPixels = ({ camera }, { target }) =>
-  hitboxesOf(target).length > 0 ? CENTRE_PIXELS : Math.max(BODY_PIXELS, scalar(target.radius) * camera.zoom);
+  hitboxesOf(target).length > 0 ? CENTRE_PIXELS : Math.max(BODY_PIXELS, scalar(target?.radius) * camera.zoom);
 
 /**
  * @param {Projection} projection
  * @param {InterceptRequest} request
  */
 export function drawHandles(projection, request) {
-  const { route } = request.target;
+  const route = request.target?.route;
   const waypoints = (route?.waypoints ?? []).map(vec);
   const course = [targetPosition(request), ...waypoints, ...(route?.looped ? waypoints.slice(0, 1) : [])];
   const radius = targetPixels(projection, request);
@@ -42,7 +42,7 @@ export function drawHandles(projection, request) {
  */
 function drawHandle(projection, { name, kind, at, from }, targetRadius) {
   const pixel = projection.toPixel(at);
-  if (from) return drawArrow(name, projection.toPixel(from), pixel);
+  if (from) return drawArrow(name, kind, projection.toPixel(from), pixel);
   const isBody = kind === "shooter" || kind === "target";
   const radius = kind === "target" ? targetRadius : isBody ? BODY_PIXELS : 3.5;
   return [
@@ -53,10 +53,11 @@ function drawHandle(projection, { name, kind, at, from }, targetRadius) {
 
 /**
  * @param {string} name
+ * @param {Handle["kind"]} kind
  * @param {Pixel} from
  * @param {Pixel} to
  */
-function drawArrow(name, from, to) {
+function drawArrow(name, kind, from, to) {
   const size = Math.hypot(to[0] - from[0], to[1] - from[1]);
   const [x, y] = size > 0.5 ? [(to[0] - from[0]) / size, (to[1] - from[1]) / size] : [1, 0];
   // A head that would hide under its body waits beside it, hollow.
@@ -64,5 +65,5 @@ function drawArrow(name, from, to) {
   /** @type {(along: number, across: number) => Pixel} */
   const at = (along, across) => shifted(from, x * (reach + along) - y * across, y * (reach + along) + x * across);
   const head = [circle("grip", at(0, 0), GRIP_PIXELS), polygon("body", [at(7, 0), at(-5, 6), at(-5, -6)])];
-  return [polyline("shaft", [from, to]), draggable(name, reach > size ? "velocity short" : "velocity", head)];
+  return [polyline(`shaft ${kind}`, [from, to]), draggable(name, reach > size ? `${kind} short` : kind, head)];
 }

@@ -11,7 +11,7 @@ import { polygon } from "./shapes.js";
 /**
  * @param {Projection} projection
  * @param {string} style
- * @param {Target} target
+ * @param {Target | undefined} target
  * @param {Vec} centre
  * @param {number} [struck] Its place among the hitboxes. It is drawn over the others.
  */

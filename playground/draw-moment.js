@@ -26,6 +26,8 @@ export function drawMoment(projection, analysis, time) {
   /** @param {number} when */
   const centreAt = (when) => pointAt(forecast && (when < chase.start || when > chase.end) ? forecast : chase, when);
   const targetAt = (/** @type {number} */ when) => projection.toPixel(centreAt(when));
+  /** @type {(style: string, when: number, radius: number) => SVGElement[]} */
+  const target = (style, when, radius) => (request.target ? [circle(style, targetAt(when), radius)] : []);
   const projectile = projection.toPixel(hasEnded ? end.position : pointAt(flight, time));
   /** The sphere is cut at the shot's own depth, so its circle touches the target at the hit. */
   const ring = (/** @type {string} */ style, /** @type {number} */ when) => {
@@ -42,14 +44,14 @@ export function drawMoment(projection, analysis, time) {
   const passed = Array.from({ length: RINGS - 1 }, (_, index) => flight.start + ((duration - flight.start) * (index + 1)) / RINGS)
     .filter((when) => when < time);
   return [
-    ...passed.flatMap((when) => [...ring("reach", when), ...sight(when), circle("footprint", targetAt(when), 2.5)]),
+    ...passed.flatMap((when) => [...ring("reach", when), ...sight(when), ...target("footprint", when, 2.5)]),
     ...ring("reach front", time),
     ...sight(time),
     ...drawBarrel(projection, request.shooter ?? {}, response.shot, time),
     ...drawMovedObstacles(projection, request, time),
     ...(hasEnded ? drawBlast(projection, "burst", request, response.shot) : []),
     drawHitboxes(projection, "body-now", request.target, centreAt(time), struck),
-    circle("target-now", targetAt(time), targetPixels(projection, request)),
+    ...target("target-now", time, targetPixels(projection, request)),
     ...(time >= flight.start && time <= flight.end ? [circle("projectile", projectile, 4)] : []),
   ];
 }

@@ -8,7 +8,7 @@
 /** @import { Vec } from "./vec.js" */
 import { drawBlast, drawContacts } from "./draw-impacts.js";
 import { formatEnum, formatSeconds } from "./format.js";
-import { HIT, impactTime, scalar } from "./messages.js";
+import { HIT, MISS, impactTime, scalar } from "./messages.js";
 import { pathOf } from "./path.js";
 import { circle, label, polyline, shifted } from "./shapes.js";
 import { vec } from "./vec.js";
@@ -20,10 +20,10 @@ const LABEL_INSET = { across: 70, down: 30 };
  * @param {Projection} projection
  * @param {Analysis} analysis
  */
-export function drawShots(projection, { request, response: { shot }, flight, grade, otherShots, forecast, struck }) {
+export function drawShots(projection, { request, response: { outcome, shot }, flight, grade, otherShots, forecast, struck }) {
   const result = grade.style;
   const flown = flight.flown.map(projection.toPixel);
-  const mark = projection.toPixel(markOf(shot, flight));
+  const mark = projection.toPixel(outcome === MISS ? flight.end.position : markOf(shot, flight));
   const impact = grade.isSpoiled ? projection.toPixel(flight.end.position) : mark;
   const { time, contact } = flight.end;
   const note = `${grade.title.toLowerCase()} · ${formatSeconds(time)}`;

@@ -7,7 +7,7 @@ import { flightOf } from "./flight.js";
 import { formatDegrees, formatEnum, formatLength, formatNumber, formatPercent, formatSeconds } from "./format.js";
 import { closestPass } from "./grade.js";
 import { hitboxesOf } from "./hitboxes.js";
-import { BLOCKED, HIT, ITERATION_LIMIT, NO_SHOT, UNSAFE, impactTime, isBomb, maxTimeOf, scalar, toleranceOf } from "./messages.js";
+import { BLOCKED, HIT, ITERATION_LIMIT, MISS, NO_SHOT, UNSAFE, impactTime, isBomb, maxTimeOf, scalar, toleranceOf } from "./messages.js";
 import { anglesOf, pivotAt, slewOf, stopsPassed } from "./mount.js";
 import { ROUNDING } from "./path.js";
 import { distance, length, vec } from "./vec.js";
@@ -22,6 +22,7 @@ const found = (response) => (response && !NO_SHOT.includes(response.outcome) ? r
 export function explain(analysis) {
   const { outcome } = analysis.response;
   if (outcome === HIT) return [explainHit(analysis), ...explainChoice(analysis)].join(" ");
+  if (!analysis.request.target) return `The shot ${objection(analysis.request, analysis.response)}.`;
   const why = NO_SHOT.includes(outcome) ? explainNoShot(analysis) : explainRuledOut(analysis);
   const maxWait = scalar(analysis.request.shooter?.maxWait);
   return maxWait > 0 && outcome !== ITERATION_LIMIT ? `${why} No launch within the max_wait of ${formatSeconds(maxWait)} hits.` : why;
@@ -48,14 +49,23 @@ function explainRuledOut({ request, response, otherShots }) {
  * @param {Pick<InterceptResponse, "outcome" | "shot" | "blockedBy">} response
  */
 function objection(request, { outcome, shot, blockedBy }) {
-  const { end } = flightOf(request, outcome, shot);
+  const flight = flightOf(request, outcome, shot);
+  const { end } = flight;
   switch (outcome) {
+    case MISS: {
+      const story = `${bouncesOf(flight)}${endingOf(request, shot, flight)}`;
+      return request.target ? `misses the target's centre by ${formatLength(scalar(shot.missDistance))}. It ${story}` : story;
+    }
     case BLOCKED:
       return `is blocked by ${named(blockedBy)} at ${formatSeconds(end.time)}`;
     case UNSAFE:
       return `would harm ${blockedBy ? `the friend “${blockedBy}”` : "a friend"}`;
-    case "OUTCOME_EXPIRED":
-      return `needs ${formatSeconds(scalar(shot.flightTime))}, and the projectile's lifetime is ${formatSeconds(scalar(request.projectile.lifetime))}`;
+    case "OUTCOME_EXPIRED": {
+      const [lifetime, fuse] = [scalar(request.projectile.lifetime), scalar(request.projectile.fuse)];
+      const isFuse = request.aim && fuse > 0 && (lifetime === 0 || fuse < lifetime);
+      const limit = isFuse ? `fuse is ${formatSeconds(fuse)}` : `lifetime is ${formatSeconds(lifetime)}`;
+      return `needs ${formatSeconds(scalar(shot.flightTime))}, and the projectile's ${limit}`;
+    }
     case "OUTCOME_TOO_CLOSE": {
       const range = distance(end.position, pivotAt(request.shooter, end.time));
       return `ends ${formatNumber(range)} from the shooter, and min_range is ${formatNumber(scalar(request.minRange))}`;
@@ -70,6 +80,16 @@ function objection(request, { outcome, shot, blockedBy }) {
     default:
       return "cannot reach the target";
   }
+}
+
+/** How a given aim's flight ends, when not on the target. @type {(request: InterceptRequest, shot: Shot, flight: Flight) => string} */
+function endingOf(request, shot, { end: { time, contact } }) {
+  const [when, flightTime, lifetime] = [formatSeconds(time), scalar(shot.flightTime), scalar(request.projectile.lifetime)];
+  if (contact) return `${shot.burstPoint ? "bursts" : "ends"} on ${named(contact.obstacle)} at ${when}`;
+  if (shot.burstPoint) return `bursts at ${when}`;
+  if (request.projectile.hitscan) return "meets nothing";
+  if (lifetime > 0 && flightTime >= lifetime * (1 - ROUNDING)) return `expires at ${when}`;
+  return flightTime >= maxTimeOf(request) * (1 - ROUNDING) ? `is followed no further than limits.max_time, at ${when}` : `ends at ${when}`;
 }
 
 /** @param {Analysis} analysis */
@@ -129,9 +149,10 @@ function arrivalOf(request, shot, { end: { time, contact } }) {
   const [when, miss, fuse] = [formatSeconds(time), scalar(shot.missDistance), scalar(request.projectile.fuse)];
   if (shot.burstPoint && fuse > 0 && scalar(shot.flightTime) >= fuse) return `bursts within reach of the target when its fuse ends, at ${when}`;
   if (shot.burstPoint && contact) return `bursts on ${named(contact.obstacle)} at ${when}, and its blast reaches the target`;
+  if (shot.burstPoint && scalar(request.projectile.proximity) > 0) return `bursts near the target at ${when}`;
   if (shot.burstPoint) return `bursts on ${named(shot.hitbox, "the target")} at ${when}`;
   if (request.projectile.homing) return `homes in, and strikes ${named(shot.hitbox, "the target")} at ${when}`;
-  if (hitboxesOf(request.target).length > 0) return `strikes ${named(shot.hitbox, "the target")} at ${when}`;
+  if (request.aim || hitboxesOf(request.target).length > 0) return `strikes ${named(shot.hitbox, "the target")} at ${when}`;
   return miss > toleranceOf(request) ? `grazes the target, ${formatNumber(miss)} from its centre` : `meets the target at ${when}`;
 }
 

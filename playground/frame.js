@@ -35,17 +35,20 @@ export function guessView(request, lastChosen) {
 
 /** Whether everything lies and stays in the xy plane, and not merely on the x axis. @param {InterceptRequest} request */
 function is2d(request) {
-  const { shooter, target, projectile, surroundings } = request;
+  const { shooter, target = {}, projectile, surroundings, aim } = request;
   const obstacles = obstaclesOf(request);
   const solids = [...obstacles, ...(target.hitboxes ?? [])];
   const vectors = [
-    ...[shooter?.position, shooter?.velocity, shooter?.hull?.pivotOffset, projectile.gravity, projectile.wind],
+    ...[shooter?.position, shooter?.velocity, shooter?.hull?.pivotOffset, aim],
+    ...[projectile, target.flight ?? {}].flatMap(({ gravity, wind, acceleration, attractors = [] }) => [
+      gravity, wind, acceleration, ...attractors.map(({ center }) => center),
+    ]),
     ...[target.position, target.velocity, target.acceleration, target.walker?.gravity, ...(target.route?.waypoints ?? [])],
     ...solids.flatMap(({ cuboid, sphere, capsule }) => [cuboid?.center, sphere?.center, capsule?.start, capsule?.end]),
     ...obstacles.flatMap(({ halfSpace, velocity }) => [halfSpace?.normal, velocity]),
   ].map(vec).concat(historyOf(target));
   const sidesteps = target.walker && !target.walker.planeNormal && target.walker.up;
-  const turnAxes = [target.turn?.axis, shooter?.hull?.turn?.axis, sidesteps || undefined].map(vec);
+  const turnAxes = [target.turn?.axis, target.rotation?.axis, shooter?.hull?.turn?.axis, sidesteps || undefined].map(vec);
   return (
     !surroundings?.level && !obstacles.some(isTerrain) && !scalar(projectile.spin?.curve) &&
     turnAxes.every(([x, y]) => x === 0 && y === 0) &&
@@ -54,10 +57,11 @@ function is2d(request) {
 }
 
 /** @param {InterceptRequest} request */
-function upHint({ shooter, target, projectile }) {
+function upHint({ shooter, target = {}, projectile }) {
   const hints = [
     scale(vec(projectile.gravity), -1),
     scale(vec(target.walker?.gravity), -1),
+    scale(vec(target.flight?.gravity), -1),
     vec(target.walker?.up),
     vec(target.history?.up),
     vec(shooter?.turret?.up),

@@ -29,7 +29,7 @@ export function gradeOf(request, { outcome, shot, idealShot }, flight) {
 /** @type {(request: InterceptRequest, shot: Shot, flight: Flight) => boolean} */
 function lands(request, shot, { end }) {
   if (shot.damage !== undefined) return shot.damage > 0;
-  const touch = scalar(request.target.radius) + scalar(request.projectile.radius) + toleranceOf(request);
+  const touch = scalar(request.target?.radius) + scalar(request.projectile.radius) + toleranceOf(request);
   return closestPass(shot, end.contact ? end.time : Infinity) <= touch;
 }
 

@@ -1,25 +1,28 @@
 // The parts of a request that can be dragged, and how a drag changes each.
 
 /** @import { Camera } from "./camera.js" */
-/** @import { Cuboid, InterceptRequest, Obstacle, Vec3 } from "./messages.js" */
+/** @import { Cuboid, InterceptRequest, Obstacle, Target, Vec3 } from "./messages.js" */
 /** @import { Vec } from "./vec.js" */
 import { cornerOf, historyOf, shooterPosition, targetPosition } from "./bodies.js";
 import { obstaclesOf } from "./messages.js";
-import { AXES, add, dot, rotate, scale, subtract, toMessage, vec, zip } from "./vec.js";
+import { AXES, ZERO, add, dot, rotate, scale, subtract, toMessage, tryNormalize, vec, zip } from "./vec.js";
 
 /** @typedef {(offset: Vec) => void} Drag Edits the request, given the whole way since the grab. */
 
 /**
  * @typedef {object} Handle
  * @property {string} name Unique in the request.
- * @property {"shooter" | "target" | "velocity" | "waypoint" | "corner"} kind
+ * @property {"shooter" | "target" | "velocity" | "aim" | "waypoint" | "corner"} kind
  * @property {Vec} at
- * @property {Vec} [from] Where a velocity's arrow starts.
+ * @property {Vec} [from] Where an arrow starts.
  * @property {() => Drag} grab
  */
 
 /** A cuboid cannot be dragged thinner than this. */
 const THINNEST_PIXELS = 2;
+const AIM_PIXELS = 90;
+/** A dragged aim keeps this many decimals, which is far finer than a pixel. */
+const AIM_DECIMALS = 4;
 
 /**
  * @template {string} Field
@@ -42,7 +45,7 @@ function dragFields(owner, fields, factor = 1) {
  */
 export function handlesOf(request, camera) {
   const { shooter, target } = request;
-  const waypoints = target.route?.waypoints ?? [];
+  const waypoints = target?.route?.waypoints ?? [];
   /** @type {(name: string, body: {velocity?: Vec3}, from: Vec) => Handle} */
   const arrow = (name, body, from) => ({
     name,
@@ -60,19 +63,31 @@ export function handlesOf(request, camera) {
       grab: () => (offset) => (waypoints[index] = toMessage(add(vec(waypoint), offset))),
     })),
     ...(shooter?.velocity ? [arrow("shooter's velocity", shooter, shooterPosition(request))] : []),
-    ...(target.route || target.history ? [] : [arrow("target's velocity", target, targetPosition(request))]),
+    ...(!target || target.route || target.history ? [] : [arrow("target's velocity", target, targetPosition(request))]),
+    ...(request.aim ? [aimHandle(request, camera)] : []),
     {
       name: "shooter",
       kind: "shooter",
       at: shooterPosition(request),
       grab: () => dragFields((request.shooter ??= {}), ["position"]),
     },
-    { name: "target", kind: "target", at: targetPosition(request), grab: () => dragTarget(request) },
+    ...(target ? [/** @satisfies {Handle} */ ({ name: "target", kind: "target", at: targetPosition(request), grab: () => dragTarget(target) })] : []),
   ];
 }
 
-/** A target with a history has no position of its own, so its samples move. @type {(request: InterceptRequest) => Drag} */
-function dragTarget({ target }) {
+/** An arrow of a fixed length, which a drag only turns. @type {(request: InterceptRequest, camera: Camera) => Handle} */
+function aimHandle(request, { zoom }) {
+  const [from, arrow] = [shooterPosition(request), scale(tryNormalize(vec(request.aim)) ?? ZERO, AIM_PIXELS / zoom)];
+  /** @type {Drag} */
+  const drag = (offset) => {
+    const aim = tryNormalize(add(arrow, offset));
+    if (aim) request.aim = toMessage(zip(aim, aim, (part) => Number(part.toFixed(AIM_DECIMALS))));
+  };
+  return { name: "aim", kind: "aim", from, at: add(from, arrow), grab: () => drag };
+}
+
+/** A target with a history has no position of its own, so its samples move. @type {(target: Target) => Drag} */
+function dragTarget(target) {
   const { history } = target;
   if (!history) return dragFields(target, ["position"]);
   const samples = historyOf(target);

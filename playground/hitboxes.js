@@ -12,10 +12,10 @@ const TOUCH_SLACK = 0.01;
 
 /**
  * Its own hitboxes, or a tall walker's capsule. A plain ball has none.
- * @param {Target} target
+ * @param {Target} [target]
  * @returns {Hitbox[]}
  */
-export function hitboxesOf({ hitboxes, walker, radius }) {
+export function hitboxesOf({ hitboxes, walker, radius } = {}) {
   if (hitboxes?.length) return hitboxes;
   const half = scalar(walker?.height) / 2 - scalar(radius);
   if (!walker || half <= 0) return [];

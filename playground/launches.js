@@ -2,29 +2,30 @@
 
 /** @import { InterceptRequest, Launch, Projectile } from "./messages.js" */
 /** @import { Vec } from "./vec.js" */
-import { ARCS, LAUNCHES, STRATEGIES, enumName, scalar } from "./messages.js";
+import { ARCS, LAUNCHES, SHOOTING, STRATEGIES, enumName } from "./messages.js";
 import { length, toMessage, vec } from "./vec.js";
-
-/** @type {(keyof Projectile)[]} */
-const NEED_SPEED = ["thrust", "burnTime", "quadraticDrag", "dragCurve", "maxSpeed", "spin", "bounce", "fuse", "homing"];
-/** @type {(keyof Projectile)[]} */
-const NEED_VACUUM = [...NEED_SPEED, "linearDrag", "wind", "stepping"];
 
 /** @type {Record<Launch, (keyof Projectile)[]>} */
 const EXCLUDED = {
   speed: [],
   speedRange: [],
-  flightTime: NEED_SPEED,
-  elevation: NEED_SPEED,
-  minSpeed: NEED_SPEED,
-  apexHeight: NEED_VACUUM,
-  hitscan: [...NEED_VACUUM, "gravity"],
+  flightTime: ["homing"],
+  elevation: ["homing"],
+  minSpeed: ["homing"],
+  apexHeight: ["homing"],
+  hitscan: [
+    "thrust", "burnTime", "quadraticDrag", "dragCurve", "maxSpeed", "spin", "bounce", "fuse", "homing",
+    "linearDrag", "wind", "stepping", "gravity", "acceleration", "friction", "airScaleHeight", "attractors",
+  ],
 };
 /** @type {Launch[]} */
 const NEED_GRAVITY = ["apexHeight", "elevation", "minSpeed"];
 
 /** @type {(launch: Launch, field: keyof Projectile) => boolean} */
 export const allows = (launch, field) => !EXCLUDED[launch].includes(field);
+
+/** @param {Launch} launch */
+export const takesAim = (launch) => launch === "speed" || launch === "hitscan";
 
 /**
  * Returns the contract's names for the fields that it dropped, and whether it added gravity.
@@ -35,7 +36,7 @@ export const allows = (launch, field) => !EXCLUDED[launch].includes(field);
  * @param {Vec} gravity For a launch that needs some, if the request has none.
  */
 export function changeLaunch(request, launch, value, gravity) {
-  const { shooter = {}, projectile } = request;
+  const { projectile } = request;
   /** @type {string[]} */
   const dropped = [];
   /** @type {<T extends object>(owner: T, ...fields: (keyof T)[]) => void} */
@@ -48,15 +49,13 @@ export function changeLaunch(request, launch, value, gravity) {
   for (const other of LAUNCHES) delete projectile[other];
   projectile[launch] = value;
   drop(projectile, ...EXCLUDED[launch]);
-  if (!scalar(projectile.linearDrag) && !scalar(projectile.quadraticDrag)) drop(projectile, "wind");
-  if (launch === "apexHeight") {
-    drop(shooter, "barrelLength");
-    drop(shooter.turret ?? {}, "muzzleSide", "muzzleRise");
-  }
+  if (NEED_GRAVITY.includes(launch)) drop(projectile, "friction");
+  if (!takesAim(launch)) drop(request, "aim");
   const strategy = enumName(STRATEGIES, request.strategy);
   const suits = launch === "speed" || launch === "speedRange";
   if (!suits && enumName(ARCS, request.arc) === "ARC_CHOICE_HIGH") drop(request, "arc");
-  if (!suits && strategy !== "STRATEGY_BRACKETING" && (launch !== "hitscan" || strategy !== "STRATEGY_CLOSED_FORM")) drop(request, "strategy");
+  const isGeneral = strategy === "STRATEGY_BRACKETING" || strategy === SHOOTING;
+  if (!suits && !isGeneral && (launch !== "hitscan" || strategy !== "STRATEGY_CLOSED_FORM")) drop(request, "strategy");
   const addsGravity = NEED_GRAVITY.includes(launch) && length(vec(projectile.gravity)) === 0;
   if (addsGravity) projectile.gravity = toMessage(gravity);
   return { dropped, addsGravity };

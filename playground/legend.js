@@ -12,7 +12,7 @@ export function showLegend(analysis) {
     otherShots.length > 0 && { style: "other", name: "other shot" },
     reach && { style: "reach", name: "reach" },
     request.projectile.homing && { style: "reach", name: "line of sight" },
-    { style: "target", name: "target's path" },
+    request.target && { style: "target", name: "target's path" },
   ];
   byId("legend", HTMLElement).replaceChildren(...keys.flatMap((key) => (key ? [html("li", { class: key.style }, key.name)] : [])));
 }

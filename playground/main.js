@@ -2,8 +2,9 @@
 
 /** @import { Scene } from "./frame.js" */
 /** @import { Editor } from "./gestures.js" */
-/** @import { InterceptRequest } from "./messages.js" */
+/** @import { InterceptRequest, Shot } from "./messages.js" */
 import { AddressWriter, checkedRequest, readAddress } from "./address.js";
+import { toggleAim } from "./aim.js";
 import { analyse } from "./analysis.js";
 import { showComparison } from "./comparison.js";
 import { byId } from "./dom.js";
@@ -29,6 +30,8 @@ let scene = { request: { target: {}, projectile: {} }, view: "3d" };
 let chosen;
 /** The view that the user last chose. @type {string | undefined} */
 let chosenView;
+/** The shot that is shown. @type {Shot | undefined} */
+let shot;
 
 const page = byId("page", HTMLElement);
 const service = new Service();
@@ -38,6 +41,7 @@ const undoStack = new UndoStack();
 const address = new AddressWriter();
 const paste = new PasteDialog(service, () => scene.request, load);
 const solver = new Solver((answer, isLatest) => {
+  shot = answer.analysis?.response.shot;
   showVerdict(answer);
   showComparison(answer.analysis);
   stage.showAnalysis(answer.analysis);
@@ -132,6 +136,7 @@ listenToToolbar({
     replace({ ...scene, view }, false);
   },
   fit: () => stage.fit(),
+  toggleAim: () => changed({ notice: toggleAim(scene.request, shot) }),
   addWall() {
     addWall(scene.request, stage.camera.frame);
     changed();

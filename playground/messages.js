@@ -7,7 +7,7 @@
 /**
  * @typedef {object} InterceptRequest
  * @property {Shooter} [shooter]
- * @property {Target} target
+ * @property {Target} [target] Only a request with an aim can do without.
  * @property {Projectile} projectile
  * @property {string | number} [strategy]
  * @property {string | number} [arc]
@@ -18,6 +18,7 @@
  * @property {boolean} [includeAlternatives]
  * @property {string[]} [ignoreObstacles]
  * @property {Scalar} [minRange]
+ * @property {Vec3} [aim]
  */
 
 /**
@@ -27,7 +28,7 @@
  * @property {Scalar} [delay]
  * @property {Scalar} [barrelLength]
  * @property {Turret} [turret]
- * @property {{turn?: Turn, pivotOffset?: Vec3, steers?: boolean}} [hull]
+ * @property {{turn?: Turn, pivotOffset?: Vec3, steers?: boolean, parts?: Hitbox[]}} [hull]
  * @property {Scalar} [maxWait]
  */
 
@@ -59,7 +60,9 @@
  * @property {{waypoints?: Vec3[], speed?: Scalar, looped?: boolean}} [route]
  * @property {{up?: Vec3, gravity?: Vec3, maxSidestep?: Scalar, height?: Scalar, planeNormal?: Vec3}} [walker]
  * @property {{up?: Vec3, positions?: Scalar[]}} [history]
+ * @property {Projectile} [flight]
  * @property {Hitbox[]} [hitboxes]
+ * @property {Turn} [rotation]
  */
 
 /** @typedef {Solid & {id?: string, value?: Scalar}} Hitbox */
@@ -83,14 +86,21 @@
  * @property {{radius?: Scalar, preferSurface?: boolean}} [splash]
  * @property {Scalar} [thrust]
  * @property {Scalar} [burnTime]
- * @property {object} [stepping]
+ * @property {{discrete?: boolean}} [stepping]
  * @property {Scalar} [fuse]
  * @property {{count?: Scalar, restitution?: Scalar}} [bounce]
  * @property {{turnRate?: Scalar, delay?: Scalar}} [homing]
  * @property {Scalar} [maxSpeed]
  * @property {object[]} [dragCurve]
  * @property {{lift?: Scalar, curve?: Scalar}} [spin]
+ * @property {Scalar} [friction]
+ * @property {Scalar} [airScaleHeight]
+ * @property {Attractor[]} [attractors]
+ * @property {Scalar} [proximity]
+ * @property {Vec3} [acceleration]
  */
+
+/** @typedef {{center?: Vec3, strength?: Scalar, radius?: Scalar, id?: string}} Attractor */
 
 /**
  * @typedef {object} Solid
@@ -140,6 +150,7 @@
 /** @typedef {{response?: InterceptResponse, error?: {message: string}}} InterceptResult */
 
 export const HIT = "OUTCOME_HIT";
+export const MISS = "OUTCOME_MISS";
 export const BLOCKED = "OUTCOME_BLOCKED";
 export const UNSAFE = "OUTCOME_UNSAFE";
 export const UNREACHABLE = "OUTCOME_UNREACHABLE";
@@ -177,7 +188,7 @@ export const enumName = (names, field) => names.find((name) => name === field) ?
 /** @param {Projectile} projectile */
 export const launchOf = (projectile) => LAUNCHES.find((launch) => launch in projectile) ?? "speed";
 
-/** Whether it is only let go, so that it has no aim and must have a max_wait. @param {Projectile} projectile */
+/** Whether it is only let go, so that it has no direction. @param {Projectile} projectile */
 export const isBomb = (projectile) => launchOf(projectile) === "speed" && !scalar(projectile.speed) && !scalar(projectile.thrust);
 
 /** @param {InterceptRequest} request */

@@ -29,7 +29,7 @@ const same = (a, b) => Math.abs(impactTime(a) - impactTime(b)) <= SAME_TIME * im
  * @returns {OtherShot[]}
  */
 export function otherShotsOf(request, { outcome, shot: answer, idealShot }, { low, high, direct }) {
-  const isChosenFreely = !request.arc || request.arc === "ARC_CHOICE_UNSPECIFIED";
+  const isChosenFreely = !request.aim && (!request.arc || request.arc === "ARC_CHOICE_UNSPECIFIED");
   /** @type {Omit<OtherShot, "flight">[]} */
   const found = [
     ...(idealShot ? [{ name: "ideal shot", outcome, shot: idealShot, isIdeal: true }] : []),

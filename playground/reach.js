@@ -37,9 +37,9 @@ export function reachProbes(request, shot, duration) {
   const { shooter, projectile } = request;
   const speed = muzzleSpeed(request, shot);
   if (projectile.hitscan || scalar(projectile.quadraticDrag) > 0 || (speed === 0 && !projectile.thrust)) return [];
-  const probe = { ...projectile, [launchOf(projectile)]: undefined, speed, lifetime: undefined, splash: undefined };
+  const probe = { ...projectile, [launchOf(projectile)]: undefined, speed, lifetime: undefined, splash: undefined, proximity: undefined };
   const travel = speed * duration + distance(vec(shooter?.position), vec(shot.impactPoint));
-  const side = across([vec(projectile.gravity), inherited(request, shot), vec(projectile.wind)]);
+  const side = across([add(vec(projectile.gravity), vec(projectile.acceleration)), inherited(request, shot), vec(projectile.wind)]);
   return [1, -1].map((sign) => ({
     shooter: { ...shooter, turret: undefined, maxWait: undefined, delay: shot.launchTime },
     target: { position: toMessage(add(vec(shooter?.position), scale(side, sign * Math.min(FAR * travel, FARTHEST)))) },

@@ -1,13 +1,13 @@
 // The form for the fields that are typed or chosen rather than dragged.
 
 /** @import { Frame } from "./frame.js" */
-/** @import { InterceptRequest, Projectile } from "./messages.js" */
+/** @import { InterceptRequest, Projectile, Target } from "./messages.js" */
 /** @import { Vec } from "./vec.js" */
 import { shooterPosition, targetPosition } from "./bodies.js";
 import { byId, html } from "./dom.js";
 import { choiceField, enumField, numberField } from "./fields.js";
 import { formatEnum, roundUp } from "./format.js";
-import { allows, changeLaunch } from "./launches.js";
+import { allows, changeLaunch, takesAim } from "./launches.js";
 import { ARCS, LAUNCHES, STRATEGIES, launchOf, scalar } from "./messages.js";
 import { AXES, distance, length, scale, toMessage, tryNormalize, vec } from "./vec.js";
 
@@ -58,11 +58,11 @@ export function showSettings(request, frame, onEdit) {
     numberField("Delay", shooter?.delay, 2, (value) => ((request.shooter ??= {}).delay = value)),
     numberField("Longest wait", shooter?.maxWait, 10, (value) => ((request.shooter ??= {}).maxWait = value || undefined)),
     numberField("Least range", request.minRange, range, (value) => (request.minRange = value)),
-    enumField("Arc", ARCS, "Earliest clear", request.arc, (value) => (request.arc = value)),
-    enumField("Strategy", STRATEGIES, "Server's choice", request.strategy, (value) => (request.strategy = value)),
-    html("h2", {}, "Target"),
-    numberField("Radius", target.radius, range / 20, (value) => (target.radius = value)),
-    motionField(request, frame),
+    !request.aim && enumField("Arc", ARCS, "Earliest clear", request.arc, (value) => (request.arc = value)),
+    !request.aim && enumField("Strategy", STRATEGIES, "Server's choice", request.strategy, (value) => (request.strategy = value)),
+    target && html("h2", {}, "Target"),
+    target && numberField("Radius", target.radius, range / 20, (value) => (target.radius = value)),
+    target && motionField(target, projectile, frame),
   ];
   const form = byId("settings", HTMLElement);
   const focused = form.contains(document.activeElement) && document.activeElement?.ariaLabel;
@@ -81,8 +81,10 @@ export function showSettings(request, frame, onEdit) {
 function launchField(request, range, down, tell) {
   const { projectile } = request;
   const current = launchOf(projectile);
-  return choiceField("Launch", LAUNCHES.map((launch) => LAUNCH_NAMES[launch]), LAUNCHES.indexOf(current), (index) => {
-    const launch = LAUNCHES[index] ?? current;
+  // The others would drop the aim, and leave nothing to solve for.
+  const launches = LAUNCHES.filter((launch) => request.target || takesAim(launch));
+  return choiceField("Launch", launches.map((launch) => LAUNCH_NAMES[launch]), launches.indexOf(current), (index) => {
+    const launch = launches[index] ?? current;
     const former = { ...formerLaunches.get(projectile), [current]: projectile[current] };
     formerLaunches.set(projectile, former);
     const speed = scalar(former.speed ?? former.speedRange?.max) || roundUp(range);
@@ -133,14 +135,15 @@ function splashFields({ projectile }, range) {
 
 /**
  * Offers the request's own motion, a steady one and a walker.
- * @param {InterceptRequest} request
+ * @param {Target} target
+ * @param {Projectile} projectile
  * @param {Frame} frame
  */
-function motionField({ target, projectile }, { up, is2d }) {
+function motionField(target, projectile, { up, is2d }) {
   const plane = toMessage(AXES[2]);
   // A 2D game with no gravity is seen from above, and its walkers turn about z.
   const walker = !is2d ? { up: toMessage(up) } : projectile.gravity ? { up: toMessage(up), planeNormal: plane } : { up: plane };
-  const kinds = /** @type {const} */ (["walker", "acceleration", "turn", "route", "history"]);
+  const kinds = /** @type {const} */ (["walker", "acceleration", "turn", "route", "history", "flight"]);
   const own = kinds.find((kind) => kind in target);
   // Neither has a velocity to fall back on.
   if (own === "route" || own === "history") return choiceField("Motion", [formatEnum(own.toUpperCase())], 0, () => {});

@@ -1,4 +1,4 @@
-// The controls that act on the scene as a whole: presets, undo, the view, and adding and deleting obstacles.
+// The controls that act on the scene as a whole: presets, undo, the view, who aims, and adding and deleting obstacles.
 
 /** @import { Scene } from "./frame.js" */
 /** @import { InterceptRequest, Obstacle } from "./messages.js" */
@@ -13,6 +13,7 @@ import { PRESETS } from "./presets.js";
  * @property {(way: -1 | 1) => void} undo
  * @property {(view: string) => void} setView
  * @property {() => void} fit
+ * @property {() => void} toggleAim
  * @property {() => void} addWall
  * @property {() => void} deleteChosen
  * @property {() => void} chooseNothing
@@ -33,6 +34,7 @@ export function listenToToolbar(commands) {
   button("undo").addEventListener("click", () => commands.undo(-1));
   button("redo").addEventListener("click", () => commands.undo(1));
   button("fit").addEventListener("click", commands.fit);
+  button("aim").addEventListener("click", commands.toggleAim);
   button("add-wall").addEventListener("click", commands.addWall);
   button("delete").addEventListener("click", commands.deleteChosen);
 
@@ -53,6 +55,8 @@ export function listenToToolbar(commands) {
 export function showToolbar({ request, view }, undo) {
   press(presets, presets.children[presetTexts.indexOf(JSON.stringify(request))]);
   viewChoice.value = view;
+  button("aim").ariaPressed = String(Boolean(request.aim));
+  button("aim").disabled = !request.target;
   button("undo").disabled = !undo.canGo(-1);
   button("redo").disabled = !undo.canGo(1);
 }

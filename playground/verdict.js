@@ -6,7 +6,7 @@
 import { byId, html } from "./dom.js";
 import { explain } from "./explain.js";
 import { formatDegrees, formatEnum, formatLength, formatNumber, formatPercent, formatSeconds, formatVector } from "./format.js";
-import { isBomb, scalar } from "./messages.js";
+import { MISS, isBomb, scalar } from "./messages.js";
 import { muzzleSpeed } from "./reach.js";
 import { vec } from "./vec.js";
 
@@ -40,14 +40,15 @@ function figuresOf({ request, response, flight: { end }, grade }) {
     ["Outcome", grade.title !== formatEnum(outcome) && outcome],
     ["Direction", !isBomb(projectile) && formatVector(vec(shot.direction))],
     ["Muzzle speed", projectile.speed === undefined && !projectile.hitscan && formatNumber(muzzleSpeed(request, shot))],
-    ["Impact point", formatVector(vec(shot.impactPoint))],
+    ["Impact point", outcome !== MISS && formatVector(vec(shot.impactPoint))],
+    ["Miss distance", outcome === MISS && target && formatLength(scalar(shot.missDistance))],
     ["Launch time", formatSeconds(scalar(shot.launchTime))],
     ["Flight time", formatSeconds(scalar(shot.flightTime))],
     ["Yaw, pitch", shot.yaw !== undefined && `${formatDegrees(shot.yaw)}, ${formatDegrees(scalar(shot.pitch))}`],
     ["Hitbox", shot.hitbox],
     ["Burst point", shot.burstPoint && formatVector(vec(shot.burstPoint))],
     ["Contact", !shot.burstPoint && end.contact && formatVector(end.position)],
-    [target.history ? "Expected damage" : "Damage", shot.damage !== undefined && formatLength(shot.damage)],
+    [target?.history ? "Expected damage" : "Damage", shot.damage !== undefined && formatLength(shot.damage)],
     [projectile.splash ? "Chance of damage" : "Chance of a hit", shot.hitProbability !== undefined && formatPercent(shot.hitProbability)],
     ["Solved by", formatEnum(strategy)],
   ];

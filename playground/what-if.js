@@ -32,7 +32,7 @@ export function variantsOf(request, { outcome, shot, idealShot = shot }) {
     }
   } else if (outcome === HIT) {
     if (scalar(shooter?.maxWait) && !isBomb(projectile)) variants.push(["noWait", { ...request, shooter: { ...shooter, maxWait: undefined } }]);
-    if (projectile.bounce && idealShot.contacts) {
+    if (projectile.bounce && idealShot.contacts && !request.aim) {
       variants.push(["noBounce", { ...request, projectile: { ...projectile, bounce: undefined, fuse: undefined } }]);
     }
   }

@@ -1,6 +1,7 @@
 // Uses the playground of a real server as a person would. One process runs every topic, to start one browser.
 
 import "./tests/address.js";
+import "./tests/aim.js";
 import "./tests/blocking.js";
 import "./tests/bodies.js";
 import "./tests/commands.js";

@@ -119,7 +119,8 @@ scenario("changing the launch drops the settings that do not go with it, and say
   for (const launch of ["Flight time", "Apex height", "Elevation", "Least speed", "Hitscan"]) {
     await user.select("Launch", launch);
     assert.equal(await user.outcome(), "Hit", launch);
-    assert.match(await user.text("#notice"), /^Dropped .*thrust, burn_time, quadratic_drag.*wind.*arc, strategy\.$/);
+    const forces = launch === "Hitscan" ? "thrust, burn_time, quadratic_drag, wind, gravity, " : "";
+    assert.equal(await user.text("#notice"), `Dropped what does not go with this launch: ${forces}arc, strategy.`);
     assert.equal(await page.getByRole("combobox", { name: "Arc" }).inputValue(), "Earliest clear");
     await user.click("Undo");
     assert.deepEqual(await user.request(), request);

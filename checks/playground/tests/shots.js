@@ -30,7 +30,7 @@ scenario("the strategies agree, each with its own count of iterations", async (u
   const rows = await page.locator("#comparison tr").evaluateAll((all) => all.map((row) => [...row.children].map((cell) => cell.textContent)));
   assert.deepEqual(
     rows.map((row) => row.slice(0, 3)),
-    ["Closed form", "Forward integration", "Step halving", "Bracketing"].map((name) => [name, "Hit", "2.5 s"]),
+    ["Closed form", "Forward integration", "Step halving", "Bracketing", "Shooting"].map((name) => [name, "Hit", "2.5 s"]),
   );
   assert.equal(rows[0][3], "1");
   assert.ok(Number(rows[1][3]) >= 2.5 * 60);

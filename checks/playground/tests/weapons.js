@@ -34,6 +34,7 @@ scenario("a grenade that has come to rest bursts there, when its fuse ends", asy
 scenario("a missile's path curves onto the target, and one that cannot come round says so", async (user) => {
   await user.click("Missile");
   assert.match(await user.reason(), /^The shot homes in, and strikes the target/);
+  assertNear((await user.figure("Flight time"))[0], 5, 0.2);
   const points = await user.points("#side .shot.hit");
   assert.ok(headingOf(points) > 59 && headingOf(points.slice(-2)) < 10);
   const [sights, footprint] = [await user.count("#top .sight"), await user.circle("#top .footprint >> nth=0")];
@@ -87,12 +88,15 @@ scenario("the muzzle speed leaves out what a shot inherits from a turning hull",
   assertNear(await gapToReach(user, "top"), 0, 0.5);
 });
 
-scenario("fields that have no control are kept and sent through a drag, and dropped with their launch", async (user, page) => {
+scenario("fields that have no control are kept and sent through a drag, and survive a change of launch", async (user, page) => {
   const target = { position: { x: 40, z: 5 }, radius: 1 };
   for (const projectile of [
     { speedRange: { min: 10, max: 40 }, gravity },
     { speed: 60, gravity, maxSpeed: 45 },
     { speed: 60, gravity, quadraticDrag: 0.002, dragCurve: [{ speed: 20, factor: 1 }, { speed: 50, factor: 2 }], spin: { lift: 0.1, curve: 0.2 } },
+    { speed: 60, gravity, acceleration: { z: 1 }, linearDrag: 0.1, airScaleHeight: 50, splash: { radius: 3 }, proximity: 1 },
+    { speed: 40, attractors: [{ center: { x: 20, y: -30 }, strength: 2000, radius: 5 }] },
+    { speed: 40, friction: 2 },
     { speed: 40, homing: { turnRate: 90, navigationGain: 3 } },
   ]) {
     await user.paste(JSON.stringify({ target, projectile }).replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`));

@@ -6,7 +6,7 @@ import pytest
 
 from conftest import OpenWorld
 from remote import TICK, RemoteWorld
-from scene import AT_POST, AT_RUNNER, HIT, NOT_FOUND, RUNNER_SPEED, ball, lead, run
+from scene import AT_POST, AT_RUNNER, HIT, NOT_FOUND, PROJECTILE, RUNNER_SPEED, ball, lead, run
 from server import Server, patiently
 
 
@@ -21,6 +21,15 @@ def test_obstacles_are_put_moved_and_removed(world: RemoteWorld) -> None:
     world.call_all([["putObstacle", ball("wall", 30)], ["removeObstacle", "wall"]])
     assert world.response(AT_POST)["outcome"] == HIT
     assert world.errors == []
+
+
+def test_an_aim_with_no_target_is_flown_until_it_meets_something(world: RemoteWorld) -> None:
+    world.call("putObstacle", ball("wall", 20))
+    response = world.response({"aim": {"x": 1}, "projectile": PROJECTILE})
+    assert response["outcome"] == "OUTCOME_MISS"
+    [contact] = response["shot"]["contacts"]
+    assert contact["obstacle"] == "wall"
+    assert contact["position"]["x"] == pytest.approx(19, abs=0.01)
 
 
 def test_a_track_is_led_from_its_newest_sample_until_it_is_forgotten(world: RemoteWorld) -> None:

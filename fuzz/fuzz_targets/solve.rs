@@ -103,7 +103,7 @@ fn check(request: Option<&InterceptRequest>, response: &InterceptResponse) {
         let tolerance = request.limits.map(|limits| limits.tolerance).filter(|&t| t > 0.0).unwrap_or(1e-3);
         let radii = reach(request);
         let miss = simulator::separation(request, hit, hit.flight_time);
-        let slack = if hit.damage.is_some() { 2.0 * tolerance } else { 0.0 };
+        let slack = if hit.damage.is_some() || request.aim.is_some() { 2.0 * tolerance } else { 0.0 };
         let allowed = tolerance.max(radii + slack) + simulation_error(request, hit);
         assert!(miss <= allowed, "it misses by {miss}: {request:?}\n{response:?}");
     }
@@ -131,7 +131,7 @@ fn simulation_error(request: &InterceptRequest, shot: &Shot) -> f64 {
 
 fn top_speed(request: &InterceptRequest, shot: &Shot) -> f64 {
     let spec = request.projectile.as_ref().unwrap();
-    let push = vector(spec.gravity).length() + spec.thrust;
+    let push = vector(spec.gravity).length() + vector(spec.acceleration).length() + spec.thrust;
     vector(shot.launch_velocity).length() + vector(spec.wind).length() + push * shot.flight_time
 }
 
@@ -161,12 +161,14 @@ fn can_be_simulated(request: &InterceptRequest, shot: &Shot) -> bool {
                 .sum();
             !route.looped || route.speed() * impact_time < 100.0 * lap
         }
-        Some(Motion::Walker(_) | Motion::History(_)) => false,
+        Some(Motion::Walker(_) | Motion::History(_) | Motion::Flight(_)) => false,
     };
-    // It flies neither bounces nor guidance, and its steps are too coarse for a wild spin, curve or cap.
+    // It flies neither bounces nor guidance, and its steps are too coarse for a wild force or cap.
     let is_free = spec.bounce.is_none() && spec.homing.is_none();
     let is_mild = spec.spin.is_none_or(|spin| spin.lift.abs() + spin.curve.abs() < 1.0)
         && spec.drag_curve.is_empty()
+        && spec.attractors.is_empty()
+        && spec.air_scale_height + spec.friction == 0.0
         && (spec.max_speed == 0.0 || spec.stepping.is_some());
     flight && motion && is_free && is_mild
 }

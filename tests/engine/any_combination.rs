@@ -5,7 +5,7 @@ use support::planting::Planted;
 use support::proto::projectile_spec::Launch;
 use support::proto::{InterceptRequest, InterceptResponse, Outcome, Shot};
 use support::random::{Random, cases};
-use support::{referee, simulator, to_json};
+use support::{flight, referee, simulator, to_json};
 
 use crate::harness::{Engine, check_share};
 
@@ -56,9 +56,30 @@ fn direct_shots() {
     check_share(&planted, 0.999, is_true);
 }
 
+/// What a missile does after that depends on where a game's ticks fall, so no HIT is promised for it.
+fn goes_through_the_centre(planted: &Planted) -> bool {
+    let path = flight::target_path(&planted.request, planted.launch_time + planted.flight_time + 0.1);
+    let flown = flight::fly(&planted.request, &planted.shot(), Some(&path), planted.flight_time);
+    let offsets: Vec<_> =
+        flown.points.iter().map(|&(time, point)| (time, point - path(planted.launch_time + time))).collect();
+    planted.request.projectile.as_ref().unwrap().stepping.is_none()
+        && offsets.windows(2).any(|pair| {
+            let ((before, from), (after, to)) = (pair[0], pair[1]);
+            let (way, speed) = (to - from, from.distance(to) / (after - before));
+            from.dot(way) <= 0.0 && to.dot(way) > 0.0 && from.reject_from(way).length() < 1e-3 * speed
+        })
+}
+
 #[test]
 fn missiles() {
-    let (planted, late) = (cases(200, |random| plant(random, Kind::Homing)), std::cell::Cell::new(0));
+    let drawn = cases(200, |random| plant(random, Kind::Homing));
+    let (hollow, planted): (Vec<_>, Vec<_>) = drawn.into_iter().partition(goes_through_the_centre);
+    assert!(hollow.len() <= planted.len() / 24);
+    if !hollow.is_empty() {
+        println!("Planted missiles that first go through a hollow centre, of which none need be found:");
+        check_share(&hollow, 0.0, is_true);
+    }
+    let late = std::cell::Cell::new(0);
     check_share(&planted, 0.995, |planted, response| {
         let shot = response.attempt();
         let delay = planted.request.shooter.as_ref().unwrap().delay;

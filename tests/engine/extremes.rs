@@ -22,10 +22,10 @@ fn distort(field: &mut Field, random: &mut Random, share: f64) {
     }
 }
 
-/// Gives it a hull, a wait, or a projectile that needs shooting.
+/// Gives it a hull, a wait, a projectile that needs shooting, and sometimes a flying target or a given aim.
 fn arm(request: &mut InterceptRequest, random: &mut Random) {
     let shooter = request.shooter.as_mut().unwrap();
-    let hull = json!({"turn": {"axis": {"y": 1}, "rate": 9}, "pivot_offset": {"x": 1}, "steers": random.chance(0.5)});
+    let hull = json!({"turn": {"axis": {"y": 1}, "rate": 9}, "pivot_offset": {"x": 1}, "steers": random.chance(0.5), "parts": [{"sphere": {"center": {"x": 3}, "radius": 1}}]});
     (shooter.hull, shooter.max_wait) =
         (random.chance(0.3).then(|| message(hull)), random.pick(&[0.0, 0.0, 2.0]));
     shooter.turret.iter_mut().for_each(|turret| (turret.muzzle_side, turret.muzzle_rise) = (0.3, 0.2));
@@ -39,10 +39,41 @@ fn arm(request: &mut InterceptRequest, random: &mut Random) {
         json!({"quadratic_drag": 0.01, "drag_curve": [{"speed": 5, "factor": 1}, {"speed": 15, "factor": 2}]}),
         json!({"stepping": stepping, "linear_drag": 0.1, "thrust": 3, "quadratic_drag": 0.01, "bounce": bounce}),
         json!({"speed": null, "speed_range": {"min": 2, "max": 30}}),
+        json!({"gravity": null, "friction": 2, "linear_drag": 0.1, "wind": {"x": 1}, "bounce": bounce}),
+        json!({"quadratic_drag": 0.01, "air_scale_height": 50, "acceleration": {"x": 1}}),
+        json!({"attractors": [{"center": {"x": 6, "y": 3}, "strength": 90, "radius": 2}]}),
+        json!({"homing": {"turn_rate": 90}, "bounce": bounce, "splash": {"radius": 3}, "proximity": 1}),
+        json!({"homing": {"turn_rate": 90, "navigation_gain": 3}, "stepping": stepping, "linear_drag": 0}),
+        json!({"stepping": {"engine": random.pick(&[3, 4, 5]), "tick": 0.02}, "linear_drag": 0.1, "radius": 0.2, "thrust": 3, "bounce": bounce}),
     ];
-    request.projectile =
-        Some(message(support::merged(json!({"speed": 20, "gravity": {"y": -10}}), &random.pick(&parts))));
-    request.strategy = 0;
+    let mut spec = || support::merged(json!({"gravity": {"y": -10}}), &random.pick(&parts));
+    let (own, flying) = (spec(), spec());
+    let launches = [
+        json!({"flight_time": 2}),
+        json!({"apex_height": 4}),
+        json!({"elevation": 40}),
+        json!({"min_speed": true}),
+    ];
+    let launch = if own.get("speed_range").is_some() {
+        json!({})
+    } else if random.chance(0.6) {
+        json!({"speed": 20})
+    } else {
+        random.pick(&launches)
+    };
+    (request.projectile, request.strategy) = (Some(message(support::merged(launch, &own))), 0);
+
+    let target = request.target.as_mut().unwrap();
+    target.rotation = random.chance(0.3).then(|| message(json!({"axis": {"y": 1}, "rate": 30})));
+    if random.chance(0.2) {
+        *target = message(
+            json!({"position": {"x": 9, "y": 2}, "velocity": {"x": -3, "y": 4}, "radius": 0.5, "flight": flying}),
+        );
+    }
+    if random.chance(0.2) {
+        (request.aim, request.arc) = (support::wire(random.direction()), 0);
+        request.target.take_if(|_| random.chance(0.4));
+    }
 }
 
 fn extreme_request(random: &mut Random) -> InterceptRequest {
@@ -96,7 +127,7 @@ fn extreme_request(random: &mut Random) -> InterceptRequest {
         request.surroundings.iter_mut().for_each(|surroundings| surroundings.obstacles[0].friendly = true);
     }
 
-    if random.chance(0.3) {
+    if random.chance(0.45) {
         arm(&mut request, random);
     }
 

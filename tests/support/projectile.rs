@@ -166,6 +166,16 @@ impl<'a> Projectile<'a> {
     /// A step in which the thrust does not end, nor a missile's delay. A missile turns in the middle of it, by
     /// as much as is right to the second order.
     pub fn stepped(self, h: f64) -> Self {
+        if self.spec.homing.is_some() && self.velocity == DVec3::ZERO && self.spec.gravity.is_some() {
+            let (push, time) = (self.push(self.position, DVec3::ZERO, 0.0), 1e-3);
+            let lifted = Self {
+                time,
+                position: self.position + push * (time * time / 2.0),
+                velocity: push * time,
+                ..self
+            };
+            return (0..20).fold(lifted, |missile, _| missile.stepped((h - time) / 20.0));
+        }
         let Some(homing) = self.spec.homing.filter(|homing| self.time + h / 2.0 >= homing.delay) else {
             return self.coasted(h);
         };

@@ -1,13 +1,19 @@
 //! Every sag bound holds against dense sampling. Bracketing and the line of fire rest on them.
 
+use std::sync::Arc;
+
 use glam::DVec3;
 
 use super::random::{between, scale, vector};
 use crate::budget::WorkBudget;
-use crate::flight::{BasicForces, Damping, Flight, Law, LinearFlight, Start, Stepped, Thrust, UpdateRule};
+use crate::flight::{
+    Attractor, BasicForces, Damping, DragCurve, Flight, Forces, Law, LinearFlight, Simulated, Spin, Start,
+    Stepped, Thrust, UpdateRule,
+};
 use crate::motion::{Accelerating, Motion, Route, Turn, Walk, Walker};
 use crate::mount::{Muzzle, Shooter};
 use crate::rng::Rng;
+use crate::rotation::Rotation;
 use crate::scene::{Obstacle, Scene, SceneView, Shape, Solid};
 
 const CASES: u64 = 400;
@@ -131,5 +137,43 @@ fn shots_under_quadratic_drag() {
         let curve = flight.fly(Start::new(muzzle, vector(rng, 1.0).normalize()), None, to, 1e-7, &work);
         let seen = sampled_sag(|fraction| curve.along(fraction), (from / to, 1.0), DVec3::length);
         assert!(seen <= curve.sag(from / to, 1.0) + 1e-8, "seed {seed}");
+    }
+}
+
+#[test]
+fn simulated_shots_and_what_a_turning_body_sees_of_a_line() {
+    let work = WorkBudget::new(u64::MAX, &|| None);
+    for seed in 0..CASES {
+        let rng = &mut Rng::new(seed);
+        let ((muzzle, thrust), quadratic) = (muzzle_and_thrust(rng), scale(rng, 1e-5, 0.01));
+        let planet = Attractor { centre: vector(rng, 100.0), strength: scale(rng, 1e2, 1e4), radius: 10.0 };
+        let forces = Forces {
+            basic: BasicForces {
+                gravity: vector(rng, 20.0),
+                wind: vector(rng, 10.0),
+                thrust,
+                linear: 0.0,
+                quadratic,
+            },
+            drag_curve: DragCurve::default(),
+            thinning: DVec3::ZERO,
+            friction: 0.0,
+            max_speed: scale(rng, 20.0, 1000.0),
+            others: vec![Arc::new(planet), Arc::new(Spin { up: DVec3::Y, lift: 0.3, curve: 0.2 })],
+        };
+        let (flight, (from, to)) =
+            (Flight::Simulated(Box::new(Simulated { forces, ticks: None })), stretch(rng));
+        let curve = flight.fly(Start::new(muzzle, vector(rng, 1.0).normalize()), None, to, 1e-3, &work);
+        let seen = sampled_sag(|time| curve.at(time), (from, to), DVec3::length);
+        assert!(seen <= curve.sag_between(from, to) + 1e-8, "seed {seed}");
+
+        let rotation = Rotation { axis: vector(rng, 1.0).normalize(), rate: between(rng, -200.0, 200.0) };
+        let (start, velocity) = (vector(rng, 10.0), vector(rng, 30.0));
+        let seen =
+            sampled_sag(|time| rotation.after(-time) * (start + velocity * time), (from, to), DVec3::length);
+        assert!(
+            seen <= rotation.sag([from, to].map(|time| start + velocity * time), to - from) + 1e-8,
+            "seed {seed}"
+        );
     }
 }

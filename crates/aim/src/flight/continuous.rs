@@ -19,6 +19,8 @@ const AT_CAP: f64 = 1e-9;
 const SOONEST: f64 = 1e-5;
 /// A missile may drift off course within a step by this many times what puts it on course.
 const OFF_COURSE: f64 = 16.0;
+/// Seconds.
+const LIFT_OFF: f64 = 1e-3;
 
 #[derive(Clone, Copy)]
 pub struct Node {
@@ -169,6 +171,18 @@ impl Continuous<'_> {
         (0.5 / rate).min(0.9 * to_rest)
     }
 
+    /// The first moment of a missile that starts at rest and is pulled aside. Thrust follows its velocity, which
+    /// the least pull would turn at once, so it is held to the barrel for that long.
+    fn lift_off(&self, node: &Node, until: f64) -> Option<(Node, [Knot; 2])> {
+        self.dynamics.guidance.filter(|_| node.state.velocity.truncate() == DVec3::ZERO)?;
+        let (push, time) = (self.accelerate(&self.regime(node), node), LIFT_OFF.min(until));
+        let is_aside = push.truncate().cross(self.dynamics.start.direction).length() > 1e-9 * push.length();
+        let state =
+            State { position: node.state.position + push * (time * time / 2.0), velocity: push * time };
+        let knot = |state: State<DVec4>| [state.position, state.velocity, push].map(DVec4::truncate);
+        is_aside.then(|| (Node { time, state }, [knot(node.state), knot(state)]))
+    }
+
     /// Integrates up to `until`, and shows `visit` each step's time and ends. Gives the last node, which is
     /// earlier if the flight was over by then, or `None` if the rest of the flight cannot be known.
     pub fn fly(
@@ -181,6 +195,10 @@ impl Continuous<'_> {
         let mut node =
             Node { time: 0.0, state: State { velocity: self.dynamics.capped(state.velocity), ..state } };
         let (mut length, mut ahead) = (until, f64::INFINITY);
+        if let Some((next, knots)) = self.lift_off(&node, until) {
+            visit(next.time, knots);
+            node = next;
+        }
         // A missile takes a step or more for each corner of its target's path.
         for _ in 0..MAX_STEPS * if self.dynamics.guidance.is_some() { 16 } else { 1 } {
             if let Some(guidance) = &mut self.dynamics.guidance {

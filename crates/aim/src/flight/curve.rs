@@ -182,6 +182,17 @@ impl<'a> Curve<'a> {
         }
     }
 
+    /// The time at which friction has stopped it, or else its duration.
+    pub fn moves_until(&self) -> f64 {
+        match &self.kind {
+            CurveKind::Simulated(steps) => steps.end_time().min(self.duration),
+            CurveKind::Joined(legs) => {
+                legs.legs.last().map_or(0.0, |leg| leg.start + leg.curve.moves_until())
+            }
+            _ => self.duration,
+        }
+    }
+
     pub fn known_until(&self) -> f64 {
         self.known_until
     }

@@ -147,9 +147,11 @@ impl<'a> Seeker<'a> {
     /// Whether it has just gone through the centre of a hollow target, or all but. The way that it then turns
     /// depends on where a game's ticks happen to fall.
     pub fn has_overshot(&self) -> bool {
+        let (near, drift) = (self.speed * NEAR_PASS, self.drift());
         !self.is_waiting()
-            && self.sight.length() < self.speed * NEAR_PASS
-            && self.sight.dot(self.drift()) > 0.0
+            && self.sight.length() < 4.0 * near
+            && self.sight.dot(drift) > 0.0
+            && self.sight.cross(drift).length() < near * drift.length()
     }
 
     /// The acceleration that keeps it on course, while the forces give it `others`.

@@ -86,7 +86,7 @@ impl Simulated {
 
     /// Whether an error of integration can grow past its estimate.
     pub fn is_sensitive(&self, homes: bool) -> bool {
-        self.ticks.is_none() && (homes || self.forces.others.iter().any(|force| force.is_sensitive()))
+        self.ticks.is_none() && (homes || self.forces.are_sensitive())
     }
 
     /// A muzzle speed above this gets no farther: it is capped, or one tick's drag takes most of it.
@@ -207,6 +207,13 @@ impl Steps {
         match self {
             Self::Continuous { spline, .. } => spline.sag(from, to),
             Self::Ticks { line, .. } => line.sag(from, to),
+        }
+    }
+
+    pub fn end_time(&self) -> f64 {
+        match self {
+            Self::Continuous { spline, .. } => spline.end_time(),
+            Self::Ticks { line, .. } => line.end_time(),
         }
     }
 

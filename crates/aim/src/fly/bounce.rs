@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::by_engine::ByEngine;
+use super::by_engine::{ByEngine, Contacts};
 use super::caster::{ShapeCaster, Waypoint};
 use crate::context::{Aim, LaunchFrame};
 use crate::flight::{Curve, Flight, Impact, Leg, Legs, Start};
@@ -25,13 +25,12 @@ pub struct LegEnd<'a> {
 }
 
 /// Flies a shot up to `until`. `meet` is given the legs that have been flown and the next, and says what ends that.
-/// With a `caster`, an engine's bounce is also checked against the rest of the scene.
 pub fn join<'a>(
     frame: &LaunchFrame<'a>,
     aim: &Aim,
     until: f64,
     tolerance: f64,
-    caster: Option<&ShapeCaster<'a>>,
+    contacts: Contacts<'_, 'a>,
     mut meet: impl FnMut(&Legs<'a>, &Leg<'a>) -> Option<LegEnd<'a>>,
 ) -> Legs<'a> {
     let (problem, pivot) = (frame.problem, frame.pivot());
@@ -75,7 +74,7 @@ pub fn join<'a>(
         let (radius, Bounce { restitution, slide, .. }) = (problem.projectile.radius, *bounce);
         let impact = Impact { position: position - leg.origin, normal, radius, restitution, slide };
         let mut leg = Leg { length: time, ..leg };
-        let by_engine = ByEngine { frame, aim, start, impact, piece, caster };
+        let by_engine = ByEngine { frame, aim, start, impact, piece, contacts };
         let rebound = by_engine.bounce(&mut leg, &mut flown.is_doubtful);
         let across = normal * velocity.dot(normal);
         let turned = (velocity - across) * slide + normal * (across.length() * restitution);
@@ -103,7 +102,17 @@ pub fn fly<'a>(frame: &LaunchFrame<'a>, aim: &Aim, until: f64, tolerance: f64) -
             .and_then(|last| falls_back(frame, caster, last, leg))
             .or_else(|| sweep(frame, caster, leg))
     };
-    Curve::joined(join(frame, aim, until, tolerance, caster.as_ref(), meet), until)
+    Curve::joined(
+        join(
+            frame,
+            aim,
+            until,
+            tolerance,
+            caster.as_ref().map_or(Contacts::ByEngine, Contacts::Checked),
+            meet,
+        ),
+        until,
+    )
 }
 
 /// A hop that is too low for a sweep to see.

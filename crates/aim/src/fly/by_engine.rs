@@ -10,6 +10,16 @@ use crate::scene::{Part, Piece, Solid};
 /// In radii. Godot loses its way once a ball's centre is inside anything but a plane.
 const GODOTS_DEPTH: f64 = 0.9;
 
+/// How closely a flight follows its engine's bounces.
+#[derive(Clone, Copy)]
+pub enum Contacts<'f, 'a> {
+    /// Not at all, which makes its end a smoother function of its launch.
+    AtTheTouch,
+    ByEngine,
+    /// Also makes sure that nothing else is met during a bounce.
+    Checked(&'f ShapeCaster<'a>),
+}
+
 pub struct ByEngine<'f, 'a> {
     pub frame: &'f LaunchFrame<'a>,
     pub aim: &'f Aim,
@@ -17,7 +27,7 @@ pub struct ByEngine<'f, 'a> {
     pub start: Start,
     pub impact: Impact,
     pub piece: Piece<'a>,
-    pub caster: Option<&'f ShapeCaster<'a>>,
+    pub contacts: Contacts<'f, 'a>,
 }
 
 impl ByEngine<'_, '_> {
@@ -25,6 +35,9 @@ impl ByEngine<'_, '_> {
     pub fn bounce(&self, leg: &mut Leg<'_>, is_doubtful: &mut bool) -> Option<DVec3> {
         let Self { frame, impact, .. } = self;
         let Flight::Simulated(flight) = &frame.problem.projectile.flight else { return None };
+        if let Contacts::AtTheTouch = self.contacts {
+            return None;
+        }
         // A point is no body that an engine could bounce, so a game sweeps that by itself.
         let ticks =
             flight.ticks.filter(|ticks| ticks.contact != ContactRule::AtTheTouch && impact.radius > 0.0)?;
@@ -53,8 +66,7 @@ impl ByEngine<'_, '_> {
             time: self.frame.launch_time + leg.start + leg.length,
         };
         let mut moves = std::iter::once(&position).chain(path).zip(path);
-        self.caster.is_none_or(|caster| {
-            moves.all(|(&from, &to)| caster.cast(lifted(from), lifted(to), radius).is_none())
-        })
+        let Contacts::Checked(caster) = self.contacts else { return true };
+        moves.all(|(&from, &to)| caster.cast(lifted(from), lifted(to), radius).is_none())
     }
 }

@@ -12,6 +12,7 @@ mod tracking;
 mod trajectory;
 
 pub use advance::advance;
+pub use by_engine::Contacts;
 pub use caster::{ShapeCaster, Waypoint};
 pub use flying::Flying;
 pub use ray::Ray;

@@ -32,6 +32,20 @@ impl Gap for Separation<'_> {
 /// The fraction of the curve at which their centres are nearest, up to `fraction`, and the distance.
 /// That is one that was seen, so it is never too small.
 pub fn closest_approach(frame: &LaunchFrame<'_>, curve: &Curve<'_>, fraction: f64) -> (f64, f64) {
+    closest_within(frame, curve, fraction, RELATIVE_PRECISION)
+}
+
+/// Likewise to the tolerance, however far apart they stay.
+pub fn exactly_closest(frame: &LaunchFrame<'_>, curve: &Curve<'_>, fraction: f64) -> (f64, f64) {
+    closest_within(frame, curve, fraction, 0.0)
+}
+
+fn closest_within(
+    frame: &LaunchFrame<'_>,
+    curve: &Curve<'_>,
+    fraction: f64,
+    relative_precision: f64,
+) -> (f64, f64) {
     let problem = frame.problem;
     let separation = Separation { frame, curve };
     let budget = IterationBudget::new(MAX_SAMPLES, frame.work);
@@ -39,6 +53,6 @@ pub fn closest_approach(frame: &LaunchFrame<'_>, curve: &Curve<'_>, fraction: f6
     let mut search = Search::new(&separation, problem.limits.tolerance, &budget, &mut ignore);
     // If the budget runs out, the nearest sample so far is still the best answer.
     let _ =
-        roots::closest_approach(&mut search, &(0.0..=fraction), frame.contact_distance, RELATIVE_PRECISION);
+        roots::closest_approach(&mut search, &(0.0..=fraction), frame.contact_distance, relative_precision);
     search.best().map_or((0.0, f64::INFINITY), |best| (best.time, best.gap))
 }

@@ -5,6 +5,7 @@ mod at_once;
 mod corrector;
 mod fan;
 pub mod launch;
+pub mod launch_times;
 mod query;
 mod single;
 mod slew;

@@ -39,12 +39,15 @@ pub fn decide(context: SolveContext<'_>, given: &Given, budget: &IterationBudget
         .filter(|late| late.hitbox.is_some() && !late.blocked);
     let verdict = match late {
         _ if score.arrives => judge(score),
-        Some(late) => Verdict { outcome: Outcome::Expired, ..judge(Score { damage: Some(0.0), ..late }) },
+        Some(late) => Verdict {
+            outcome: Outcome::Expired,
+            ..judge(Score { damage: Some(0.0), burst_point: score.burst_point, ..late })
+        },
         None => {
             let curve = fly(longest);
             let (fraction, is_known) = ending(&frame, &curve, &score);
             let aim = Aim { flight_time: fraction * curve.duration(), ..aim };
-            let nearest = || separation::closest_approach(&frame, &curve, fraction).1;
+            let nearest = || separation::exactly_closest(&frame, &curve, fraction).1;
             Verdict {
                 outcome: if is_known { Outcome::Miss } else { Outcome::IterationLimit },
                 miss_distance: if problem.has_target() { nearest() } else { 0.0 },
@@ -64,6 +67,9 @@ fn ending(frame: &LaunchFrame<'_>, curve: &Curve<'_>, score: &Score<'_>) -> (f64
         Some(Some(fraction)) if !lies_until_fuse => fraction,
         _ if score.burst_point.is_some() && curve.duration() != projectile.fuse => {
             score.aim.flight_time / curve.duration().max(f64::MIN_POSITIVE)
+        }
+        _ if projectile.fuse > curve.duration() && curve.known_until() >= curve.duration() => {
+            (curve.moves_until() / curve.duration()).min(1.0)
         }
         _ => 1.0,
     };

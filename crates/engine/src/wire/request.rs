@@ -97,7 +97,9 @@ fn given(
         matches!(spec.launch, Some(Speed(_) | Hitscan(_))),
         "projectile.speed or projectile.hitscan",
     )?;
-    check::excludes("aim", &[(request.arc != 0, "arc")])?;
+    let leads =
+        request.handicap.is_some_and(|handicap| handicap.lead_fraction.is_some_and(|lead| lead != 1.0));
+    check::excludes("aim", &[(request.arc != 0, "arc"), (leads, "handicap.lead_fraction")])?;
     check::needs("projectile.homing", has_target || spec.homing.is_none(), "target")?;
     check::needs("handicap", has_target || request.handicap.is_none(), "target")?;
     Ok(Box::new(Given { direction: check::direction(Some(aim), "aim")?, has_target }))

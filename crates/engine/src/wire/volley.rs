@@ -150,19 +150,19 @@ fn problem(
     ceilings: &Ceilings,
 ) -> Result<Problem<'static>, Refusal> {
     let proto::InterceptVolleyRequest { projectile, delay, arc, limits, .. } = settings;
+    // The response has only launch velocities: no damage or contacts, and no direction for a shot at no speed.
+    if let Some(spec) = &projectile {
+        let unanswerable = [
+            (spec.splash.is_some(), "projectile.splash"),
+            (spec.bounce.is_some(), "projectile.bounce"),
+            (spec.homing.is_some(), "projectile.homing"),
+        ];
+        check::excludes("a volley", &unanswerable)?;
+    }
     let shooter = Some(proto::Shooter { delay: check::non_negative(delay, "delay")?, ..Default::default() });
     let request = proto::InterceptRequest { shooter, projectile, arc, limits, ..Default::default() };
     let problem = request::problem(&request, Some(target::at_origin(0.0)), None, ceilings)?;
-    // The response has only launch velocities: no damage or contacts, and no direction for a shot at no speed.
     match problem.projectile.launch {
-        _ if problem.projectile.splash.is_some() => {
-            Err(Refusal::conflict("projectile.splash", "does not go with a volley"))
-        }
-        _ if problem.projectile.can_deflect() => {
-            let field =
-                if problem.projectile.bounce.is_some() { "projectile.bounce" } else { "projectile.homing" };
-            Err(Refusal::conflict(field, "does not go with a volley"))
-        }
         Launch::Hitscan => Err(Refusal::conflict("projectile.hitscan", "does not go with a volley")),
         Launch::Speed(0.0) => Err(Refusal::invalid("projectile.speed", "must be above zero in a volley")),
         Launch::MinSpeed if problem.projectile.flight.thrust().acceleration > 0.0 => {

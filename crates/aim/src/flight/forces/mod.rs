@@ -73,6 +73,10 @@ impl Forces {
         if self.thinning == DVec3::ZERO { 1.0 } else { (-position.dot(self.thinning)).min(DENSEST).exp() }
     }
 
+    pub fn are_sensitive(&self) -> bool {
+        self.others.iter().any(|force| force.is_sensitive())
+    }
+
     /// Of all the [`Self::others`] together.
     pub fn bounds(&self, position: DVec3, distance: f64, airspeed: f64) -> Bounds {
         self.others.iter().map(|force| force.bounds(position, distance, airspeed)).fold(

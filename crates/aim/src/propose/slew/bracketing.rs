@@ -133,7 +133,8 @@ impl LaunchWindow<'_> {
     fn stray(&self, from: &Pointing, to: &Pointing) -> f64 {
         let swing = shortest(to.angles.yaw - from.angles.yaw).hypot(to.angles.pitch - from.angles.pitch);
         let impacts = [from.aim.impact_time(), to.aim.impact_time()];
-        let sag = self.context.motion.sag(impacts[0].min(impacts[1]), impacts[0].max(impacts[1]));
+        let sag =
+            self.context.launching_at(0.0).target_sag(impacts[0].min(impacts[1]), impacts[0].max(impacts[1]));
         let lever = |shot: &Pointing| {
             let distance =
                 self.context.launching_at(shot.aim.launch_time).target_at(shot.aim.flight_time).length();

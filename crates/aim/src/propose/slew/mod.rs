@@ -12,6 +12,7 @@ use std::ops::RangeInclusive;
 
 use super::arcs::{Branch, Proposer, Receiver};
 use super::launch;
+use super::launch_times::{Neighbours, Timeline, first_ready};
 use super::query::{Query, Report, SearchEnd};
 use crate::budget::{IterationBudget, SearchStop};
 use crate::context::{Aim, SolveContext};
@@ -42,6 +43,8 @@ pub struct Slew<'a> {
     deadline: f64,
     /// The spans of launch time in which the branch was seen to have a shot.
     sightings: Vec<RangeInclusive<f64>>,
+    /// The middles of those of the branch before.
+    leads: Vec<f64>,
     /// The report whose attempt came nearest, the earliest among equals.
     nearest: Option<Report>,
 }
@@ -61,6 +64,7 @@ impl<'a> Slew<'a> {
             branch: Branch::Lob,
             deadline: f64::INFINITY,
             sightings: Vec::new(),
+            leads: Vec::new(),
             nearest: None,
         }
     }
@@ -78,6 +82,46 @@ impl Proposer for Slew<'_> {
 
     fn nearest(&self) -> Report {
         self.nearest.expect("the first probe always reports")
+    }
+}
+
+impl Timeline for Slew<'_> {
+    type Probe = Probe;
+
+    fn time_of(probe: &Probe) -> f64 {
+        probe.launch_time
+    }
+
+    fn is_ready(probe: &Probe) -> bool {
+        probe.ready().is_some()
+    }
+
+    fn probe(&mut self, time: f64, among: Option<Neighbours<'_, Probe>>) -> Result<Probe, SearchStop> {
+        let at_edge = among.is_some_and(|Neighbours { here, next, .. }| {
+            here.pointing().or(next.pointing()).is_some()
+                && next.launch_time - here.launch_time < 4.0 * self.window.finest_stride()
+        });
+        self.look(time, at_edge)
+    }
+
+    fn next_time(&self, latest: &Probe) -> Option<f64> {
+        let (shooter, time) = (&self.window.context.problem.shooter, latest.launch_time);
+        let end = Some(self.window.horizon.min(self.deadline)).filter(|&end| time < end)?;
+        let longest_stride = (self.window.horizon - shooter.delay) / FEWEST_STRIDES;
+        let catch_up = |pointing: Pointing| (1.25 * pointing.lag()).max(longest_stride / 4.0);
+        let stride =
+            latest.pointing().map_or(longest_stride, catch_up).min(WIDEST_SWING / shooter.hull_rate());
+        let lead = self.leads.iter().copied().find(|&lead| lead > time).unwrap_or(end);
+        Some((time + stride).max(time.next_up()).min(lead).min(end))
+    }
+
+    fn split_time(&self, among: &Neighbours<'_, Probe>) -> Option<f64> {
+        let nearest = self.nearest.map_or(0.0, |nearest| nearest.shortfall - self.graze);
+        self.window.split_time(nearest, among.here, among.next)
+    }
+
+    fn pass(&mut self, here: Option<&Probe>, next: &Probe) {
+        self.note_sighting(here, next);
     }
 }
 
@@ -109,55 +153,17 @@ impl Slew<'_> {
     fn follow(&mut self, branch: Branch, deadline: f64) -> Result<Option<Aim>, SearchStop> {
         (self.branch, self.deadline) = (branch, deadline);
         // A branch exists only where the one before does, and that may be too briefly for a stride.
-        let leads: Vec<_> = self.sightings.drain(..).map(|span| span.start().midpoint(*span.end())).collect();
-        let delay = self.window.context.problem.shooter.delay;
-        let end = self.window.horizon.min(deadline);
-        let longest_stride = (self.window.horizon - delay) / FEWEST_STRIDES;
-        let mut here = self.probe(delay, false)?;
-        // Probes yet to be visited, the nearest last.
-        let mut ahead: Vec<Probe> = Vec::new();
-        self.note_sighting(None, &here);
-        loop {
-            if let Some(ready) = here.ready() {
-                return Ok(Some(ready.aim));
-            }
-            let Some(&next) = ahead.last() else {
-                if here.launch_time >= end {
-                    return Ok(None);
+        self.leads = self.sightings.drain(..).map(|span| span.start().midpoint(*span.end())).collect();
+        let found = first_ready(self, self.window.context.problem.shooter.delay)?;
+        Ok(found.and_then(|(before, probe)| {
+            match (before.and_then(|before| before.pointing()), probe.ready()?) {
+                (Some(late), ready) => Some(self.refine(late, ready)),
+                (None, ready) => {
+                    self.note_sighting(before.as_ref(), &probe);
+                    Some(ready.aim)
                 }
-                let catch_up = |pointing: Pointing| (1.25 * pointing.lag()).max(longest_stride / 4.0);
-                let stride = here
-                    .pointing()
-                    .map_or(longest_stride, catch_up)
-                    .min(WIDEST_SWING / self.window.context.problem.shooter.hull_rate());
-                let lead = leads.iter().copied().find(|&lead| lead > here.launch_time).unwrap_or(end);
-                let time = (here.launch_time + stride).max(here.launch_time.next_up()).min(lead).min(end);
-                ahead.push(self.probe(time, false)?);
-                continue;
-            };
-            let nearest = self.nearest.map_or(0.0, |nearest| nearest.shortfall - self.graze);
-            if let Some(time) = self.window.split_time(nearest, &here, &next) {
-                let at_edge = here.pointing().or(next.pointing()).is_some()
-                    && next.launch_time - here.launch_time < 4.0 * self.window.finest_stride();
-                match self.probe(time, at_edge) {
-                    Ok(probe) => ahead.push(probe),
-                    Err(stop) => {
-                        return ahead
-                            .iter()
-                            .rev()
-                            .find_map(Probe::ready)
-                            .map(|ready| Some(ready.aim))
-                            .ok_or(stop);
-                    }
-                }
-            } else if let (Some(late), Some(ready)) = (here.pointing(), next.ready()) {
-                return Ok(Some(self.refine(late, ready)));
-            } else {
-                self.note_sighting(Some(&here), &next);
-                here = next;
-                ahead.pop();
             }
-        }
+        }))
     }
 
     fn note_sighting(&mut self, before: Option<&Probe>, probe: &Probe) {
@@ -171,7 +177,7 @@ impl Slew<'_> {
     }
 
     /// Beside a known shot, only whether there is one here matters, and not how near one comes.
-    fn probe(&mut self, launch_time: f64, beside_shot: bool) -> Result<Probe, SearchStop> {
+    fn look(&mut self, launch_time: f64, beside_shot: bool) -> Result<Probe, SearchStop> {
         let problem = self.window.context.problem;
         let frame = self.window.context.launching_at(launch_time);
         let grazing = self.graze > problem.limits.tolerance;
@@ -227,7 +233,7 @@ impl Slew<'_> {
         while ready.lag() < -TIME_PRECISION && bracket.width() > TIME_PRECISION {
             let Some(time) = bracket.guess() else { break };
             // Out of iterations, a launch that is a little late is still a hit.
-            let Ok(probe) = self.probe(time, true) else { break };
+            let Ok(probe) = self.look(time, true) else { break };
             bracket.record(time, probe.pointing().as_ref().map_or(1.0, |pointing| point(pointing).1));
             ready = probe.ready().unwrap_or(ready);
         }

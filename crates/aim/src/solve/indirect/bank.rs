@@ -10,7 +10,8 @@ use glam::DVec3;
 use super::rebounds::{Course, has_doubtful_bounce, scout};
 use crate::budget::{IterationBudget, SearchStop};
 use crate::context::{Aim, SolveContext};
-use crate::flight::Legs;
+use crate::flight::{ContactRule, Flight, Legs};
+use crate::fly::Contacts;
 use crate::judge::{Centre, Damage, Verdict};
 use crate::problem::{Bounce, Launch, Problem};
 use crate::propose::{fired_like, launch, launches, minimise_miss};
@@ -124,7 +125,9 @@ impl<'a> Search<'a> {
 
     fn run(&mut self, mut launches: impl Iterator<Item = DVec3>) -> Result<(), SearchStop> {
         let problem = self.context.problem;
-        let rounds = if problem.projectile.is_indirect() { ROUNDS.len() } else { 2 };
+        let has_planets =
+            matches!(&problem.projectile.flight, Flight::Simulated(flight) if flight.forces.are_sensitive());
+        let rounds = if problem.projectile.is_indirect() || has_planets { ROUNDS.len() } else { 2 };
         for (round, shots) in ROUNDS.into_iter().enumerate().take(rounds) {
             // With a speed to choose as well, there is more to cover.
             let shots = if self.stretches() { 2 * shots } else { shots };
@@ -209,11 +212,45 @@ impl<'a> Search<'a> {
 
     /// The launch near this one that comes nearest on a course, and its miss, if that could be a hit.
     fn corrected(&self, course: &mut Course<'a>, launch: DVec3, stretches: bool) -> Option<(DVec3, f64)> {
-        let precision = self.context.problem.limits.tolerance * POLISH.sqrt();
+        let (problem, precision) =
+            (self.context.problem, self.context.problem.limits.tolerance * POLISH.sqrt());
+        let has_own_rule = matches!(&problem.projectile.flight, Flight::Simulated(flight)
+            if flight.ticks.is_some_and(|ticks| ticks.contact != ContactRule::AtTheTouch));
+        let launch =
+            match has_own_rule && problem.projectile.radius > 0.0 && problem.projectile.bounce.is_some() {
+                true => self.on_the_trend(course, launch, stretches)?,
+                false => launch,
+            };
         let (launch, miss) = minimise_miss(launch, stretches, precision, |launch| self.miss(course, launch))?;
         // The course is left as the last trial had it, which may have been another.
         (miss <= self.context.contact_distance + self.blast(course)).then(|| self.miss(course, launch))?;
         Some((launch, miss))
+    }
+
+    /// An engine's bounce jumps from one tick to the next, so its miss is a sawtooth, whose slope can lead away from
+    /// the target. This corrects the smooth trend instead, moved each time by how far the engine was from it.
+    fn on_the_trend(&self, course: &mut Course<'a>, mut launch: DVec3, stretches: bool) -> Option<DVec3> {
+        const ROUNDS: u32 = 4;
+        let trend = |course: &mut Course<'a>, launch: DVec3| {
+            let aim = fired_like(self.context, launch)?;
+            course.miss_with(&self.aim_point.launching_at(aim.launch_time), &aim, Contacts::AtTheTouch)
+        };
+        let (mut shift, mut best, precision) =
+            (DVec3::ZERO, None::<(DVec3, f64)>, self.context.contact_distance / 20.0);
+        for _ in 0..ROUNDS {
+            let left;
+            (launch, left) =
+                minimise_miss(launch, stretches, precision, |launch| Some(trend(course, launch)? + shift))?;
+            let Some((smooth, miss)) = trend(course, launch).zip(self.miss(course, launch)) else { break };
+            best = best.filter(|best| best.1 <= miss.length()).or(Some((launch, miss.length())));
+            if miss.length() <= left + precision
+                || left > 2.0 * (self.context.contact_distance + self.blast(course))
+            {
+                break;
+            }
+            shift = miss - smooth;
+        }
+        best.map(|best| best.0)
     }
 
     fn blast(&self, course: &Course<'_>) -> f64 {

@@ -17,15 +17,16 @@ use crate::solution::Outcome;
 use crate::solve::decision::Decision;
 
 /// The tolerance of a trial, in half widths of the thinnest part of the body. Its true error is far smaller.
-const ROUGH: f64 = 4.0;
+const ROUGH: f64 = 1.0;
 /// In leads of a straight shot. A pursuer turns away from its lead, and so gains by starting with more.
 const LEADS: [f64; 4] = [1.0, 0.0, 2.0, 3.5];
 /// A shot that takes no more than this many times as long as a straight one could is soon enough.
 const SOON_ENOUGH: f64 = 1.07;
 /// Shots in each round of the fan.
 const ROUNDS: [usize; 2] = [40, 160];
-/// In each round: the shots that are judged, and those that are improved.
-const JUDGED: usize = 24;
+/// The ranks of the shots that are judged. The best are much alike, so if a few of those fail, most will.
+const JUDGED: [usize; 16] = [0, 1, 2, 3, 4, 6, 8, 11, 15, 20, 27, 36, 48, 64, 85, 113];
+/// In each round, this many hits are improved, and as many misses.
 const IMPROVED: usize = 3;
 /// The parts of a body that a miss is measured from.
 const PARTS: usize = 4;
@@ -33,6 +34,8 @@ const PARTS: usize = 4;
 const STEPS: [f64; 6] = [0.3, 0.12, 0.05, 0.02, 0.008, 0.003];
 /// A hit is given up for another only if that is sooner by this fraction, since it is also likely to be narrower.
 const WORTH_A_MOVE: f64 = 0.005;
+/// A graze counts as this fraction later than it is, since a game's own steering may turn it into a miss.
+const GRAZING: f64 = 0.04;
 
 #[derive(Clone, Copy)]
 struct Trial {
@@ -43,11 +46,13 @@ struct Trial {
     miss: f64,
     /// Whether it would come to the body if nothing were in the way.
     arrives: bool,
+    /// Whether it goes well into the body.
+    is_deep: bool,
 }
 
 impl Trial {
     fn rank(&self) -> (f64, f64) {
-        (self.miss, self.aim.impact_time())
+        (self.miss, self.aim.impact_time() + if self.is_deep { 0.0 } else { GRAZING * self.aim.flight_time })
     }
 }
 
@@ -74,7 +79,13 @@ pub fn decide<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) ->
     let (horizon, trials) = (problem.longest_flight(), Vec::new());
     let mut search =
         Search { context, goal, budget, roughness, horizon, trials, nearest: None, stopped: None, hit: None };
-    let searched = search.run();
+    let mut searched = search.run();
+    if search.hit.is_none() && search.nearest.is_some_and(|nearest| nearest.miss == 0.0) {
+        // Rough flights hit where true ones do not, as they can where a missile only grazes the body.
+        let roughness = problem.limits.tolerance;
+        search = Search { roughness, horizon, trials: Vec::new(), nearest: None, stopped: None, ..search };
+        searched = search.run();
+    }
     // Out of iterations, what has been tried may still hit.
     search.judge_best();
     Decision::only(search.hit.take().unwrap_or_else(|| search.failure(searched)))
@@ -110,7 +121,7 @@ impl Search<'_> {
             |search: &Self| search.hit.as_ref().is_some_and(|hit| hit.aim.impact_time() <= soon_enough);
         for leads in LEADS.into_iter().take(if lead == DVec3::ZERO { 1 } else { LEADS.len() }) {
             let trial = self.try_out((direct + lead * leads).normalize_or(direct))?;
-            if trial.miss == 0.0 && trial.aim.impact_time() <= soon_enough {
+            if trial.miss == 0.0 && trial.rank().1 <= soon_enough {
                 self.judge_best();
             }
             if is_done(self) {
@@ -161,8 +172,9 @@ impl Search<'_> {
         let aim = fired_like(self.context, direction).expect("any direction is a launch of a given speed");
         let frame = self.context.launching_at(aim.launch_time);
         let curve = frame.sketch(&aim, self.horizon, self.roughness);
-        let touch = self.goal.first_touch(&frame, &curve);
         let known = (curve.known_until() / curve.duration()).min(1.0);
+        let touch = self.goal.first_touch(&frame, &curve).filter(|touch| touch.0 <= known);
+        let is_deep = known == 1.0 && curve.moves_until() < curve.duration();
         let Trajectory { curve, contact } =
             Trajectory::along(&frame, &aim, curve, touch.map_or(known, |touch| touch.0));
         let hits = touch.filter(|&(fraction, hitbox)| {
@@ -181,7 +193,7 @@ impl Search<'_> {
         let aim = Aim { flight_time: fraction * curve.duration(), ..aim };
         let direction =
             self.context.problem.shooter.restrain(self.context.first_launch().launch_time, direction);
-        let trial = Trial { direction, aim, miss, arrives: touch.is_some() };
+        let trial = Trial { direction, aim, miss, arrives: touch.is_some(), is_deep };
         if hits.is_some() {
             // A little longer, since this one may not pass the judge.
             self.horizon =
@@ -225,7 +237,7 @@ impl Search<'_> {
                 |best, shift| {
                     let next = self.try_out((best.direction + shift).normalize()).ok()?;
                     let gain = if best.miss == 0.0 { WORTH_A_MOVE * best.aim.flight_time } else { 0.0 };
-                    ((next.miss, next.aim.impact_time() + gain) < best.rank()).then_some(next)
+                    ((next.miss, next.rank().1 + gain) < best.rank()).then_some(next)
                 },
             );
         }
@@ -252,7 +264,10 @@ impl Search<'_> {
             verdict.hits()
                 && !has_doubtful_bounce(&self.context.launching_at(verdict.aim.launch_time), &verdict.aim)
         };
-        let found = worth_it.take(JUDGED).find_map(|trial| self.judge(trial.aim).filter(hits));
+        let found = worth_it
+            .enumerate()
+            .filter(|trial| JUDGED.contains(&trial.0))
+            .find_map(|(_, trial)| self.judge(trial.aim).filter(hits));
         if found.is_none() {
             // Those that seemed to hit do not, and so set no limit on the time.
             self.trials.retain(|trial| trial.miss > 0.0);

@@ -24,11 +24,14 @@ fn is_anisotropic(context: SolveContext<'_>, direct: &Verdict) -> bool {
     const MAX_ANISOTROPY: f64 = 0.3;
     let (problem, aim) = (context.problem, direct.aim);
     let Flight::Simulated(flight) = &problem.projectile.flight else { return false };
-    matches!(direct.outcome, Outcome::Unreachable | Outcome::IterationLimit)
-        && problem.arc != ArcChoice::High
-        && flight
-            .anisotropy(&context.first_launch().start(aim.speed, aim.direction), aim.flight_time.max(1.0))
-            > MAX_ANISOTROPY
+    let wants_another = match direct.outcome {
+        Outcome::Hit => false,
+        Outcome::Unreachable | Outcome::IterationLimit => problem.arc != ArcChoice::High,
+        // There are ways round a planet on every side, and all arrive at about one time.
+        _ => problem.arc == ArcChoice::EarliestClear && flight.forces.are_sensitive(),
+    };
+    let start = context.first_launch().start(aim.speed, aim.direction);
+    wants_another && flight.anisotropy(&start, aim.flight_time.max(1.0)) > MAX_ANISOTROPY
 }
 
 /// At one speed, with no waiting.
@@ -37,7 +40,10 @@ pub fn decide<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) ->
     if projectile.homing.is_some() {
         return missile::decide(context, budget);
     }
-    let mut direct = match projectile.is_indirect() {
+    // A fan may be needed, so iterations are kept for one.
+    let is_warped =
+        matches!(&projectile.flight, Flight::Simulated(flight) if !flight.forces.others.is_empty());
+    let mut direct = match projectile.is_indirect() || is_warped {
         true => budget.with_half(|budget| Decision::direct(context, budget)),
         false => Decision::direct(context, budget),
     };

@@ -10,7 +10,7 @@ use glam::DVec3;
 use crate::context::{Aim, LaunchFrame};
 use crate::flight::{Flight, Leg, Legs};
 use crate::fly::bounce::{LegEnd, join};
-use crate::fly::{ShapeCaster, Waypoint};
+use crate::fly::{Contacts, ShapeCaster, Waypoint};
 use crate::problem::Launch;
 use crate::propose::minimise_miss;
 use crate::roots::POLISH;
@@ -27,7 +27,7 @@ const MOMENT: f64 = 1e-6;
 pub fn scout<'a>(frame: &LaunchFrame<'a>, aim: &Aim, until: f64, roughness: f64) -> Legs<'a> {
     let (caster, pivot, radius) =
         (ShapeCaster::new(frame.problem, frame.work), frame.pivot(), frame.problem.projectile.radius);
-    join(frame, aim, until, frame.problem.limits.tolerance, None, |flown, leg| {
+    join(frame, aim, until, frame.problem.limits.tolerance, Contacts::ByEngine, |flown, leg| {
         let caster = caster.as_ref()?;
         let at = |time: f64| Waypoint {
             position: pivot + leg.origin + leg.curve.at(time),
@@ -144,13 +144,22 @@ impl<'a> Course<'a> {
 
     /// Flies it off the extended surfaces. Gives the offset from the aim point at the end, if it gets there.
     pub fn miss(&mut self, frame: &LaunchFrame<'a>, aim: &Aim) -> Option<DVec3> {
+        self.miss_with(frame, aim, Contacts::ByEngine)
+    }
+
+    pub fn miss_with(
+        &mut self,
+        frame: &LaunchFrame<'a>,
+        aim: &Aim,
+        contacts: Contacts<'_, 'a>,
+    ) -> Option<DVec3> {
         let (problem, pivot) = (frame.problem, frame.pivot());
         let until = problem.longest_flight().min(if self.bursts() && problem.projectile.fuse.is_finite() {
             f64::INFINITY
         } else {
             2.0 * self.time + 0.5
         });
-        let flown = join(frame, aim, until, problem.limits.tolerance, None, |flown, leg| {
+        let flown = join(frame, aim, until, problem.limits.tolerance, contacts, |flown, leg| {
             let (contact, length) = self.surfaces.get(flown.legs.len())?;
             crossing(contact, pivot, problem.projectile.radius, leg, *length)
         });

@@ -6,13 +6,11 @@
 
 mod probe;
 
-use std::ops::ControlFlow::{self, Break, Continue};
-
 use super::decision::Decision;
 use super::speed;
 use crate::budget::{IterationBudget, SearchStop};
 use crate::context::SolveContext;
-use crate::roots::bisect;
+use crate::propose::launch_times::{Neighbours, Timeline, first_ready};
 use crate::solution::Outcome;
 use probe::{Probe, Prober};
 
@@ -30,21 +28,33 @@ const EDGE: f64 = STEP / 20.0;
 struct Wait<'a> {
     context: SolveContext<'a>,
     prober: Prober<'a>,
+    end: f64,
+    /// The latest time that was searched in full, and has no good shot.
+    failed: f64,
     /// The deepest of the first run of hits that are not deep enough, with its shortfall.
     graze: Option<(f64, Decision)>,
     is_graze_over: bool,
 }
 
+struct Moment {
+    probe: Probe,
+    /// The decision, if its shot is good enough to fire.
+    good: Option<Decision>,
+    /// How many more times a least miss beside it may be refined.
+    refinements: u32,
+}
+
 pub fn decide<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) -> Decision {
     let (shooter, mut at_once) = (&context.problem.shooter, speed::decide(context, budget));
-    let mut wait = Wait { context, prober: Prober::new(context, budget), graze: None, is_graze_over: false };
-    let is_good = at_once.hits() && wait.prober.depth_shortfall(&at_once.verdict) <= 0.0;
+    let prober = Prober::new(context, budget);
+    let is_good = at_once.hits() && prober.depth_shortfall(&at_once.verdict) <= 0.0;
     // Another arc may be ready sooner than the one that lands first.
     let latest = if is_good { at_once.verdict.aim.launch_time - STEP } else { f64::INFINITY };
     let end = latest.min(shooter.delay + shooter.max_wait);
-    let searched =
-        if end > shooter.delay && context.problem.has_target() { wait.first_chance(end) } else { Ok(None) };
-    match (searched, wait.graze) {
+    let mut wait = Wait { context, prober, end, failed: shooter.delay, graze: None, is_graze_over: false };
+    let may_wait = end > shooter.delay && context.problem.has_target();
+    let searched = if may_wait { first_ready(&mut wait, shooter.delay) } else { Ok(None) };
+    match (searched.map(|found| found?.1.good), wait.graze) {
         (Ok(Some(decision)), _) => decision,
         (_, Some((_, graze))) if !is_good => graze,
         (searched, _) => {
@@ -56,60 +66,78 @@ pub fn decide<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) ->
     }
 }
 
-impl Wait<'_> {
-    /// Breaks off with the decision, if the shot at `time` is good enough.
-    fn probe(&mut self, time: f64) -> Result<ControlFlow<Decision, Probe>, SearchStop> {
-        let (probe, hit) = self.prober.probe(time)?;
+impl Timeline for Wait<'_> {
+    type Probe = Moment;
+
+    fn time_of(moment: &Moment) -> f64 {
+        moment.probe.time
+    }
+
+    fn is_ready(moment: &Moment) -> bool {
+        moment.good.is_some()
+    }
+
+    fn probe(&mut self, time: f64, among: Option<Neighbours<'_, Moment>>) -> Result<Moment, SearchStop> {
+        let (probe, hit) =
+            self.prober.probe(time, among.as_ref().is_some_and(|among| among.next.good.is_some()))?;
+        let mut good = None;
         match hit {
-            Some((depth_shortfall, decision)) if depth_shortfall <= 0.0 => return Ok(Break(decision)),
+            Some((depth_shortfall, decision)) if depth_shortfall <= 0.0 => good = Some(decision),
             Some(graze) if !self.is_graze_over && self.graze.as_ref().is_none_or(|best| graze.0 < best.0) => {
                 self.graze = Some(graze);
             }
             _ => {}
         }
-        Ok(Continue(probe))
-    }
-
-    fn first_chance(&mut self, end: f64) -> Result<Option<Decision>, SearchStop> {
-        let (mut time, mut last) = (self.context.problem.shooter.delay, [None::<Probe>; 2]);
-        loop {
-            let sure_until = self.prober.last_full_search().or(last[1].map(|last| last.time));
-            let probe = match self.probe(time)? {
-                Continue(probe) => probe,
-                Break(decision) => {
-                    return Ok(Some(self.earliest(sure_until.unwrap_or(time), time, decision)));
-                }
-            };
-            if let [Some(before), Some(least)] = last
-                && let Some(decision) = self.refine([before, least, probe])?
-            {
-                return Ok(Some(decision));
-            } else if time >= end {
-                return Ok(None);
-            }
-            self.is_graze_over |=
-                self.graze.is_some() && !probe.hits && last[1].is_some_and(|last| last.miss <= probe.miss);
-            let (stride, stop) = (
-                if last[1].is_some() { self.stride(&probe) } else { EDGE },
-                if time < end - EDGE { end - EDGE } else { end },
-            );
-            (time, last) = ((time + stride).max(time.next_up()).min(stop), [last[1], Some(probe)]);
-        }
-    }
-
-    /// Bisects back toward a time that had no good shot.
-    fn earliest(&mut self, failed: f64, time: f64, mut decision: Decision) -> Decision {
-        let halvings = ((time - failed) / (1.01 * STEP)).log2().ceil() as u32;
-        bisect([time, failed], halvings, |time| match self.probe(time) {
-            Ok(Break(earlier)) => {
-                decision = earlier;
-                true
-            }
-            _ => false,
+        let refinements = among.map_or(MAX_REFINEMENTS, |among| {
+            let (least, tolerance) = (among.here.probe, self.context.problem.limits.tolerance);
+            // Two probes can miss alike from either side of a hit, so a graze is refined to the end.
+            let has_settled = !probe.hits
+                && (probe.miss - least.miss).abs() < 0.01 * (least.miss - tolerance)
+                && (time - least.time).abs() < STEP / 4.0;
+            if has_settled { 0 } else { refinements_left(&among).saturating_sub(1) }
         });
-        decision
+        Ok(Moment { probe, good, refinements })
     }
 
+    fn next_time(&self, Moment { probe, .. }: &Moment) -> Option<f64> {
+        let (time, end) = (probe.time, self.end);
+        let stride = if time > self.context.problem.shooter.delay { self.stride(probe) } else { EDGE };
+        let stop = if time < end - EDGE { end - EDGE } else { end };
+        (time < end).then(|| (time + stride).max(time.next_up()).min(stop))
+    }
+
+    fn split_time(&self, among: &Neighbours<'_, Moment>) -> Option<f64> {
+        let [here, next] = [among.here.probe, among.next.probe];
+        if among.next.good.is_some() {
+            // Back toward a time that had no good shot.
+            let failed = self.failed.min(here.time);
+            return (next.time - failed > 1.01 * STEP)
+                .then(|| failed.midpoint(next.time))
+                .filter(|&time| failed < time && time < next.time);
+        }
+        self.least_miss([among.before?.probe, here, next]).filter(|_| refinements_left(among) > 0)
+    }
+
+    fn pass(&mut self, here: Option<&Moment>, Moment { probe, .. }: &Moment) {
+        if probe.is_thorough {
+            self.failed = probe.time;
+        }
+        self.is_graze_over |=
+            self.graze.as_ref().is_some_and(|graze| graze.1.verdict.aim.launch_time < probe.time)
+                && !probe.hits
+                && here.is_some_and(|here| here.probe.miss <= probe.miss);
+    }
+}
+
+fn refinements_left(among: &Neighbours<'_, Moment>) -> u32 {
+    [among.here, among.next]
+        .into_iter()
+        .chain(among.before)
+        .map(|moment| moment.refinements)
+        .fold(u32::MAX, u32::min)
+}
+
+impl Wait<'_> {
     fn stride(&self, probe: &Probe) -> f64 {
         let (shooter, allowed) =
             (&self.context.problem.shooter, CAUTION * (probe.miss - self.prober.good_within()));
@@ -131,44 +159,20 @@ impl Wait<'_> {
         strides.take_while(|&stride| stride > STEP).find(|&stride| closes(stride) <= allowed).unwrap_or(STEP)
     }
 
-    /// Successive parabolic interpolation, if the middle probe is a least miss that could hide a hit.
-    fn refine(
-        &mut self,
-        [mut before, mut least, mut after]: [Probe; 3],
-    ) -> Result<Option<Decision>, SearchStop> {
-        let tolerance = self.context.problem.limits.tolerance;
-        for _ in 0..MAX_REFINEMENTS {
-            let rise = before.miss.max(after.miss) - least.miss;
-            let wanted =
-                if self.is_graze_over { self.prober.good_within() } else { self.prober.hits_within() };
-            let is_least = least.miss < before.miss && least.miss <= after.miss && least.miss > 0.0;
-            if !is_least || least.miss - 2.0 * rise > wanted.max(tolerance) || rise < tolerance / 10.0 {
-                break;
-            }
-            let [early, late] = [before, after]
-                .map(|probe| (probe.time - least.time, probe.miss.powi(2) - least.miss.powi(2)));
-            let step = (early.0 * early.0 * late.1 - late.0 * late.0 * early.1)
-                / (early.0 * late.1 - late.0 * early.1)
-                / 2.0;
-            if !step.is_finite() || step.abs() < 1e-9 {
-                break;
-            }
-            let probe = match self.probe(least.time + step)? {
-                Continue(probe) => probe,
-                Break(decision) => return Ok(Some(self.earliest(before.time, least.time + step, decision))),
-            };
-            // Two probes can miss alike from either side of a hit, so a graze is refined to the end.
-            let has_settled = !probe.hits
-                && (probe.miss - least.miss).abs() < 0.01 * (least.miss - tolerance)
-                && step.abs() < STEP / 4.0;
-            match (probe.miss < least.miss, step < 0.0) {
-                _ if has_settled => break,
-                (true, true) => (least, after) = (probe, least),
-                (true, false) => (before, least) = (least, probe),
-                (false, true) => before = probe,
-                (false, false) => after = probe,
-            }
+    /// A step of successive parabolic interpolation, if the middle probe is a least miss that could hide a hit.
+    fn least_miss(&self, [before, least, after]: [Probe; 3]) -> Option<f64> {
+        let (tolerance, rise) =
+            (self.context.problem.limits.tolerance, before.miss.max(after.miss) - least.miss);
+        let wanted = if self.is_graze_over { self.prober.good_within() } else { self.prober.hits_within() };
+        let is_least = least.miss < before.miss && least.miss <= after.miss && least.miss > 0.0;
+        if !is_least || least.miss - 2.0 * rise > wanted.max(tolerance) || rise < tolerance / 10.0 {
+            return None;
         }
-        Ok(None)
+        let [early, late] =
+            [before, after].map(|probe| (probe.time - least.time, probe.miss.powi(2) - least.miss.powi(2)));
+        let step = (early.0 * early.0 * late.1 - late.0 * late.0 * early.1)
+            / (early.0 * late.1 - late.0 * early.1)
+            / 2.0;
+        Some(least.time + step).filter(|&time| step.abs() >= 1e-9 && before.time < time && time < after.time)
     }
 }

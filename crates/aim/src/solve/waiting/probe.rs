@@ -27,6 +27,8 @@ pub struct Probe {
     pub miss: f64,
     pub flight_time: f64,
     pub hits: bool,
+    /// Whether it tried every kind of shot that could hit.
+    pub is_thorough: bool,
 }
 
 /// A hit, with how far it is from being well inside.
@@ -53,10 +55,6 @@ impl<'a> Prober<'a> {
             last_full_search: has_more.then_some(problem.shooter.delay),
             was_in_reach: false,
         }
-    }
-
-    pub fn last_full_search(&self) -> Option<f64> {
-        self.last_full_search
     }
 
     fn blast_radius(&self) -> f64 {
@@ -115,15 +113,18 @@ impl<'a> Prober<'a> {
         decision.hits().then(|| (self.depth_shortfall(&decision.verdict), decision))
     }
 
-    pub fn probe(&mut self, time: f64) -> Result<(Probe, Hit), SearchStop> {
+    /// Unless it must be `thorough`, it searches over more than direct shots only now and then.
+    pub fn probe(&mut self, time: f64, thorough: bool) -> Result<(Probe, Hit), SearchStop> {
         let (problem, context) =
             (self.context.problem, SolveContext { held_until: Some(time), ..self.context });
         let is_full_search_due = self.last_full_search.is_some_and(|last| {
-            time < last
+            thorough
+                || time < last
                 || time >= last + FULL_SEARCH_INTERVAL
                 || time >= problem.shooter.delay + problem.shooter.max_wait
         });
-        let (mut probe, mut hit) = (Probe { time, miss: 0.0, flight_time: 0.0, hits: false }, None);
+        let (mut probe, mut hit) =
+            (Probe { time, miss: 0.0, flight_time: 0.0, hits: false, is_thorough: true }, None);
         if let Some(given) = &problem.given {
             self.budget.spend()?;
             let (aim, miss) =
@@ -148,7 +149,8 @@ impl<'a> Prober<'a> {
             return Err(SearchStop::Exhausted);
         }
         context.work.charge(8);
-        Ok((Probe { hits: hit.is_some(), ..probe }, hit))
+        let is_thorough = is_full_search_due || !could_hit || self.last_full_search.is_none();
+        Ok((Probe { hits: hit.is_some(), is_thorough, ..probe }, hit))
     }
 
     fn probe_directly(

@@ -173,7 +173,7 @@ fn a_batch_shares_its_surroundings_with_requests_that_have_none() {
     let results =
         engine.batch(message(json!({"requests": [bare, open], "surroundings": {"level": "nowhere"}})));
     let [Err(error), Ok(_)] = &results[..] else { panic!("{results:?}") };
-    assert_eq!((error.code, &*error.field), (NOT_FOUND.into(), "surroundings.level"));
+    assert_eq!((error.code, &*error.field), (NOT_FOUND, "surroundings.level"));
 }
 
 #[test]

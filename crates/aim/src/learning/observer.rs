@@ -89,7 +89,7 @@ impl TrackObserver {
             .extend(now)
             .to_array()
             .iter()
-            .fold(self.digest, |digest, number| Rng::new(digest ^ number.to_bits()).next());
+            .fold(self.digest, |digest, number| Rng::new(digest ^ number.to_bits()).bits());
         if self.seed.is_none_or(|(_, taken)| now - taken >= RANDOM_AIM_HOLDS) {
             self.seed = Some((self.digest, now));
         }

@@ -7,7 +7,7 @@ use prost_reflect::DescriptorPool;
 pub use generated::*;
 pub use leadshot_proto::DESCRIPTORS;
 
-#[allow(clippy::all, clippy::restriction, missing_docs, reason = "generated")]
+#[allow(clippy::enum_variant_names, clippy::large_enum_variant, missing_docs, reason = "generated")]
 mod generated {
     include!(concat!(env!("OUT_DIR"), "/leadshot.v1.rs"));
 }

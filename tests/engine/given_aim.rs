@@ -91,6 +91,34 @@ fn a_blast_that_hurts_is_a_hit_at_the_burst() {
 }
 
 #[test]
+fn a_miss_ends_where_it_bursts_and_is_measured_for_as_long_as_it_lies() {
+    let engine = Engine::new();
+    let flak =
+        engine.solve(ahead(json!({"projectile": {"fuse": 5, "proximity": 3, "splash": {"radius": 1}}})));
+    assert_eq!(flak.outcome(), Outcome::Miss);
+    assert_near(flak.attempt().flight_time, 1.6, 1e-3);
+    let passer_by = json!({"position": {"x": 11.5, "z": -20}, "velocity": {"z": 1}});
+    let rolled = engine.solve(ahead(json!({"projectile": {"friction": 5}, "target": passer_by})));
+    assert_near(rolled.attempt().flight_time, 2.0, 1e-3);
+    assert_near(rolled.attempt().miss_distance, 1.5, 1e-3);
+    assert_eq!(
+        engine.solve(ahead(json!({"limits": {"tolerance": 1e-15}}))).outcome(),
+        Outcome::IterationLimit
+    );
+}
+
+#[test]
+fn a_wind_that_blows_it_back_past_a_box_does_not_carry_it_through_a_wall() {
+    let spec = json!({"speed": 14.142, "linear_drag": 1, "wind": {"x": 2}, "bounce": {"count": 1, "restitution": 1}});
+    let obstacles =
+        [cuboid([2.5, 0.0, 2.0], [0.5, 1.0, 1.0]), support::half_space([20.0, 0.0, 0.0], [-1.0, 0.0, 0.0])];
+    let request = json!({"aim": {"x": 1, "z": 1}, "projectile": spec, "target": {"position": {"x": 30, "z": 10}, "radius": 1}, "surroundings": {"obstacles": obstacles}});
+    let response = Engine::new().solve(request);
+    assert_eq!((response.outcome(), response.attempt().contacts.len()), (Outcome::Miss, 2));
+    assert_at(response.attempt().contacts[1].position, [20.0, 0.0, 10.0], 0.01);
+}
+
+#[test]
 fn it_leaves_when_the_barrel_is_there_or_when_it_would_first_hit() {
     let engine = Engine::new();
     let turret = json!({"forward": {"z": 1}, "up": {"y": 1}, "yaw_rate": 45});

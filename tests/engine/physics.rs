@@ -29,6 +29,21 @@ fn a_steady_push_does_not_change_which_way_is_up() {
 }
 
 #[test]
+fn a_launch_is_not_lost_to_a_long_horizon_or_a_weak_gravity() {
+    let fine = json!({"engine": "PHYSICS_ENGINE_AVIAN", "tick": 0.004});
+    for (spec, time) in [
+        (
+            json!({"min_speed": true, "gravity": {"y": -10}, "linear_drag": 0, "quadratic_drag": 1e-6, "stepping": fine}),
+            2.0,
+        ),
+        (json!({"apex_height": 5, "gravity": {"y": -0.001}, "acceleration": {"y": -9.999}}), 2.0),
+    ] {
+        let response = Engine::new().solve(json!({"target": {"position": {"x": 20}}, "projectile": spec}));
+        assert_near(response.hit().flight_time, time, 0.02);
+    }
+}
+
+#[test]
 fn friction_stops_a_ball_for_good() {
     let pass = |x: f64| {
         Engine::new()

@@ -153,6 +153,17 @@ fn fields_that_do_not_go_together_are_both_named() {
             "projectile.gravity",
         ),
         (merged(apex.clone(), &json!({"aim": {"x": 1}})), "aim", "projectile.speed"),
+        (
+            json!({"aim": {"x": 1}, "handicap": {"seed": 1, "lead_fraction": 0}}),
+            "handicap.lead_fraction",
+            "aim",
+        ),
+        (
+            json!({"arc": 2, "projectile": {"radius": 1, "homing": {"turn_rate": 9}}}),
+            "arc",
+            "projectile.homing",
+        ),
+        (stepping(json!({"engine": 5, "discrete": true})), "projectile.stepping.discrete", "JOLT"),
         (json!({"aim": {"x": 1}, "arc": "ARC_CHOICE_LOW"}), "arc", "aim"),
         (json!({"target": {"flight": {"speed": 1}}}), "target.flight.launch", "a target"),
         (

@@ -115,10 +115,18 @@ impl<'a> SolveContext<'a> {
     }
 
     /// Where the target is in the world, `time` after time zero.
+    #[inline(always)]
     pub fn target_at(&self, time: f64) -> DVec3 {
         let centre = self.origin + self.motion.displacement(time);
-        self.arm.map_or(centre, |arm| centre + self.problem.target.turned(arm, time))
+        self.arm.map_or(centre, |arm| centre + swung(self.problem, arm, time))
     }
+}
+
+/// Where an arm has turned to. Apart, so that the commonest shot does not carry it at every look at its target.
+#[cold]
+#[inline(never)]
+fn swung(problem: &Problem<'_>, arm: DVec3, time: f64) -> DVec3 {
+    problem.target.turned(arm, time)
 }
 
 /// Here positions are relative to the pivot, and times are flight times.
@@ -148,7 +156,7 @@ impl<'a> LaunchFrame<'a> {
         let centre = self.target_origin + self.motion.displacement(self.launch_time + time);
         match self.arm {
             None => centre,
-            Some(arm) => centre + self.problem.target.turned(arm, self.launch_time + time),
+            Some(arm) => centre + swung(self.problem, arm, self.launch_time + time),
         }
     }
 
@@ -222,6 +230,7 @@ impl<'a> LaunchFrame<'a> {
             + self.problem.shooter.barrel_root(self.launch_time, aim.direction)
     }
 
+    #[inline(always)]
     pub fn launch_velocity(&self, aim: &Aim) -> DVec3 {
         match self.problem.projectile.launch {
             Launch::Hitscan => DVec3::ZERO,
@@ -253,6 +262,11 @@ impl<'a> LaunchFrame<'a> {
         self.problem
             .target
             .unturned(self.relative(curve, fraction), self.launch_time + fraction * curve.duration())
+    }
+
+    /// A flight that is less certain than the tolerance shows nothing.
+    pub fn is_certain(&self, aim: &Aim, curve: &Curve<'_>) -> bool {
+        curve.error_at(0.0) + self.rounding(aim) <= self.problem.limits.tolerance
     }
 
     /// How far rounding can have moved the projectile against the target.

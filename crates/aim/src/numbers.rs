@@ -6,6 +6,7 @@ use glam::DVec3;
 pub const MAX_MAGNITUDE: f64 = 1e12;
 
 /// The direction of `vector`, however short it is, unless it is zero.
+#[inline]
 pub fn direction_of(vector: DVec3) -> Option<DVec3> {
     let squared = vector.length_squared();
     if (1e-200..1e200).contains(&squared) {

@@ -74,6 +74,11 @@ impl Problem<'_> {
         }
     }
 
+    #[inline(always)]
+    pub fn has_scene(&self) -> bool {
+        self.surroundings.is_some() || self.own_obstacles.is_some()
+    }
+
     /// False for a given aim whose request has no target. [`Self::target`] is then a stand-in.
     pub fn has_target(&self) -> bool {
         self.given.as_ref().is_none_or(|given| given.has_target)

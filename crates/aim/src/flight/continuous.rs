@@ -174,8 +174,13 @@ impl Continuous<'_> {
     /// The first moment of a missile that starts at rest and is pulled aside. Thrust follows its velocity, which
     /// the least pull would turn at once, so it is held to the barrel for that long.
     fn lift_off(&self, node: &Node, until: f64) -> Option<(Node, [Knot; 2])> {
-        self.dynamics.guidance.filter(|_| node.state.velocity.truncate() == DVec3::ZERO)?;
-        let (push, time) = (self.accelerate(&self.regime(node), node), LIFT_OFF.min(until));
+        self.dynamics
+            .guidance
+            .filter(|_| self.dynamics.thrust(0.0) > 0.0 && node.state.velocity.truncate() == DVec3::ZERO)?;
+        let (push, time) = (
+            self.accelerate(&self.regime(node), node),
+            LIFT_OFF.min(until).min(self.dynamics.burn_out().max(0.0)),
+        );
         let is_aside = push.truncate().cross(self.dynamics.start.direction).length() > 1e-9 * push.length();
         let state =
             State { position: node.state.position + push * (time * time / 2.0), velocity: push * time };

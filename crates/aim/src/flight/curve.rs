@@ -24,7 +24,7 @@ pub struct Curve<'a> {
 pub(super) enum CurveKind<'a> {
     Beam { start: DVec3, end: DVec3 },
     Exact { flight: &'a LinearFlight, muzzle: Muzzle, direction: DVec3 },
-    Integrated(DenseOutput<'a>),
+    Integrated(Box<DenseOutput<'a>>),
     Simulated(Box<Steps>),
     Joined(Box<Legs<'a>>),
 }

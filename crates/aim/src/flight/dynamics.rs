@@ -1,4 +1,4 @@
-//! The one sum of forces on one shot, which both steppers run. Times count from the shot's [`Start`].
+//! The forces on one shot, which both steppers add up. Times count from the shot's [`Start`].
 
 use glam::{DVec3, DVec4};
 
@@ -54,6 +54,7 @@ impl Dynamics<'_> {
         let at = Situation {
             age: self.start.age + time,
             position: self.in_world(state),
+            velocity: state.velocity.truncate(),
             air: self.through_air(state.velocity).truncate(),
             barrel: self.start.direction,
         };

@@ -30,6 +30,7 @@ impl Flight {
     }
 
     /// With any steady push.
+    #[inline(always)]
     pub fn gravity(&self) -> DVec3 {
         match self {
             Self::Linear(flight) => flight.gravity,
@@ -47,6 +48,15 @@ impl Flight {
         }
     }
 
+    /// The longest flight that is followed.
+    pub fn longest(&self) -> f64 {
+        match self {
+            Self::Simulated(flight) => flight.ticks.map_or(f64::INFINITY, |ticks| ticks.longest().max(0.0)),
+            _ => f64::INFINITY,
+        }
+    }
+
+    #[inline(always)]
     pub fn thrust(&self) -> Thrust {
         match self {
             Self::Linear(flight) => flight.thrust,
@@ -55,6 +65,7 @@ impl Flight {
         }
     }
 
+    #[inline(always)]
     pub fn wind(&self) -> DVec3 {
         match self {
             Self::Linear(flight) => flight.wind,
@@ -80,7 +91,7 @@ impl Flight {
             Self::Quadratic(flight) => {
                 let output = DenseOutput::new(flight, muzzle, direction, until, tolerance, work);
                 let known_until = output.known_until();
-                Curve::new(CurveKind::Integrated(output), until).doubted_after(known_until)
+                Curve::new(CurveKind::Integrated(Box::new(output)), until).doubted_after(known_until)
             }
             Self::Simulated(flight) => {
                 let (steps, known_until) = flight.fly(start, guidance, until, tolerance, work);
@@ -122,6 +133,7 @@ impl Flight {
     }
 
     /// Roughly how far a shot has gone. This scales the allowance for rounding.
+    #[inline(always)]
     pub fn travel(&self, muzzle: Muzzle, time: f64) -> f64 {
         let speed = muzzle.speed + (muzzle.inherited.abs() + self.wind().abs()).max_element();
         let acceleration = self.gravity().abs().max_element() + self.thrust().acceleration;

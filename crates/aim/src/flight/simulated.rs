@@ -117,7 +117,7 @@ impl TrialFlight for Simulated {
         let [position, velocity, acceleration] = if let Some(ticks) = self.ticks {
             let (mut last, mut flown) = ([start.state(); 2], 0.0);
             let visit = |state| (last, flown) = ([last[1], state], flown + 1.0);
-            (ticks.covers(time) && ticks.fly(&dynamics, time, work, visit)).then_some(())?;
+            (time <= ticks.longest() && ticks.fly(&dynamics, time, work, visit)).then_some(())?;
             // It may have come to rest before the last tick.
             let [before, after] = if flown > time / ticks.tick { last } else { [last[1]; 2] };
             let changes = [after.position - before.position, after.velocity - before.velocity];

@@ -26,9 +26,9 @@ pub struct Ticks {
 }
 
 impl Ticks {
-    /// Whether every tick that begins by `until` can be run.
-    pub fn covers(&self, until: f64) -> bool {
-        until / self.tick < f64::from(MAX_SUBSTEPS / self.substeps)
+    /// The longest flight that is followed.
+    pub fn longest(&self) -> f64 {
+        (f64::from(MAX_SUBSTEPS / self.substeps) - 0.5) * self.tick
     }
 
     /// Runs every tick that begins by `until`, unless the flight is over before, and shows `visit` the state at
@@ -55,7 +55,7 @@ impl Ticks {
                 return true;
             }
         }
-        self.covers(until)
+        until <= self.longest()
     }
 
     /// The tick that begins at `time`. It fails if drag reverses the projectile, or a missile cannot choose its way.

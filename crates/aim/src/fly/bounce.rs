@@ -94,25 +94,18 @@ pub fn fly<'a>(frame: &LaunchFrame<'a>, aim: &Aim, until: f64, tolerance: f64) -
     let caster = ShapeCaster::new(frame.problem, frame.work);
     let meet = |flown: &Legs<'a>, leg: &Leg<'a>| {
         let caster = caster.as_ref()?;
-        flown
-            .bounces
-            .last()
-            // An engine's own bounce ends clear of the surface.
-            .filter(|_| flown.legs.last().is_some_and(|last| last.tail.is_empty()))
-            .and_then(|last| falls_back(frame, caster, last, leg))
-            .or_else(|| sweep(frame, caster, leg))
+        // An engine's own bounce ends clear of the surface.
+        let last =
+            flown.bounces.last().filter(|_| flown.legs.last().is_some_and(|last| last.tail.is_empty()));
+        let (hop, swept) =
+            (last.and_then(|last| falls_back(frame, caster, last, leg)), sweep(frame, caster, leg));
+        let comes_first = |swept: &LegEnd<'_>| {
+            hop.is_none_or(|hop| swept.time < hop.time && swept.normal.dot(hop.normal) < 0.99)
+        };
+        swept.filter(comes_first).or(hop)
     };
-    Curve::joined(
-        join(
-            frame,
-            aim,
-            until,
-            tolerance,
-            caster.as_ref().map_or(Contacts::ByEngine, Contacts::Checked),
-            meet,
-        ),
-        until,
-    )
+    let contacts = caster.as_ref().map_or(Contacts::ByEngine, Contacts::Checked);
+    Curve::joined(join(frame, aim, until, tolerance, contacts, meet), until)
 }
 
 /// A hop that is too low for a sweep to see.
@@ -129,12 +122,12 @@ fn falls_back<'a>(
         (leg.curve.velocity(0.0).dot(last.normal).max(0.0), leg.curve.at(look).dot(last.normal));
     let time = look * rise / (rise - height / look);
     let Contact { normal, piece, .. } = *last;
-    (height < -caster.skin / 100.0).then(|| LegEnd {
-        time,
-        normal,
-        piece,
-        position: leg.at(leg.start + time),
-    })
+    let (position, near) = (leg.at(leg.start + time), frame.problem.projectile.radius + 8.0 * caster.skin);
+    // A wind can bring it back to that plane much later, and where the surface has ended.
+    let is_low =
+        [time / 2.0, time].iter().all(|&time| leg.curve.at(time).dot(normal).abs() <= 8.0 * caster.skin);
+    (height < -caster.skin / 100.0 && is_low && caster.room_around(frame.pivot() + position, near) < near)
+        .then_some(LegEnd { time, normal, piece, position })
 }
 
 /// A sweep stops a skin too deep, which the next leg would magnify. So Newton's method backs it out.

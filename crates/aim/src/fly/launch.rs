@@ -49,10 +49,16 @@ impl<'a> LaunchFrame<'a> {
             return Curve::beam(origin + muzzle.position(aim.direction), origin + aim.direction * length);
         }
         if aim.is_deflected || matches!(problem.projectile.flight, Flight::Simulated(_)) {
-            self.verified(aim, until, |tolerance| self.sketch(aim, until, tolerance))
+            Self::simulated(*self, *aim, until)
         } else {
             self.free_flight(aim, until, problem.limits.tolerance)
         }
+    }
+
+    /// It takes copies, so that the commonest shot can keep its own in registers.
+    #[inline(never)]
+    fn simulated(self, aim: Aim, until: f64) -> Curve<'a> {
+        self.verified(&aim, until, |tolerance| self.sketch(&aim, until, tolerance))
     }
 
     /// A projectile's curve to any `tolerance`, and unverified: good for a trial, and not for the judge.
@@ -74,7 +80,6 @@ impl<'a> LaunchFrame<'a> {
 
     /// The curve that `fly` gives for a tolerance. A missile or a planet can magnify an error past its estimate,
     /// so such a flight is known only for as long as a much finer one agrees with it.
-    #[inline(never)]
     pub(super) fn verified(&self, aim: &Aim, until: f64, fly: impl Fn(f64) -> Curve<'a>) -> Curve<'a> {
         let (tolerance, homes) = (self.problem.limits.tolerance, self.guidance(aim).is_some());
         let first = fly(tolerance);

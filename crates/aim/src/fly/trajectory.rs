@@ -24,7 +24,7 @@ impl<'a> Trajectory<'a> {
     /// Flies the curve of `aim` up to the fraction `end`.
     #[inline(always)]
     pub fn along(frame: &LaunchFrame<'a>, aim: &Aim, curve: Curve<'a>, end: f64) -> Self {
-        let contact = frame.problem.scene().and_then(|_| first_contact(frame, aim, &curve, end));
+        let contact = if frame.problem.has_scene() { first_contact(frame, aim, &curve, end) } else { None };
         Self { curve, contact }
     }
 }

@@ -1,10 +1,12 @@
 //! The untrained forecast's fitted numbers. `evals/recordings.sh --fit` fits them to recordings.
 
+use super::predictor::PREDICTORS;
+
 #[derive(Clone, Debug)]
 pub struct Tuning {
     /// The prior, in hits, of each of the ensemble's predictors and then of the repeating one. A predictor
     /// that is seldom right for real players must prove itself.
-    pub priors: [f64; 15],
+    pub priors: [f64; PREDICTORS.len() + 1],
     /// The coefficients of a logistic regression of hits on the features in the ensemble's `chance`.
     pub weights: [f64; 6],
     /// Seconds. A shot of this long that knows only where a player is hits half the time.

@@ -68,8 +68,7 @@ impl<'a> Damage<'a> {
     /// Scores a shot that is flown for the whole of `curve`.
     pub fn score_along(&self, frame: &LaunchFrame<'a>, aim: Aim, curve: Curve<'a>) -> Score<'a> {
         let (problem, duration) = (frame.problem, curve.duration());
-        // A flight that is less certain than the tolerance shows nothing.
-        let is_certain = curve.error_at(0.0) + frame.rounding(&aim) <= problem.limits.tolerance;
+        let is_certain = frame.is_certain(&aim, &curve);
         let latest = curve.known_until().min(problem.limits.max_time);
         let counts = |fraction: f64| is_certain && fraction * duration <= latest;
         let touch = self.first_touch(frame, &curve).filter(|touch| counts(touch.0));

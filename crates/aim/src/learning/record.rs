@@ -17,11 +17,13 @@ pub enum VirtualGun {
     Random,
 }
 
-pub const GUNS: usize = 3 + View::ALL.len();
+/// The guns that have no view, in the order of [`VirtualGun::index`].
+const SINGLE_GUNS: [VirtualGun; 3] = [VirtualGun::Simple, VirtualGun::Model, VirtualGun::Random];
+pub const GUNS: usize = SINGLE_GUNS.len() + View::ALL.len();
 
 impl VirtualGun {
     pub fn all() -> impl Iterator<Item = Self> {
-        [Self::Simple, Self::Model, Self::Random].into_iter().chain(View::ALL.map(Self::Neighbours))
+        SINGLE_GUNS.into_iter().chain(View::ALL.map(Self::Neighbours))
     }
 
     fn index(self) -> usize {
@@ -29,7 +31,7 @@ impl VirtualGun {
             Self::Simple => 0,
             Self::Model => 1,
             Self::Random => 2,
-            Self::Neighbours(view) => 3 + view as usize,
+            Self::Neighbours(view) => SINGLE_GUNS.len() + view as usize,
         }
     }
 

@@ -6,7 +6,7 @@
 use crate::budget::SearchStop;
 
 /// Three probes in a row. The walk is at the middle one.
-pub struct Neighbours<'p, P> {
+pub struct Around<'p, P> {
     pub before: Option<&'p P>,
     pub here: &'p P,
     pub next: &'p P,
@@ -21,17 +21,14 @@ pub trait Timeline {
     fn is_ready(probe: &Self::Probe) -> bool;
 
     /// `among` are those that asked for it, unless it is the first or the end of a stride.
-    fn probe(
-        &mut self,
-        time: f64,
-        among: Option<Neighbours<'_, Self::Probe>>,
-    ) -> Result<Self::Probe, SearchStop>;
+    fn probe(&mut self, time: f64, among: Option<Around<'_, Self::Probe>>)
+    -> Result<Self::Probe, SearchStop>;
 
     /// The end of the stride from the latest probe, unless that is the last.
     fn next_time(&self, latest: &Self::Probe) -> Option<f64>;
 
     /// A time that must be tried before moving on. It is after the first probe of all, and before `next`.
-    fn split_time(&self, among: &Neighbours<'_, Self::Probe>) -> Option<f64>;
+    fn split_time(&self, among: &Around<'_, Self::Probe>) -> Option<f64>;
 
     /// The walk moves on to `next`, which is not ready.
     fn pass(&mut self, here: Option<&Self::Probe>, next: &Self::Probe);
@@ -47,7 +44,7 @@ pub fn first_ready<T: Timeline>(timeline: &mut T, start: f64) -> Result<FirstRea
         let wanted = match (&behind[..], ahead.last()) {
             ([], _) => None,
             ([earlier @ .., here], Some(next)) => {
-                let among = Neighbours { before: earlier.last(), here, next };
+                let among = Around { before: earlier.last(), here, next };
                 timeline.split_time(&among).map(|time| (time, Some(among)))
             }
             ([.., here], None) => match timeline.next_time(here) {

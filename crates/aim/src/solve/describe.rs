@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::decision::Decision;
-use super::{given, handicap};
+use super::handicap;
 use crate::budget::IterationBudget;
 use crate::context::{Aim, SolveContext};
 use crate::judge::Verdict;
@@ -52,7 +52,6 @@ pub fn describe(
 #[inline(always)]
 fn shot(context: SolveContext<'_>, verdict: &Verdict, odds: impl Fn(&Verdict) -> Option<Odds>) -> Shot {
     let (problem, aim) = (context.problem, &verdict.aim);
-    let context = if problem.has_target() { context } else { given::at_its_end(context, verdict) };
     // A given aim that misses the likeliest path may hit another.
     let hits = matches!(verdict.outcome, Outcome::Hit | Outcome::Miss);
     let frame = context.launching_at(aim.launch_time);

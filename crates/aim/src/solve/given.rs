@@ -45,9 +45,17 @@ pub fn decide(context: SolveContext<'_>, given: &Given, budget: &IterationBudget
         },
         None => {
             let curve = fly(longest);
-            let (fraction, is_known) = ending(&frame, &curve, &score);
+            let (end, known) =
+                (ending(&frame, &goal, &curve, &score), curve.known_until() / curve.duration());
+            // A ball that has rolled to a stop is still there to be run into.
+            let fraction = if end == 1.0 && known >= 1.0 && score.burst_point.is_none() {
+                (curve.moves_until() / curve.duration()).min(1.0)
+            } else {
+                end.min(known)
+            };
             let aim = Aim { flight_time: fraction * curve.duration(), ..aim };
-            let nearest = || separation::exactly_closest(&frame, &curve, fraction).1;
+            let is_known = end <= known && frame.is_certain(&aim, &curve);
+            let nearest = || separation::exactly_closest(&frame, &curve, end.min(known)).1;
             Verdict {
                 outcome: if is_known { Outcome::Miss } else { Outcome::IterationLimit },
                 miss_distance: if problem.has_target() { nearest() } else { 0.0 },
@@ -58,23 +66,17 @@ pub fn decide(context: SolveContext<'_>, given: &Given, budget: &IterationBudget
     Decision::only(verdict)
 }
 
-/// The fraction of a miss's curve at which its flight ends, and whether it could be followed that far.
-fn ending(frame: &LaunchFrame<'_>, curve: &Curve<'_>, score: &Score<'_>) -> (f64, bool) {
+/// The fraction of a miss's curve at which it bursts or is stopped.
+fn ending(frame: &LaunchFrame<'_>, goal: &Damage<'_>, curve: &Curve<'_>, score: &Score<'_>) -> f64 {
     let projectile = &frame.problem.projectile;
     let lies_until_fuse = projectile.bounce.is_some() && curve.duration() == projectile.fuse;
-    let fraction = match score.contact.map(|contact| contact.fraction) {
+    match score.contact.map(|contact| contact.fraction) {
         Some(None) => 0.0,
-        Some(Some(fraction)) if !lies_until_fuse => fraction,
-        _ if score.burst_point.is_some() && curve.duration() != projectile.fuse => {
-            score.aim.flight_time / curve.duration().max(f64::MIN_POSITIVE)
-        }
-        _ if projectile.fuse > curve.duration() && curve.known_until() >= curve.duration() => {
-            (curve.moves_until() / curve.duration()).min(1.0)
-        }
-        _ => 1.0,
-    };
-    let known = curve.known_until() / curve.duration();
-    (fraction.min(known), fraction <= known)
+        Some(Some(_)) if lies_until_fuse => 1.0,
+        Some(Some(fraction)) => fraction,
+        // A proximity fuse can burst it too far off to hurt.
+        None => score.burst_point.and_then(|_| goal.first_touch(frame, curve)).map_or(1.0, |touch| touch.0),
+    }
 }
 
 /// A shot, timed for when it is nearest to the target. Only a miss is timed otherwise.

@@ -40,7 +40,13 @@ pub fn solution<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) 
         context: SolveContext<'a>,
         budget: &'a IterationBudget<'a>,
     ) -> Solution {
-        describe(context, decide(context, budget), budget, |_| None)
+        let decision = decide(context, budget);
+        let context = if context.problem.has_target() {
+            context
+        } else {
+            given::at_its_end(context, &decision.verdict)
+        };
+        describe(context, decision, budget, |_| None)
     }
     if has_outer_search(context.problem) || context.problem.counts_damage() {
         return by(Decision::reach, context, budget);

@@ -1,4 +1,4 @@
-//! What each call does, a file each, from an encoded request to its encoded response.
+//! The calls that need no world, in a file each, and what they share.
 
 mod assignment;
 mod batch;

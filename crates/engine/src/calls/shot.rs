@@ -10,7 +10,7 @@ use crate::tracks::Tracks;
 use crate::wire::{Refusal, element_limits, proto, request, target};
 
 /// Solves an encoded `InterceptRequest`, and lends the solution to `answer`.
-#[inline]
+#[inline(never)]
 pub fn intercept<T>(
     library: &Library,
     bytes: &[u8],
@@ -23,16 +23,14 @@ pub fn intercept<T>(
     let mut request = proto::InterceptRequest::default();
     element_limits::decode(bytes, &library.ceilings, &mut request)?;
     let target = match &request.target {
-        Some(target) => Some(
-            target::target(target, &library.ceilings, &Scope { library, tracks, work })
-                .map_err(|refusal| refusal.within("target"))?,
-        ),
-        None if request.aim.is_some() => None,
+        Some(target) => target::target(target, &library.ceilings, &Scope { library, tracks, work })
+            .map_err(|refusal| refusal.within("target"))?,
+        None if request.aim.is_some() => target::at_origin(0.0),
         None => return Err(Refusal::missing("target").into()),
     };
     let scene = RequestScene::new(&request, shared, library, work)?;
     // Borrowed where they lie: a problem and a solution are large enough for a move to show.
-    match &request::problem(&request, target, scene.view()?, &library.ceilings) {
+    match &request::problem(&request, (target, request.target.is_some()), scene.view()?, &library.ceilings) {
         Ok(problem) => match &aim::intercept(problem, work) {
             Ok(solution) => Ok(answer(solution)),
             Err(_) => Err(Unanswered::Interrupted),

@@ -69,7 +69,8 @@ pub fn gunner(
 ) -> Result<Gunner, Refusal> {
     let template = selection::template(given.request.as_ref())?;
     let problem = |target| {
-        request::problem(template, Some(target), None, ceilings).map_err(|refusal| refusal.within("request"))
+        request::problem(template, (target, true), None, ceilings)
+            .map_err(|refusal| refusal.within("request"))
     };
     // With a plain target first, so that whatever is refused after that is a candidate's doing.
     let plain = problem(target::at_origin(1.0))?;

@@ -37,32 +37,59 @@ fn is_set(vector: Option<proto::Vec3>) -> bool {
     vector.is_some_and(|vector| vector != proto::Vec3::default())
 }
 
-/// The fields for which no formula holds, each with whether it is set.
+/// A field that gives forces which act with gravity.
+struct ForceField {
+    path: &'static str,
+    is_set: fn(&proto::ProjectileSpec) -> bool,
+    /// Checks it, if it is set, and gives its forces.
+    read: fn(&proto::ProjectileSpec) -> Result<Vec<Arc<dyn Force>>, Refusal>,
+}
+
+const FORCE_FIELDS: [ForceField; 2] = [
+    ForceField { path: SPIN, is_set: |spec| spec.spin.is_some(), read: spin },
+    ForceField {
+        path: ATTRACTORS,
+        is_set: |spec| !spec.attractors.is_empty(),
+        read: |spec| Ok(attractors(spec)?.into_iter().map(|attractor| Arc::new(attractor) as _).collect()),
+    },
+];
+
+/// Each of those, with whether it is set.
+fn force_fields(spec: &proto::ProjectileSpec) -> [(bool, &'static str); FORCE_FIELDS.len()] {
+    FORCE_FIELDS.map(|field| ((field.is_set)(spec), field.path))
+}
+
+/// Likewise the other fields for which no formula holds.
 #[inline(always)]
-fn simulated_fields(spec: &proto::ProjectileSpec) -> [(bool, &'static str); 7] {
+fn simulated_fields(spec: &proto::ProjectileSpec) -> [(bool, &'static str); 5] {
     [
         (spec.homing.is_some(), "projectile.homing"),
-        (spec.spin.is_some(), SPIN),
         (!spec.drag_curve.is_empty(), DRAG_CURVE),
         (spec.max_speed != 0.0, MAX_SPEED),
         (spec.friction != 0.0, FRICTION),
         (spec.air_scale_height != 0.0, AIR_SCALE_HEIGHT),
-        (!spec.attractors.is_empty(), ATTRACTORS),
     ]
 }
 
+/// Every request comes here, and plain loops are unrolled where `any` is left as a call.
 #[inline(always)]
 fn has_formula(spec: &proto::ProjectileSpec) -> bool {
     let is_ticked = spec.stepping.is_some();
     // A formula can start again after a bounce, unless it has a clock of its own.
     let has_clock = is_ticked || spec.burn_time != 0.0;
-    !(simulated_fields(spec).iter().any(|field| field.0)
-        || (spec.bounce.is_some() && has_clock)
-        || (is_ticked && (spec.thrust > 0.0 || spec.quadratic_drag > 0.0 || is_set(spec.wind))))
+    let mut is_simulated = (spec.bounce.is_some() && has_clock)
+        || (is_ticked && (spec.thrust > 0.0 || spec.quadratic_drag > 0.0 || is_set(spec.wind)));
+    for (is_set, _) in &simulated_fields(spec) {
+        is_simulated |= is_set;
+    }
+    for field in &FORCE_FIELDS {
+        is_simulated |= (field.is_set)(spec);
+    }
+    !is_simulated
 }
 
 /// Refuses every force, as not going with `field`.
-pub fn none(spec: &proto::ProjectileSpec, field: &str) -> Result<(), Refusal> {
+pub fn refuse_forces(spec: &proto::ProjectileSpec, field: &str) -> Result<(), Refusal> {
     let basic = [
         (is_set(spec.gravity), GRAVITY),
         (spec.linear_drag() > 0.0, LINEAR_DRAG),
@@ -72,7 +99,9 @@ pub fn none(spec: &proto::ProjectileSpec, field: &str) -> Result<(), Refusal> {
         (spec.stepping.is_some(), STEPPING),
         (is_set(spec.acceleration.as_deref().copied()), ACCELERATION),
     ];
-    check::excludes(field, &basic).and_then(|()| check::excludes(field, &simulated_fields(spec)))
+    [&basic[..], &simulated_fields(spec), &force_fields(spec)]
+        .into_iter()
+        .try_for_each(|set| check::excludes(field, set))
 }
 
 /// `gravity` has been checked.
@@ -99,7 +128,7 @@ pub fn flight(spec: &proto::ProjectileSpec, gravity: DVec3) -> Result<Flight, Re
 
     let basic = BasicForces { gravity: gravity + push, wind, thrust, linear, quadratic };
     if !has_formula(spec) {
-        return simulated(spec, basic, gravity);
+        return simulated(spec, basic, gravity).map(Flight::Simulated);
     } else if quadratic > 0.0 {
         return Ok(Flight::Quadratic(basic));
     }
@@ -111,21 +140,17 @@ pub fn flight(spec: &proto::ProjectileSpec, gravity: DVec3) -> Result<Flight, Re
     Ok(Flight::Linear(LinearFlight { law, gravity: basic.gravity, wind, thrust }))
 }
 
+#[cold]
 #[inline(never)]
-fn simulated(spec: &proto::ProjectileSpec, basic: BasicForces, gravity: DVec3) -> Result<Flight, Refusal> {
-    let up = |field| {
-        direction_of(-gravity).ok_or_else(|| Refusal::conflict(field, format_args!("needs {GRAVITY}")))
-    };
-    let mut others: Vec<Arc<dyn Force>> = Vec::new();
-    if let Some(spin) = &spec.spin {
-        others.push(Arc::new(Spin {
-            up: up(SPIN)?,
-            lift: check::number(spin.lift, "projectile.spin.lift")?,
-            curve: check::number(spin.curve, "projectile.spin.curve")?,
-        }));
+fn simulated(
+    spec: &proto::ProjectileSpec,
+    basic: BasicForces,
+    gravity: DVec3,
+) -> Result<Box<Simulated>, Refusal> {
+    let mut others = Vec::new();
+    for field in FORCE_FIELDS.iter().filter(|field| (field.is_set)(spec)) {
+        others.extend((field.read)(spec)?);
     }
-    others.extend(attractors(spec)?.into_iter().map(|attractor| Arc::new(attractor) as _));
-
     let friction = check::non_negative(spec.friction, FRICTION)?;
     if friction > 0.0 {
         // It is a ball on a level floor, which nothing can start again once it has stopped.
@@ -133,14 +158,14 @@ fn simulated(spec: &proto::ProjectileSpec, basic: BasicForces, gravity: DVec3) -
             (gravity != DVec3::ZERO, GRAVITY),
             (basic.gravity != DVec3::ZERO, ACCELERATION),
             (spec.thrust > 0.0, THRUST),
-            (!spec.attractors.is_empty(), ATTRACTORS),
             (spec.homing.is_some(), "projectile.homing"),
         ];
         check::excludes(FRICTION, &forces)?;
+        check::excludes(FRICTION, &force_fields(spec))?;
     }
     let thinning = match check::non_negative(spec.air_scale_height, AIR_SCALE_HEIGHT)? {
         0.0 => DVec3::ZERO,
-        height => up(AIR_SCALE_HEIGHT)? / length(height, AIR_SCALE_HEIGHT)?,
+        height => up(spec, AIR_SCALE_HEIGHT)? / length(height, AIR_SCALE_HEIGHT)?,
     };
     check::needs(DRAG_CURVE, spec.drag_curve.is_empty() || basic.quadratic > 0.0, QUADRATIC_DRAG)?;
     let max_speed = check::limit(spec.max_speed, MAX_SPEED)?;
@@ -155,7 +180,22 @@ fn simulated(spec: &proto::ProjectileSpec, basic: BasicForces, gravity: DVec3) -
     let forces =
         Forces { basic, drag_curve: drag_curve(&spec.drag_curve)?, thinning, friction, max_speed, others };
     let ticks = spec.stepping.map(|given| stepping::stepped(given, spec.linear_drag)).transpose()?;
-    Ok(Flight::Simulated(Box::new(Simulated { forces, ticks: ticks.map(|both| both.0) })))
+    Ok(Box::new(Simulated { forces, ticks: ticks.map(|both| both.0) }))
+}
+
+/// For a `field` that needs one.
+fn up(spec: &proto::ProjectileSpec, field: &str) -> Result<DVec3, Refusal> {
+    direction_of(-check::vector(spec.gravity, GRAVITY)?)
+        .ok_or_else(|| Refusal::conflict(field, format_args!("needs {GRAVITY}")))
+}
+
+fn spin(spec: &proto::ProjectileSpec) -> Result<Vec<Arc<dyn Force>>, Refusal> {
+    let spin = spec.spin.as_deref().copied().unwrap_or_default();
+    Ok(vec![Arc::new(Spin {
+        up: up(spec, SPIN)?,
+        lift: check::number(spin.lift, "projectile.spin.lift")?,
+        curve: check::number(spin.curve, "projectile.spin.curve")?,
+    })])
 }
 
 /// For a length that is divided by.

@@ -52,7 +52,7 @@ fn launched(
     match launch {
         Launch::Speed(_) => {}
         Launch::Hitscan => {
-            flight::none(spec, field)?;
+            flight::refuse_forces(spec, field)?;
             check::excludes(field, &[(spec.bounce.is_some(), BOUNCE), (spec.fuse != 0.0, FUSE)])?;
         }
         _ => {

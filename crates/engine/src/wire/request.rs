@@ -10,22 +10,24 @@ use leadshot_aim::{ArcChoice, Given, Launch, Limits, MotionKind, Problem, Projec
 
 use super::ceilings::{Ceilings, at_most};
 use super::refusal::Refusal;
-use super::{check, flight, handicap, projectile, proto, shooter, target};
+use super::{check, flight, handicap, projectile, proto, shooter};
 
-/// The request's own `target` and `surroundings` are not read: the caller has settled both. With an `aim`, it need
-/// have no target.
-#[inline]
+/// The request's own `target` and `surroundings` are not read: the caller has settled both. With an `aim`,
+/// the target may be a stand-in for none.
+#[inline(always)]
 pub fn problem<'a>(
     request: &proto::InterceptRequest,
-    target: Option<Target>,
+    (mut target, has_target): (Target, bool),
     surroundings: Option<SceneView<'a>>,
     ceilings: &Ceilings,
 ) -> Result<Problem<'a>, Refusal> {
     let shooter = request.shooter.as_ref().map_or_else(|| Ok(Shooter::default()), shooter::shooter)?;
     let spec = check::required(request.projectile.as_ref(), "projectile")?;
     let projectile = projectile::projectile(spec)?;
-    let given = request.aim.as_deref().map(|&aim| given(request, spec, aim, target.is_some())).transpose()?;
-    let target = target.unwrap_or_else(|| Target { position: shooter.position, ..target::at_origin(0.0) });
+    let given = request.aim.as_deref().map(|&aim| given(request, spec, aim, has_target)).transpose()?;
+    if !has_target {
+        target.position = shooter.position;
+    }
     if let Launch::Speed(0.0) = projectile.launch
         && spec.thrust == 0.0
         && shooter.max_wait == 0.0
@@ -119,6 +121,7 @@ fn own_obstacles(
     Ok((!own.is_empty()).then(|| own.into()))
 }
 
+#[inline(always)]
 fn strategy(
     value: i32,
     shooter: &Shooter,
@@ -148,6 +151,7 @@ fn strategy(
 }
 
 /// The field, if any, that leaves a request with no polynomial to solve.
+#[inline(always)]
 fn without_closed_form(shooter: &Shooter, target: &Target, projectile: &Projectile) -> Option<&'static str> {
     let launch = match projectile.launch {
         Launch::Speed(_) | Launch::Hitscan => None,
@@ -213,6 +217,9 @@ fn arc(value: i32, projectile: &Projectile) -> Result<ArcChoice, Refusal> {
         proto::ArcChoice::Unspecified => Ok(ArcChoice::EarliestClear),
         proto::ArcChoice::Low => Ok(ArcChoice::Low),
         proto::ArcChoice::High => match projectile.launch {
+            _ if projectile.homing.is_some() => {
+                Err(Refusal::conflict("arc", "ARC_CHOICE_HIGH does not go with projectile.homing"))
+            }
             Launch::Speed(_) if projectile.gravity != DVec3::ZERO => Ok(ArcChoice::High),
             Launch::Speed(_) => Err(Refusal::conflict("arc", "ARC_CHOICE_HIGH needs projectile.gravity")),
             other => {

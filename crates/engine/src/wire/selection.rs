@@ -23,7 +23,7 @@ pub fn candidates<'a>(
     catalog: &dyn Catalog,
 ) -> Result<Vec<Problem<'a>>, Refusal> {
     let problem = |target| {
-        request::problem(template, Some(target), surroundings, ceilings)
+        request::problem(template, (target, true), surroundings, ceilings)
             .map_err(|refusal| refusal.within("request"))
     };
     // Checked first with a plain target, so that a bad request is refused even with no candidates,

@@ -19,7 +19,7 @@ const DEFAULT_SIDESTEP: f64 = 45.0;
 /// Degrees. Gravity and a plane may be this far from upright, which is rounding and not a slope.
 const MAX_TILT: f64 = 1.0;
 
-#[inline]
+#[inline(always)]
 pub fn target(target: &proto::Target, ceilings: &Ceilings, catalog: &dyn Catalog) -> Result<Target, Refusal> {
     let radius = check::non_negative(target.radius, "radius")?;
     let mut position = match target.motion {

@@ -161,7 +161,7 @@ fn problem(
     }
     let shooter = Some(proto::Shooter { delay: check::non_negative(delay, "delay")?, ..Default::default() });
     let request = proto::InterceptRequest { shooter, projectile, arc, limits, ..Default::default() };
-    let problem = request::problem(&request, Some(target::at_origin(0.0)), None, ceilings)?;
+    let problem = request::problem(&request, (target::at_origin(0.0), true), None, ceilings)?;
     match problem.projectile.launch {
         Launch::Hitscan => Err(Refusal::conflict("projectile.hitscan", "does not go with a volley")),
         Launch::Speed(0.0) => Err(Refusal::invalid("projectile.speed", "must be above zero in a volley")),

@@ -27,6 +27,7 @@ pub struct Situation {
     pub age: f64,
     /// In the world.
     pub position: DVec3,
+    pub velocity: DVec3,
     /// Its velocity through the air.
     pub air: DVec3,
     /// The direction in which it was fired.

@@ -18,7 +18,7 @@ use crate::roots::{Bracket, Gap, Sample, minimise};
 
 /// A flight's height is looked at this many times, to find the stretch that holds its first peak.
 const LOOKS: u32 = 12;
-/// Drag or thrust can bring a peak this many times sooner than in a vacuum.
+/// Drag can bring a peak this many times sooner than in a vacuum.
 const SOONEST: f64 = 16.0;
 
 #[derive(Clone, Copy)]
@@ -214,7 +214,8 @@ pub fn find(
     let (apex, shooter) = (Apex::new(frame, height), &frame.problem.shooter);
     let is_plain = apex.is_vacuum() && shooter.barrel_length + shooter.muzzle_offset() == 0.0;
     let gap = ApexGap { apex, shots: any_way(frame), is_plain };
-    let earliest = if is_plain { apex.time() } else { (apex.time() / SOONEST).max(1e-3) };
+    let hurry = (frame.problem.projectile.flight.pull_at(frame.pivot()) / apex.gravity).sqrt().max(1.0);
+    let earliest = if is_plain { apex.time() } else { (apex.time() / (SOONEST * hurry)).max(1e-3) };
     if earliest > query.max_time {
         return Report {
             ending: SearchEnd::OutOfReach,

@@ -22,7 +22,7 @@ pub fn find(
     on_shot: OnShot<'_>,
 ) -> Report {
     // A shot that expires first is not one that hits, and a faster one would.
-    let max_time = frame.problem.longest_flight();
+    let max_time = frame.problem.longest_flight().min(frame.problem.projectile.flight.longest());
 
     // No speed is lower than none, so first see whether a dropped projectile hits.
     let exact = Query { strategy: Strategy::Bracketing, max_time, graze: 0.0, miss_precision: None, ..query };

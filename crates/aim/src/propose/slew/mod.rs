@@ -12,7 +12,7 @@ use std::ops::RangeInclusive;
 
 use super::arcs::{Branch, Proposer, Receiver};
 use super::launch;
-use super::launch_times::{Neighbours, Timeline, first_ready};
+use super::launch_times::{Around, Timeline, first_ready};
 use super::query::{Query, Report, SearchEnd};
 use crate::budget::{IterationBudget, SearchStop};
 use crate::context::{Aim, SolveContext};
@@ -96,8 +96,8 @@ impl Timeline for Slew<'_> {
         probe.ready().is_some()
     }
 
-    fn probe(&mut self, time: f64, among: Option<Neighbours<'_, Probe>>) -> Result<Probe, SearchStop> {
-        let at_edge = among.is_some_and(|Neighbours { here, next, .. }| {
+    fn probe(&mut self, time: f64, among: Option<Around<'_, Probe>>) -> Result<Probe, SearchStop> {
+        let at_edge = among.is_some_and(|Around { here, next, .. }| {
             here.pointing().or(next.pointing()).is_some()
                 && next.launch_time - here.launch_time < 4.0 * self.window.finest_stride()
         });
@@ -115,7 +115,7 @@ impl Timeline for Slew<'_> {
         Some((time + stride).max(time.next_up()).min(lead).min(end))
     }
 
-    fn split_time(&self, among: &Neighbours<'_, Probe>) -> Option<f64> {
+    fn split_time(&self, among: &Around<'_, Probe>) -> Option<f64> {
         let nearest = self.nearest.map_or(0.0, |nearest| nearest.shortfall - self.graze);
         self.window.split_time(nearest, among.here, among.next)
     }

@@ -46,7 +46,7 @@ type Promise<'a> = (Surface<'a>, f64, Option<usize>);
 pub fn search<'g, 'a>(trials: &mut Trials<'g, 'a>, blast: &'g Blast<'a>) -> Result<(), SearchStop> {
     let (context, body) = (trials.context, &trials.goal.body);
     let proposal = trials.propose(context.offset_by(DVec3::ZERO))?;
-    if context.problem.scene().is_none() || (proposal.shot().is_none() && trials.is_later_arc()) {
+    if !context.problem.has_scene() || (proposal.shot().is_none() && trials.is_later_arc()) {
         return Ok(());
     }
     let (aim, reach) = (proposal.aim(), blast.splash.radius + body.bound);

@@ -12,7 +12,7 @@ pub fn judge<'a>(
     ideal: &Verdict,
 ) -> (Verdict, Option<String>) {
     let (problem, frame) = (context.problem, context.launching_at(aim.launch_time));
-    if problem.scene().is_none() && problem.min_range == 0.0 && !problem.counts_damage() {
+    if !problem.has_scene() && problem.min_range == 0.0 && !problem.counts_damage() {
         return (Verdict::attempt(context, aim, ideal.outcome.clone()), None);
     }
     let mut score = goal.score_along(&frame, aim, frame.whole_curve(&aim));

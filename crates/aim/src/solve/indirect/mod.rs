@@ -48,7 +48,7 @@ pub fn decide<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) ->
         false => Decision::direct(context, budget),
     };
     let is_anisotropic = is_anisotropic(context, &direct.verdict);
-    let can_bounce = projectile.bounce.is_some() && problem.scene().is_some();
+    let can_bounce = projectile.bounce.is_some() && problem.has_scene();
     let prefers_surface = can_bounce && projectile.splash.is_some_and(|splash| splash.prefer_surface);
     let may_improve = projectile.fuse.is_finite()
         && direct.verdict.damage() < AS_GOOD_AS_A_BLAST * Damage::of(context).of_nearest_blast();

@@ -10,7 +10,7 @@ use super::decision::Decision;
 use super::speed;
 use crate::budget::{IterationBudget, SearchStop};
 use crate::context::SolveContext;
-use crate::propose::launch_times::{Neighbours, Timeline, first_ready};
+use crate::propose::launch_times::{Around, Timeline, first_ready};
 use crate::solution::Outcome;
 use probe::{Probe, Prober};
 
@@ -77,7 +77,7 @@ impl Timeline for Wait<'_> {
         moment.good.is_some()
     }
 
-    fn probe(&mut self, time: f64, among: Option<Neighbours<'_, Moment>>) -> Result<Moment, SearchStop> {
+    fn probe(&mut self, time: f64, among: Option<Around<'_, Moment>>) -> Result<Moment, SearchStop> {
         let (probe, hit) =
             self.prober.probe(time, among.as_ref().is_some_and(|among| among.next.good.is_some()))?;
         let mut good = None;
@@ -106,7 +106,7 @@ impl Timeline for Wait<'_> {
         (time < end).then(|| (time + stride).max(time.next_up()).min(stop))
     }
 
-    fn split_time(&self, among: &Neighbours<'_, Moment>) -> Option<f64> {
+    fn split_time(&self, among: &Around<'_, Moment>) -> Option<f64> {
         let [here, next] = [among.here.probe, among.next.probe];
         if among.next.good.is_some() {
             // Back toward a time that had no good shot.
@@ -129,7 +129,7 @@ impl Timeline for Wait<'_> {
     }
 }
 
-fn refinements_left(among: &Neighbours<'_, Moment>) -> u32 {
+fn refinements_left(among: &Around<'_, Moment>) -> u32 {
     [among.here, among.next]
         .into_iter()
         .chain(among.before)

@@ -37,12 +37,14 @@ fn is_set(vector: Option<proto::Vec3>) -> bool {
     vector.is_some_and(|vector| vector != proto::Vec3::default())
 }
 
+type ForceList = Vec<Arc<dyn Force>>;
+
 /// A field that gives forces which act with gravity.
 struct ForceField {
     path: &'static str,
     is_set: fn(&proto::ProjectileSpec) -> bool,
     /// Checks it, if it is set, and gives its forces.
-    read: fn(&proto::ProjectileSpec) -> Result<Vec<Arc<dyn Force>>, Refusal>,
+    read: fn(&proto::ProjectileSpec) -> Result<ForceList, Refusal>,
 }
 
 const FORCE_FIELDS: [ForceField; 2] = [
@@ -189,7 +191,7 @@ fn up(spec: &proto::ProjectileSpec, field: &str) -> Result<DVec3, Refusal> {
         .ok_or_else(|| Refusal::conflict(field, format_args!("needs {GRAVITY}")))
 }
 
-fn spin(spec: &proto::ProjectileSpec) -> Result<Vec<Arc<dyn Force>>, Refusal> {
+fn spin(spec: &proto::ProjectileSpec) -> Result<ForceList, Refusal> {
     let spin = spec.spin.as_deref().copied().unwrap_or_default();
     Ok(vec![Arc::new(Spin {
         up: up(spec, SPIN)?,

@@ -4,26 +4,18 @@
 
 use glam::DVec3;
 
+use super::curve::Curve;
 use super::dynamics::Dynamics;
+use super::guidance::Guidance;
 use super::runge_kutta::State;
-use super::ticks::Ticks;
+use super::simulated::Simulated;
+use super::start::Start;
+use super::ticks::{ContactRule, Ticks};
 
 /// Rapier and Jolt make a contact of a gap up to this wide, and Jolt lets a ball stay this far in.
 const MARGIN: f64 = 0.02;
 /// A ball that is not clear after this many steps is rolling, which is not followed.
 const MAX_STEPS: u32 = 24;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum ContactRule {
-    /// It turns where it touches, and loses the rest of the tick.
-    AtTheTouch,
-    Rapier,
-    Jolt {
-        is_swept: bool,
-    },
-    /// With no `continuous_cd`.
-    Godot,
-}
 
 /// A surface, taken as a plane, and the ball that meets it.
 #[derive(Clone, Copy)]
@@ -151,10 +143,35 @@ impl Step<'_> {
     }
 }
 
+impl Simulated {
+    /// A bounce by its engine's own rule, for a leg that touches a surface at `time`. Also gives the time of the
+    /// tick at which that takes over.
+    pub fn rebound(
+        &self,
+        start: Start,
+        guidance: Option<Guidance<'_>>,
+        (curve, time): (&Curve<'_>, f64),
+        impact: &Impact,
+    ) -> Option<(f64, Rebound)> {
+        let ticks = self.ticks?;
+        let from = ((time / ticks.tick).ceil() - 1.0).max(0.0) * ticks.tick;
+        let velocity = if from > 0.0 {
+            curve.interrupt(from - ticks.tick / 2.0).0
+        } else {
+            start.state().velocity.truncate()
+        };
+        let (dynamics, ball) = (
+            Dynamics { forces: &self.forces, start, guidance },
+            State { position: curve.at(from), velocity },
+        );
+        Some((from, ticks.rebound(&dynamics, from, ball, impact)?))
+    }
+}
+
 impl Ticks {
     /// Bounces a ball from the start of the tick in which it touches, at `time`. `None` if the engine has no rule
     /// of its own, or the ball does not come away cleanly.
-    pub(super) fn rebound(
+    fn rebound(
         &self,
         dynamics: &Dynamics<'_>,
         time: f64,

@@ -23,7 +23,7 @@ mod trial;
 mod weights;
 
 pub use basic_forces::BasicForces;
-pub use contact::{ContactRule, Impact, Rebound};
+pub use contact::{Impact, Rebound};
 pub use curve::{Curve, Leg, Legs};
 pub use forces::{Attractor, Bounds, DragCurve, Force, Forces, Situation, Spin};
 pub use guidance::{Guidance, Homing, Tracked};
@@ -33,6 +33,6 @@ pub use reach::{Reach, Thrust};
 pub use simulated::Simulated;
 pub use start::Start;
 pub use stepped::{Damping, Operation, Stepped, UpdateRule};
-pub use ticks::Ticks;
+pub use ticks::{ContactRule, Ticks};
 pub use trial::{Arrival, TrialFlight};
 pub use weights::{Growth, Weights};

@@ -3,14 +3,11 @@
 use glam::{DVec3, DVec4};
 
 use super::basic_forces::BasicForces;
-use super::contact::{Impact, Rebound};
 use super::continuous::Continuous;
-use super::curve::Curve;
 use super::dynamics::Dynamics;
 use super::forces::Forces;
 use super::guidance::Guidance;
 use super::reach::Reach;
-use super::runge_kutta::State;
 use super::spline::Spline;
 use super::start::Start;
 use super::ticks::Ticks;
@@ -59,29 +56,6 @@ impl Simulated {
         });
         let known_until = known_until(is_known, line.end_time());
         (Steps::Ticks { line, velocities, tick: ticks.tick }, known_until)
-    }
-
-    /// A bounce by its engine's own rule, for a leg that touches a surface at `time`. Also gives the time of the
-    /// tick at which that takes over.
-    pub fn rebound(
-        &self,
-        start: Start,
-        guidance: Option<Guidance<'_>>,
-        (curve, time): (&Curve<'_>, f64),
-        impact: &Impact,
-    ) -> Option<(f64, Rebound)> {
-        let ticks = self.ticks?;
-        let from = ((time / ticks.tick).ceil() - 1.0).max(0.0) * ticks.tick;
-        let velocity = if from > 0.0 {
-            curve.interrupt(from - ticks.tick / 2.0).0
-        } else {
-            start.state().velocity.truncate()
-        };
-        let (dynamics, ball) = (
-            Dynamics { forces: &self.forces, start, guidance },
-            State { position: curve.at(from), velocity },
-        );
-        Some((from, ticks.rebound(&dynamics, from, ball, impact)?))
     }
 
     /// Whether an error of integration can grow past its estimate.

@@ -2,7 +2,6 @@
 
 use glam::DVec4;
 
-use super::contact::ContactRule;
 use super::dynamics::Dynamics;
 use super::runge_kutta::State;
 use super::stepped::{Damping, Operation, UpdateRule};
@@ -12,6 +11,19 @@ use crate::budget::WorkBudget;
 const MAX_SUBSTEPS: u32 = 65_536;
 /// Ticks that are paid for at once.
 const RUN: u32 = 16;
+
+/// How it bounces a ball.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ContactRule {
+    /// It turns where it touches, and loses the rest of the tick.
+    AtTheTouch,
+    Rapier,
+    Jolt {
+        is_swept: bool,
+    },
+    /// With no `continuous_cd`.
+    Godot,
+}
 
 #[derive(Clone, Copy)]
 pub struct Ticks {

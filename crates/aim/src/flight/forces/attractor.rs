@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{Bounds, Force, Situation};
+use super::force::{Bounds, Force, Situation};
 
 pub struct Attractor {
     pub centre: DVec3,

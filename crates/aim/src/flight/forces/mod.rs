@@ -5,6 +5,7 @@
 
 mod attractor;
 mod drag_curve;
+mod force;
 mod spin;
 
 use std::sync::Arc;
@@ -16,43 +17,11 @@ use super::start::Start;
 
 pub use attractor::Attractor;
 pub use drag_curve::{DragCurve, Segment};
+pub use force::{Bounds, Force, Situation};
 pub use spin::Spin;
 
 /// Air is at most e to this power times as dense as at the origin, which keeps drag finite.
 const DENSEST: f64 = 50.0;
-
-/// A projectile at one moment, as a force sees it.
-pub struct Situation {
-    /// Seconds since the launch.
-    pub age: f64,
-    /// In the world.
-    pub position: DVec3,
-    pub velocity: DVec3,
-    /// Its velocity through the air.
-    pub air: DVec3,
-    /// The direction in which it was fired.
-    pub barrel: DVec3,
-}
-
-/// The most that forces can do in some region. They size steps and searches, and need not be tight.
-#[derive(Clone, Copy, Default)]
-pub struct Bounds {
-    pub acceleration: f64,
-    /// The reciprocal of the time in which the acceleration can change by its own size.
-    pub rate: f64,
-}
-
-pub trait Force: Send + Sync {
-    fn acceleration(&self, at: &Situation) -> DVec3;
-
-    /// Within `distance` of `position`, for a projectile that is no faster than `airspeed`.
-    fn bounds(&self, position: DVec3, distance: f64, airspeed: f64) -> Bounds;
-
-    /// Whether it can magnify an error many times over. Such a flight is checked against a finer one.
-    fn is_sensitive(&self) -> bool {
-        false
-    }
-}
 
 #[derive(Clone)]
 pub struct Forces {

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{Bounds, Force, Situation};
+use super::force::{Bounds, Force, Situation};
 use crate::numbers::direction_of;
 
 pub struct Spin {

@@ -26,7 +26,7 @@ pub fn find(
 
     // No speed is lower than none, so first see whether a dropped projectile hits.
     let exact = Query { strategy: Strategy::Bracketing, max_time, graze: 0.0, miss_precision: None, ..query };
-    let drop = at_speed(frame, 0.0, exact, budget, &mut |_| Err(SearchStop::Satisfied));
+    let drop = at_speed::find(frame, 0.0, exact, budget, &mut |_| Err(SearchStop::Satisfied));
     let mut best = None;
     let searched = match drop.ending {
         SearchEnd::Stopped(SearchStop::Satisfied) | SearchEnd::InReach => Ok(()),

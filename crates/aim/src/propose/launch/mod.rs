@@ -1,6 +1,7 @@
 //! The kinds of launch. Each finds the shots that it allows, for one moment of launch.
 
 mod apex;
+mod at_speed;
 mod elevation;
 mod fixed_speed;
 mod free_speed;
@@ -34,26 +35,12 @@ pub fn find(
         return Report { ending: SearchEnd::Stopped(stop), attempt: aim, shortfall: 0.0 };
     }
     match projectile.launch {
-        Launch::Speed(speed) => at_speed(frame, speed * frame.power, query, budget, on_shot),
+        Launch::Speed(speed) => at_speed::find(frame, speed * frame.power, query, budget, on_shot),
         Launch::Hitscan => timed::find_beam(frame, query, budget, on_shot),
         Launch::FlightTime(time) => timed::find(frame, time, query, budget, on_shot),
         Launch::ApexHeight(height) => apex::find(frame, height, query, budget, on_shot),
         Launch::Elevation(angle) => elevation::find(frame, angle, query, budget, on_shot),
         Launch::MinSpeed => min_speed::find(frame, query, budget, on_shot),
-    }
-}
-
-fn at_speed(
-    frame: &LaunchFrame<'_>,
-    speed: f64,
-    query: Query,
-    budget: &IterationBudget<'_>,
-    on_shot: OnShot<'_>,
-) -> Report {
-    match &frame.problem.projectile.flight {
-        Flight::Linear(flight) => fixed_speed::find(frame, flight, speed, query, budget, on_shot),
-        Flight::Quadratic(flight) => trial_shots::find(frame, flight, speed, query, budget, on_shot),
-        Flight::Simulated(flight) => trial_shots::find(frame, &**flight, speed, query, budget, on_shot),
     }
 }
 

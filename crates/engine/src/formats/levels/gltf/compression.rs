@@ -18,7 +18,10 @@ pub fn meshopt(packed: &Meshopt, bytes: &[u8]) -> Result<Vec<u8>, String> {
         _ if count > 3 * MAX_ELEMENTS => Err(damaged(&"its count")),
         ("TRIANGLES", 2 | 4) if count.is_multiple_of(3) => indices(indexcodec::decode_index_buffer),
         ("INDICES", 2 | 4) => indices(indexcodec::decode_index_sequence),
-        ("ATTRIBUTES", 4..=256) if stride.is_multiple_of(4) && count * stride <= 32 * MAX_ELEMENTS => {
+        ("ATTRIBUTES", 4..=256)
+            if stride.is_multiple_of(4)
+                && count.checked_mul(stride).is_some_and(|bytes| bytes / 32 <= MAX_ELEMENTS) =>
+        {
             let mut vertices = vec![0; count * stride];
             vertexcodec::decode_vertex_buffer(&mut vertices, count, stride, bytes)
                 .map_err(|error| damaged(&error))?;

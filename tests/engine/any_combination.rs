@@ -94,6 +94,14 @@ fn missiles() {
 }
 
 #[test]
+fn a_missile_that_is_only_just_known_still_hits_as_an_aim() {
+    let request =
+        support::message(serde_json::from_str(include_str!("../data/stalling_missile.json")).unwrap());
+    let response = Engine::new().call(InterceptRequest::clone(&request)).unwrap();
+    assert_eq!(Engine::new().call(sent_back(&request, response.hit())).unwrap().outcome(), Outcome::Hit);
+}
+
+#[test]
 fn one_bounce() {
     check_share(&cases(200, |random| plant(random, Kind::Bouncing(1))), 0.985, is_true);
 }

@@ -88,7 +88,10 @@ impl<'a> LaunchFrame<'a> {
             return first;
         }
         let fine = fly(tolerance / FINER);
-        let agrees = |time: f64| first.at(time).distance_squared(fine.at(time)) <= tolerance * tolerance;
+        // The finer flight is the one that is kept. A search asks for more agreement than that needs, so that its
+        // answer still passes when it is sent back as an aim, and is flown in other steps.
+        let allowed = tolerance * if self.problem.given.is_some() { 4.0 } else { 1.0 };
+        let agrees = |time: f64| first.at(time).distance_squared(fine.at(time)) <= allowed * allowed;
         let time = |index: u32| until * f64::from(index) / f64::from(COMPARISONS);
         let parted = (1..=COMPARISONS).find(|&index| !agrees(time(index)));
         let known_until =

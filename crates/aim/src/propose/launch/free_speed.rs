@@ -16,7 +16,8 @@ use crate::problem::Launch;
 use crate::propose::corrector::Corrector;
 use crate::roots::POLISH;
 
-/// Five to eight are usual.
+/// One iteration pays for the usual trials. Each after those is another, so that iterations still bound the work.
+const USUAL_TRIALS: u32 = 8;
 const MAX_TRIALS: u32 = 24;
 /// No speed is tried that is this many times what the shot would need with no quadratic drag.
 const FASTEST: f64 = 1e3;
@@ -67,7 +68,7 @@ impl<'a, P: Fn(DVec3) -> Pointing> FreeSpeed<'a, P> {
         if let Some(timed) = self.recall(time) {
             return Ok(timed);
         }
-        let timed = self.by_trials(time).ok_or(SearchStop::Exhausted)?;
+        let timed = self.by_trials(time, budget).ok_or(SearchStop::Exhausted)?;
         self.known.borrow_mut().push(timed);
         Ok(timed)
     }
@@ -158,8 +159,8 @@ impl<'a, P: Fn(DVec3) -> Pointing> FreeSpeed<'a, P> {
         self.frame.aim(time, near.aim.direction + rough.direction - then.direction, speed)
     }
 
-    /// `None` if the flight is too stiff to fly at any speed.
-    fn by_trials(&self, time: f64) -> Option<Timed> {
+    /// `None` if the flight is too stiff to fly at any speed, or the iterations run out.
+    fn by_trials(&self, time: f64, budget: &IterationBudget<'_>) -> Option<Timed> {
         let (frame, first) = (self.frame, self.first_trial(time));
         let (flight, tolerance) = (&frame.problem.projectile.flight, frame.problem.limits.tolerance);
         let (barrel, thrust) = (frame.muzzle(0.0).radius_after(0.0), flight.thrust());
@@ -175,8 +176,8 @@ impl<'a, P: Fn(DVec3) -> Pointing> FreeSpeed<'a, P> {
         let mut corrector = Corrector::new(first.direction);
         corrector.stretch = (first.speed + base).ln();
         let mut best: Option<Timed> = None;
-        for _ in 0..MAX_TRIALS {
-            frame.work.charge(4).then_some(())?;
+        for trials in 0..MAX_TRIALS {
+            (frame.work.charge(4) && (trials < USUAL_TRIALS || budget.spend().is_ok())).then_some(())?;
             let tried = corrector.direction;
             let top = fastest.min(flight.top_speed(&frame.start(0.0, tried)) + past_cap);
             let bounds = [base.ln(), (top + base).ln()];

@@ -5,7 +5,8 @@ use tonic::body::Body;
 
 use super::call::{Request, Response};
 
-/// Where the page asks what lies near a shot. Unlike the files, it is a call, and is guarded as one.
+/// Where the page asks which levels there are, and what lies near a shot. Unlike the files, it is a call,
+/// and is guarded as one.
 pub const GEOMETRY: &str = "/playground/geometry";
 
 /// Each file's name and text.

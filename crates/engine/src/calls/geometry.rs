@@ -13,7 +13,7 @@ const MOST_PIECES: usize = 10_000;
 /// Units of work in writing one piece's numbers.
 const WRITING_WORK: u64 = 20;
 
-/// Appends the answer to a query, both in JSON.
+/// Appends the answer to a query, both in JSON. The empty query, `{}`, asks for the levels' names.
 pub fn geometry(
     library: &Library,
     text: &[u8],
@@ -21,6 +21,11 @@ pub fn geometry(
     output: &mut Vec<u8>,
 ) -> Result<(), Unanswered> {
     work.pay(JSON_COST * reading_work(text.len()))?;
+    if text == b"{}" {
+        let names: Vec<&String> = library.levels.keys().collect();
+        serde_json::to_writer(output, &names).expect("a Vec takes any bytes");
+        return Ok(());
+    }
     let GeometryQuery { surroundings, line, radius } = GeometryQuery::read(text)?;
     let surroundings = SharedSurroundings::new(surroundings);
     let nearby = match surroundings.prepare(library, work)?.as_ref().map_err(Refusal::clone)? {

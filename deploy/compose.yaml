@@ -11,14 +11,10 @@ x-replica: &replica
   read_only: true
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
-  mem_limit: 1g
-  # Above the server's grace period, so that it is never killed.
-  stop_grace_period: 15s
+  # What the server's limits allow with two workers, and 600 MiB for levels and models.
+  mem_limit: 3g
   environment:
     LEADSHOT_WORKERS: "2"
-    # Time for HAProxy to see /readyz fail.
-    LEADSHOT_SHUTDOWN_DELAY: "3"
-    LEADSHOT_GRACE_PERIOD: "10"
 
 services:
   replica-a: *replica

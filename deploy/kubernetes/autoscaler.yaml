@@ -9,6 +9,10 @@ spec:
     name: leadshot
   minReplicas: 2
   maxReplicas: 20
+  # A pod that is removed takes its worlds with it, so only an hour of low load removes one.
+  behavior:
+    scaleDown:
+      stabilizationWindowSeconds: 3600
   # Half, so that one of two replicas can carry the other's load.
   metrics:
     - type: Resource

@@ -11,9 +11,6 @@ spec:
     rollingUpdate:
       maxSurge: 25%
       maxUnavailable: 0
-  # A gRPC client may wait 30 seconds between DNS look-ups, and DNS may cache for 30 more. An old
-  # pod stays until clients can have heard of its replacement.
-  minReadySeconds: 60
   template:
     metadata:
       labels:
@@ -22,8 +19,6 @@ spec:
         prometheus.io/scrape: "true"
         prometheus.io/port: "9090"
     spec:
-      # Above LEADSHOT_GRACE_PERIOD, so that the server is never killed.
-      terminationGracePeriodSeconds: 25
       automountServiceAccountToken: false
       # Service links would add variables with the server's own prefix.
       enableServiceLinks: false
@@ -46,6 +41,10 @@ spec:
           labelSelector:
             matchLabels:
               app.kubernetes.io/name: leadshot
+      volumes:
+        - name: secrets
+          secret:
+            secretName: leadshot
       containers:
         - name: leadshot
           image: leadshot
@@ -61,23 +60,24 @@ spec:
                 resourceFieldRef:
                   resource: requests.cpu
                   divisor: "1"
-            # Time for the pod's removal from the Services to reach every node and balancer.
-            - name: LEADSHOT_SHUTDOWN_DELAY
-              value: "5"
-            - name: LEADSHOT_GRACE_PERIOD
-              value: "20"
-            # Clients look the name up again when they reconnect, and so find new pods.
-            - name: LEADSHOT_MAX_CONNECTION_AGE
-              value: "300"
+            # Every pod in the cluster can reach this one.
+            - name: LEADSHOT_TOKEN_FILE
+              value: /secrets/tokens
+            # Takes in a changed Secret with no restart, which would lose the worlds.
+            - name: LEADSHOT_RELOAD_INTERVAL
+              value: "10"
             - name: LEADSHOT_LOG_FORMAT
               value: json
-          # No CPU limit: throttling would stall calls for longer than a frame.
+          volumeMounts:
+            - {name: secrets, mountPath: /secrets, readOnly: true}
+          # No CPU limit: throttling would stall calls for longer than a frame. The memory is what the
+          # server's limits allow with two workers, and 600 MiB for levels and models.
           resources:
             requests:
               cpu: "2"
-              memory: 1Gi
+              memory: 3Gi
             limits:
-              memory: 1Gi
+              memory: 3Gi
           # The admin port opens once the levels are loaded, and stays plain when gRPC has TLS.
           startupProbe:
             httpGet: {path: /livez, port: admin}

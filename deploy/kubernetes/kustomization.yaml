@@ -3,7 +3,7 @@ kind: Kustomization
 
 resources:
   - deployment.yaml
-  - services.yaml
+  - service.yaml
   - autoscaler.yaml
   - disruption-budget.yaml
 

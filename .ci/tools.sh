@@ -28,7 +28,9 @@ conda_install grpcurl grpcurl
 conda_install docker-compose docker-compose
 conda_install kubernetes-client kubectl
 conda_install lua-language-server lua-language-server
-has godot4 || checks/engines/install-godot4.sh "$tools"
+if ! has godot4 || ! has luantiserver; then
+    checks/install-engines.sh "$tools"
+fi
 has ghz || GOBIN=$tools/bin go install github.com/bojand/ghz/cmd/ghz@v0.121.0
 if ! has kubernetes-validate || ! has mypy || ! has ruff; then
     python3 -m venv "$tools/python"

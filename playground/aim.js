@@ -24,6 +24,10 @@ export function toggleAim(request, solved) {
     changeLaunch(request, "speed", (solved && muzzleSpeed(request, solved)) || roundUp(length(gap) || 1), ZERO);
     sentences.push("The launch is now a muzzle speed, which an aim needs.");
   }
+  if (request.handicap?.leadFraction !== undefined) {
+    delete request.handicap.leadFraction;
+    sentences.push("Dropped the handicap's lead_fraction, which does not go with an aim.");
+  }
   delete request.arc;
   request.aim = toMessage(tryNormalize(vec(solved?.direction)) ?? tryNormalize(gap) ?? AXES[0]);
   return sentences.join(" ");

@@ -7,16 +7,18 @@
 /** @import { OtherShot } from "./other-shots.js" */
 /** @import { Path } from "./path.js" */
 /** @import { Reach } from "./reach.js" */
+/** @import { Remedy } from "./remedy.js" */
 /** @import { Service } from "./service.js" */
 /** @import { WhatIf } from "./what-if.js" */
 import { blockerOf } from "./blocker.js";
 import { flightOf } from "./flight.js";
 import { gradeOf } from "./grade.js";
 import { hitboxesOf, sizeOf, struckHitbox } from "./hitboxes.js";
-import { ARCS, NO_SHOT, SHOOTING, STRATEGIES, impactTime, scalar } from "./messages.js";
+import { ARCS, EXPIRED, NO_SHOT, SHOOTING, STRATEGIES, impactTime, scalar } from "./messages.js";
 import { otherShotsOf } from "./other-shots.js";
 import { PATH_POINTS, pathOf } from "./path.js";
 import { muzzleSpeed, reachFrom, reachProbes } from "./reach.js";
+import { findRemedy } from "./remedy.js";
 import { Failure } from "./service.js";
 import { distance, vec } from "./vec.js";
 import { variantsOf } from "./what-if.js";
@@ -32,6 +34,7 @@ import { variantsOf } from "./what-if.js";
  * @property {WhatIf} whatIf
  * @property {number} duration How long the playback lasts.
  * @property {Path} [forecast] The target from time zero until the last shot lands.
+ * @property {Remedy} [remedy]
  * @property {Reach} [reach]
  * @property {number} [struck] The place among the hitboxes of the one that the shot ends on.
  * @property {Blocker} [blocker]
@@ -80,7 +83,7 @@ export async function analyse(service, request) {
   /** @type {WhatIf} */
   const whatIf = Object.fromEntries(variants.map(([name]) => [name, results.shift()?.response]));
   const flight = flightOf(request, outcome, shot);
-  const struck = struckHitbox(request, shot, flight.end);
+  const struck = outcome === EXPIRED ? undefined : struckHitbox(request, shot, flight.end);
   return {
     request,
     response,
@@ -89,6 +92,7 @@ export async function analyse(service, request) {
     otherShots: otherShotsOf(request, response, { ...arcs, direct: whatIf.noBounce }),
     strategies: isShooting ? [{ strategy: SHOOTING, result: { response } }] : compared,
     whatIf,
+    remedy: await findRemedy(service, request, response),
     duration,
     forecast: followed && pathOf(followed.shot, "targetPath"),
     reach: reachFrom(results),
@@ -116,7 +120,7 @@ function flightToShow(request, { outcome, shot }) {
  * @param {number} horizon
  * @returns {InterceptRequest}
  */
-function forecastProbe({ shooter, projectile, ignoreObstacles }, target, horizon) {
+function forecastProbe({ shooter, projectile, ignoreObstacles, planeNormal }, target, horizon) {
   const body = hitboxesOf(target);
   // A touch would end the path early, and a tall walker is a hitbox unless it is given another.
   const speck = body.slice(0, 1).map((hitbox) => ({ sphere: { radius: SPECK * sizeOf(hitbox) } }));
@@ -127,6 +131,7 @@ function forecastProbe({ shooter, projectile, ignoreObstacles }, target, horizon
     target: target.history ? target : { ...target, rotation: undefined, hitboxes: scalar(target.walker?.height) ? speck : undefined },
     projectile: { flightTime: horizon, radius: target.history && radius },
     ignoreObstacles,
+    planeNormal,
     limits: { maxTime: horizon },
     pathPoints: 2 * PATH_POINTS,
   };

@@ -5,6 +5,7 @@
 /** @import { InterceptRequest } from "./messages.js" */
 /** @import { Vec } from "./vec.js" */
 import { blastOf, extremesOf, historyOf, shooterPosition, targetPosition } from "./bodies.js";
+import { fixturesOf } from "./fixtures.js";
 import { roundUp } from "./format.js";
 import { hitboxesOf } from "./hitboxes.js";
 import { obstaclesOf } from "./messages.js";
@@ -88,7 +89,8 @@ function subjects(request, analysis) {
     wanted.push(extremesOf({ sphere: blastOf(request, response.shot) }));
     wanted.push(...otherShots.map((other) => other.flight.flown));
   }
-  return { needed, wanted: [...wanted, ...obstaclesOf(request).map(extremesOf)] };
+  const fixtures = fixturesOf(request, 0).map(({ solid, toWorld }) => extremesOf(solid).map(toWorld));
+  return { needed, wanted: [...wanted, ...fixtures, ...obstaclesOf(request).map(extremesOf)] };
 }
 
 /**

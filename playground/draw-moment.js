@@ -2,6 +2,7 @@
 
 /** @import { Analysis } from "./analysis.js" */
 /** @import { Projection } from "./projection.js" */
+import { drawMovedHull } from "./draw-fixtures.js";
 import { targetPixels } from "./draw-handles.js";
 import { drawHitboxes } from "./draw-hitboxes.js";
 import { drawBlast } from "./draw-impacts.js";
@@ -48,9 +49,10 @@ export function drawMoment(projection, analysis, time) {
     ...ring("reach front", time),
     ...sight(time),
     ...drawBarrel(projection, request.shooter ?? {}, response.shot, time),
+    ...drawMovedHull(projection, request, time),
     ...drawMovedObstacles(projection, request, time),
     ...(hasEnded ? drawBlast(projection, "burst", request, response.shot) : []),
-    drawHitboxes(projection, "body-now", request.target, centreAt(time), struck),
+    drawHitboxes(projection, "body-now", request.target, centreAt(time), time, struck),
     ...target("target-now", time, targetPixels(projection, request)),
     ...(time >= flight.start && time <= flight.end ? [circle("projectile", projectile, 4)] : []),
   ];

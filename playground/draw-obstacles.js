@@ -6,21 +6,19 @@
 import { svg } from "./dom.js";
 import { obstacleName } from "./handles.js";
 import { obstaclesOf } from "./messages.js";
-import { outlineOf } from "./outline.js";
+import { labelPlace, outlineOf } from "./outline.js";
 import { draggable, label, polygon, polyline, shifted } from "./shapes.js";
-import { ZERO, dot, length, scale, subtract, tryNormalize, vec } from "./vec.js";
+import { ZERO, add, dot, length, scale, subtract, tryNormalize, vec } from "./vec.js";
 
 /** With more obstacles than this, only the one that blocks is labelled. */
 const MOST_LABELS = 24;
-/** A long wall is labelled near its end, away from what happens along it. */
-const LABEL_INDENT_PIXELS = 26;
 /** A plane that faces the view more squarely than this would hide it all, and is left out. */
 const LEAST_FORESHORTENING = 0.3;
 
 /**
  * @param {Projection} projection
  * @param {InterceptRequest} request
- * @param {number | undefined} blocker The place of what blocks the shot, or of the friend that it endangers.
+ * @param {string | undefined} blocker The name of what blocks the shot, or of the friend that it endangers.
  */
 export function drawObstacles(projection, request, blocker) {
   const obstacles = obstaclesOf(request);
@@ -29,7 +27,7 @@ export function drawObstacles(projection, request, blocker) {
     const shape = obstacle.halfSpace ? halfSpace(projection, obstacle.halfSpace) : solid(projection, obstacle, ZERO);
     if (!shape) return [];
     const id = obstacle.id ?? "";
-    const state = request.ignoreObstacles?.includes(id) ? "ignored" : index === blocker ? "blocking" : "";
+    const state = request.ignoreObstacles?.includes(id) ? "ignored" : obstacleName(index) === blocker ? "blocking" : "";
     const named = obstacles.length <= MOST_LABELS || state === "blocking";
     const parts = [svg("title", {}, id), ...shape.parts, ...(named ? [label("", shape.labelAt, id)] : [])];
     const style = `obstacle ${sideOf(request, obstacle)} ${state}`;
@@ -64,12 +62,8 @@ const sideOf = ({ ignoreObstacles }, { id = "", friendly }) => (friendly && !ign
  * @param {Vec} offset
  */
 function solid(projection, obstacle, offset) {
-  const outline = outlineOf(projection, obstacle, offset);
-  const across = outline.map(([x]) => x);
-  const [left, right] = [Math.min(...across), Math.max(...across)];
-  /** @type {Pixel} */
-  const labelAt = [Math.max((left + right) / 2, right - LABEL_INDENT_PIXELS), Math.min(...outline.map(([, y]) => y)) - 8];
-  return { parts: [polygon("body", outline)], labelAt };
+  const outline = outlineOf(projection, obstacle, (point) => add(point, offset));
+  return { parts: [polygon("body", outline)], labelAt: labelPlace(outline) };
 }
 
 /**

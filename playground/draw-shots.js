@@ -8,9 +8,9 @@
 /** @import { Vec } from "./vec.js" */
 import { drawBlast, drawContacts } from "./draw-impacts.js";
 import { formatEnum, formatSeconds } from "./format.js";
-import { HIT, MISS, impactTime, scalar } from "./messages.js";
+import { EXPIRED, HIT, MISS, impactTime, scalar } from "./messages.js";
 import { pathOf } from "./path.js";
-import { circle, label, polyline, shifted } from "./shapes.js";
+import { circle, cross, label, polyline, shifted } from "./shapes.js";
 import { vec } from "./vec.js";
 
 /** Keeps a label clear of a view's edges and of its title. */
@@ -40,6 +40,7 @@ export function drawShots(projection, { request, response: { outcome, shot }, fl
     polyline(`shot ${result}`, flown),
     // Beside a hitbox, a ring would pass for another.
     ...(struck === undefined ? [circle(`impact ${result}`, impact, 12)] : []),
+    ...(outcome === EXPIRED ? [cross(`expiry ${result}`, projection.toPixel(flight.end.position), 6)] : []),
     ...drawContacts(projection, flight),
     ...flight.bounces.map((bounce) => {
       const when = formatSeconds(flight.path.start + scalar(bounce.time));
@@ -50,8 +51,8 @@ export function drawShots(projection, { request, response: { outcome, shot }, fl
 }
 
 /** Where a shot is stopped or does its damage, or else the target's centre. @type {(shot: Shot, flight: Flight) => Vec} */
-function markOf(shot, { end: { position, contact } }) {
-  return contact || shot.damage ? position : vec(shot.impactPoint);
+function markOf(shot, { end: { position, contact }, unflown }) {
+  return contact || unflown.length > 0 || shot.damage ? position : vec(shot.impactPoint);
 }
 
 /**

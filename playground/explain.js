@@ -2,15 +2,17 @@
 
 /** @import { Analysis } from "./analysis.js" */
 /** @import { Flight } from "./flight.js" */
+/** @import { Path } from "./path.js" */
+/** @import { Remedy } from "./remedy.js" */
 /** @import { InterceptRequest, InterceptResponse, Shot, Turret } from "./messages.js" */
-import { flightOf } from "./flight.js";
+import { expiryOf, flightOf } from "./flight.js";
 import { formatDegrees, formatEnum, formatLength, formatNumber, formatPercent, formatSeconds } from "./format.js";
 import { closestPass } from "./grade.js";
 import { hitboxesOf } from "./hitboxes.js";
-import { BLOCKED, HIT, ITERATION_LIMIT, MISS, NO_SHOT, UNSAFE, impactTime, isBomb, maxTimeOf, scalar, toleranceOf } from "./messages.js";
+import { BLOCKED, EXPIRED, HIT, ITERATION_LIMIT, MISS, NO_SHOT, UNSAFE, impactTime, isBomb, maxTimeOf, scalar, toleranceOf, topSpeedOf } from "./messages.js";
 import { anglesOf, pivotAt, slewOf, stopsPassed } from "./mount.js";
 import { ROUNDING } from "./path.js";
-import { distance, length, vec } from "./vec.js";
+import { ZERO, distance, length, vec } from "./vec.js";
 
 /** @type {(id: string | undefined, otherwise?: string) => string} */
 const named = (id, otherwise = "an obstacle with no id") => (id ? `“${id}”` : otherwise);
@@ -25,7 +27,15 @@ export function explain(analysis) {
   if (!analysis.request.target) return `The shot ${objection(analysis.request, analysis.response)}.`;
   const why = NO_SHOT.includes(outcome) ? explainNoShot(analysis) : explainRuledOut(analysis);
   const maxWait = scalar(analysis.request.shooter?.maxWait);
-  return maxWait > 0 && outcome !== ITERATION_LIMIT ? `${why} No launch within the max_wait of ${formatSeconds(maxWait)} hits.` : why;
+  const waited = maxWait > 0 && outcome !== ITERATION_LIMIT && `No launch within the max_wait of ${formatSeconds(maxWait)} hits.`;
+  return [why, waited, analysis.remedy && suggest(analysis.request, analysis.remedy)].filter(Boolean).join(" ");
+}
+
+/** @type {(request: InterceptRequest, remedy: Remedy) => string} */
+function suggest(request, { field, value, response, raisesCap }) {
+  const amount = field === "elevation" ? formatDegrees(value) : field === "lifetime" || field === "fuse" ? formatSeconds(value) : formatNumber(value);
+  const change = `With ${field}${raisesCap ? " and max_speed" : ""} at ${amount}`;
+  return response.outcome === HIT ? `${change}, it would hit.` : `${change} it is in reach, but the shot ${objection(request, response)}.`;
 }
 
 /** @param {Analysis} analysis */
@@ -60,11 +70,9 @@ function objection(request, { outcome, shot, blockedBy }) {
       return `is blocked by ${named(blockedBy)} at ${formatSeconds(end.time)}`;
     case UNSAFE:
       return `would harm ${blockedBy ? `the friend “${blockedBy}”` : "a friend"}`;
-    case "OUTCOME_EXPIRED": {
-      const [lifetime, fuse] = [scalar(request.projectile.lifetime), scalar(request.projectile.fuse)];
-      const isFuse = request.aim && fuse > 0 && (lifetime === 0 || fuse < lifetime);
-      const limit = isFuse ? `fuse is ${formatSeconds(fuse)}` : `lifetime is ${formatSeconds(lifetime)}`;
-      return `needs ${formatSeconds(scalar(shot.flightTime))}, and the projectile's ${limit}`;
+    case EXPIRED: {
+      const { field, time } = expiryOf(request.projectile);
+      return `needs ${formatSeconds(scalar(shot.flightTime))}, and the projectile's ${field} is ${formatSeconds(time)}`;
     }
     case "OUTCOME_TOO_CLOSE": {
       const range = distance(end.position, pivotAt(request.shooter, end.time));
@@ -93,7 +101,8 @@ function endingOf(request, shot, { end: { time, contact } }) {
 }
 
 /** @param {Analysis} analysis */
-function explainNoShot({ request, response, whatIf, strategies }) {
+function explainNoShot(analysis) {
+  const { request, response, whatIf, strategies } = analysis;
   const { outcome, shot, idealShot = shot, iterations = 0 } = response;
   const miss = scalar(idealShot.missDistance);
   const closest = miss > toleranceOf(request) ? ` The closest misses by ${formatNumber(miss)}, at ${formatSeconds(impactTime(idealShot))}.` : "";
@@ -115,8 +124,26 @@ function explainNoShot({ request, response, whatIf, strategies }) {
   if (instant) return explainSlowTurret(request.shooter?.turret ?? {}, instant);
   const better = strategies.find(({ result }) => found(result.response));
   if (better) return `${formatEnum(response.strategy)} passes over a shot that ${formatEnum(better.strategy).toLowerCase()} finds.`;
-  return `No such shot reaches the target.${closest}`;
+  return `${explainOutOfReach(analysis)}${closest}`;
 }
+
+/** @param {Analysis} analysis */
+function explainOutOfReach({ request: { projectile }, whatIf, remedy, forecast }) {
+  if (!remedy) return "No such shot reaches the target.";
+  const { field, given, value } = remedy;
+  if (field === "elevation") return `The elevation of ${formatDegrees(given)} is too ${value > given ? "low: at any speed, the shot passes under the target" : "high"}.`;
+  if (field === "apex_height") return `The apex_height of ${formatNumber(given)} is too low: the target is above the top of the arc.`;
+  const speed = Math.min(topSpeedOf(projectile), scalar(projectile.maxSpeed) || Infinity);
+  const limit = `${speed < given ? "max_speed" : field} of ${formatNumber(speed)}`;
+  if (!found(whatIf.stillTarget)) return `The ${limit} is too low: the shot falls short.`;
+  const pace = forecast ? finalSpeed(forecast) : 0;
+  return pace >= speed * (1 - ROUNDING) && !scalar(projectile.thrust)
+    ? `The target outruns the shot: it moves at ${formatNumber(pace)}, against a ${limit}.`
+    : `The target is in range now, but gets away before a shot with a ${limit} can arrive.`;
+}
+
+/** @param {Path} path */
+const finalSpeed = ({ start, end, points }) => (distance(points.at(-2) ?? ZERO, points.at(-1) ?? ZERO) * (points.length - 1)) / (end - start);
 
 /** @type {(turret: Turret, instant: Shot) => string} */
 function explainSlowTurret(turret, instant) {

@@ -1,10 +1,10 @@
 // What becomes of a shot's projectile: where it bounces, and where it stops.
 
-/** @import { Contact, InterceptRequest, Shot } from "./messages.js" */
+/** @import { Contact, InterceptRequest, Projectile, Shot } from "./messages.js" */
 /** @import { Path } from "./path.js" */
 /** @import { Vec } from "./vec.js" */
-import { BLOCKED, impactTime, scalar } from "./messages.js";
-import { ROUNDING, pathOf } from "./path.js";
+import { BLOCKED, EXPIRED, impactTime, scalar } from "./messages.js";
+import { ROUNDING, pathOf, pointAt } from "./path.js";
 import { distance, vec } from "./vec.js";
 
 /**
@@ -15,6 +15,12 @@ import { distance, vec } from "./vec.js";
  * @property {Vec[]} flown
  * @property {Vec[]} unflown The rest of a stopped shot's way to the target.
  */
+
+/** Whichever of its lifetime and its fuse ends first. @type {(projectile: Projectile) => {field: "lifetime" | "fuse", time: number}} */
+export function expiryOf(projectile) {
+  const [lifetime, fuse] = [scalar(projectile.lifetime) || Infinity, scalar(projectile.fuse) || Infinity];
+  return fuse < lifetime ? { field: "fuse", time: fuse } : { field: "lifetime", time: lifetime };
+}
 
 /**
  * @param {InterceptRequest} request
@@ -31,6 +37,12 @@ export function flightOf({ projectile }, outcome, shot) {
   const waitsForFuse = contact && outcome !== BLOCKED && projectile.bounce && scalar(projectile.fuse) > 0;
   const path = withCorners(pathOf(shot, "projectilePath"), waitsForFuse ? [...bounces, contact] : bounces);
   const { start, times, points } = path;
+  const expiry = expiryOf(projectile).time;
+  if (outcome === EXPIRED && expiry < Math.min(flightTime, contact?.time ?? Infinity)) {
+    const end = { time: start + expiry, position: pointAt(path, start + expiry) };
+    const passed = times.filter((when) => when < end.time).length;
+    return { path, bounces: bounces.filter(({ time }) => scalar(time) <= expiry), end, ...cutAt(points, passed, end.position) };
+  }
   if (!contact || waitsForFuse) {
     const end = { time: impactTime(shot), position: points.at(-1) ?? vec(shot.impactPoint), contact };
     return { path, bounces, end, flown: points, unflown: [] };
@@ -41,9 +53,11 @@ export function flightOf({ projectile }, outcome, shot) {
   const passed = flightTime > 0
     ? times.filter((when) => when < time).length
     : points.filter((point) => distance(muzzle, point) < distance(muzzle, position)).length;
-  const [flown, unflown] = [[...points.slice(0, passed), position], [position, ...points.slice(passed)]];
-  return { path, bounces, end: { time, position, contact }, flown, unflown };
+  return { path, bounces, end: { time, position, contact }, ...cutAt(points, passed, position) };
 }
+
+/** @type {(points: Vec[], passed: number, stop: Vec) => Pick<Flight, "flown" | "unflown">} */
+const cutAt = (points, passed, stop) => ({ flown: [...points.slice(0, passed), stop], unflown: [stop, ...points.slice(passed)] });
 
 /**
  * Evenly spaced points would cut the corner at a bounce.

@@ -1,4 +1,4 @@
-// Whether a scene is 2D, which way is up, and which way each view looks. A request says none of these.
+// Whether a scene is 2D, which way is up, and which way each view looks. A request need not say.
 
 /** @import { InterceptRequest } from "./messages.js" */
 /** @import { Vec } from "./vec.js" */
@@ -20,6 +20,9 @@ export const VIEWS = [
   ]),
 ];
 
+/** The cosine above which two directions are taken for one. */
+const SAME_AXIS = 0.9999;
+
 /** @param {string | null | undefined} id */
 export const viewWithId = (id) => VIEWS.find((view) => view.id === id);
 
@@ -36,6 +39,8 @@ export function guessView(request, lastChosen) {
 /** Whether everything lies and stays in the xy plane, and not merely on the x axis. @param {InterceptRequest} request */
 function is2d(request) {
   const { shooter, target = {}, projectile, surroundings, aim } = request;
+  const normal = tryNormalize(vec(request.planeNormal));
+  if (normal) return Math.abs(normal[2]) > SAME_AXIS;
   const obstacles = obstaclesOf(request);
   const solids = [...obstacles, ...(target.hitboxes ?? [])];
   const vectors = [
@@ -56,8 +61,19 @@ function is2d(request) {
   );
 }
 
+/**
+ * Names the axis in the view of a scene whose last edit changed what its request says of up, as taking gravity away does.
+ * @param {Scene} scene
+ * @param {Frame} before
+ */
+export function keepUp(scene, before) {
+  if (scene.view !== "3d" || before.is2d || dot(frameFor(scene).up, before.up) > SAME_AXIS) return;
+  const likeness = (/** @type {typeof VIEWS[number]} */ { is2d, up = ZERO }) => (is2d ? 0 : dot(up, before.up));
+  scene.view = VIEWS.reduce((best, view) => (likeness(view) > likeness(best) ? view : best)).id;
+}
+
 /** @param {InterceptRequest} request */
-function upHint({ shooter, target = {}, projectile }) {
+export function upHint({ shooter, target = {}, projectile }) {
   const hints = [
     scale(vec(projectile.gravity), -1),
     scale(vec(target.walker?.gravity), -1),
@@ -91,5 +107,5 @@ export function axisName(direction) {
   const sizes = direction.map(Math.abs);
   const largest = Math.max(...sizes);
   const index = sizes.indexOf(largest);
-  return `${largest < 0.9999 ? "≈" : ""}${(direction[index] ?? 0) < 0 ? "−" : "+"}${"xyz"[index]}`;
+  return `${largest < SAME_AXIS ? "≈" : ""}${(direction[index] ?? 0) < 0 ? "−" : "+"}${"xyz"[index]}`;
 }

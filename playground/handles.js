@@ -5,7 +5,7 @@
 /** @import { Vec } from "./vec.js" */
 import { cornerOf, historyOf, shooterPosition, targetPosition } from "./bodies.js";
 import { obstaclesOf } from "./messages.js";
-import { AXES, ZERO, add, dot, rotate, scale, subtract, toMessage, tryNormalize, vec, zip } from "./vec.js";
+import { AXES, ZERO, add, dot, projectOff, rotate, scale, subtract, toMessage, tryNormalize, vec, zip } from "./vec.js";
 
 /** @typedef {(offset: Vec) => void} Drag Edits the request, given the whole way since the grab. */
 
@@ -137,8 +137,10 @@ function dragObstacle({ cuboid, sphere, capsule, halfSpace }) {
 /** @type {(request: InterceptRequest, name: string) => Obstacle | undefined} */
 export const obstacleNamed = (request, name) => obstaclesOf(request).find((_, index) => obstacleName(index) === name);
 
-/** @type {(request: InterceptRequest, camera: Camera, name: string) => Drag | undefined} */
+/** The drag stays in the plane of a 2D game. @type {(request: InterceptRequest, camera: Camera, name: string) => Drag | undefined} */
 export function grab(request, camera, name) {
   const obstacle = obstacleNamed(request, name);
-  return obstacle ? dragObstacle(obstacle) : handlesOf(request, camera).find((handle) => handle.name === name)?.grab();
+  const drag = obstacle ? dragObstacle(obstacle) : handlesOf(request, camera).find((handle) => handle.name === name)?.grab();
+  const normal = tryNormalize(vec(request.planeNormal)) ?? ZERO;
+  return drag && ((offset) => drag(projectOff(offset, normal)));
 }

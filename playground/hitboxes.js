@@ -5,6 +5,7 @@
 import { distanceTo, extremesOf } from "./bodies.js";
 import { scalar, toleranceOf } from "./messages.js";
 import { pathOf, pointAt } from "./path.js";
+import { turned } from "./turning.js";
 import { ZERO, length, scale, subtract, toMessage, tryNormalize, vec } from "./vec.js";
 
 /** A share of a hitbox's size, for a target that is placed between two points of its path. */
@@ -38,7 +39,7 @@ export const sizeOf = (hitbox) => Math.max(...extremesOf(hitbox).map(length));
  */
 export function struckHitbox(request, shot, { time, position, contact }) {
   const id = (contact ? contact.obstacle : shot.hitbox) ?? "";
-  const point = subtract(position, pointAt(pathOf(shot, "targetPath"), time));
+  const point = turned(request.target?.rotation, subtract(position, pointAt(pathOf(shot, "targetPath"), time)), -time);
   const touch = scalar(request.projectile.radius) + toleranceOf(request);
   const isNamedHit = !contact && id !== "";
   return hitboxesOf(request.target)

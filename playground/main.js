@@ -1,16 +1,18 @@
 // Holds the scene, and wires the parts of the page to it.
 
+/** @import { Analysis } from "./analysis.js" */
 /** @import { Scene } from "./frame.js" */
 /** @import { Editor } from "./gestures.js" */
-/** @import { InterceptRequest, Shot } from "./messages.js" */
+/** @import { InterceptRequest } from "./messages.js" */
 import { AddressWriter, checkedRequest, readAddress } from "./address.js";
 import { toggleAim } from "./aim.js";
 import { analyse } from "./analysis.js";
 import { showComparison } from "./comparison.js";
 import { byId } from "./dom.js";
-import { guessView, viewWithId } from "./frame.js";
+import { guessView, keepUp, upHint, viewWithId } from "./frame.js";
 import { listenForGestures } from "./gestures.js";
 import { grab, obstacleName, obstacleNamed } from "./handles.js";
+import { LevelMenu } from "./levels.js";
 import { obstaclesOf } from "./messages.js";
 import { PasteDialog } from "./paste.js";
 import { FIRST_REQUEST } from "./presets.js";
@@ -30,8 +32,8 @@ let scene = { request: { target: {}, projectile: {} }, view: "3d" };
 let chosen;
 /** The view that the user last chose. @type {string | undefined} */
 let chosenView;
-/** The shot that is shown. @type {Shot | undefined} */
-let shot;
+/** @type {Analysis | undefined} */
+let shown;
 
 const page = byId("page", HTMLElement);
 const service = new Service();
@@ -39,21 +41,27 @@ const stage = new Stage(service, scene);
 const snippets = new Snippets();
 const undoStack = new UndoStack();
 const address = new AddressWriter();
-const paste = new PasteDialog(service, () => scene.request, load);
+const paste = new PasteDialog(service, () => scene.request, loadPasted);
+const levels = new LevelMenu(service, pickLevel);
 const solver = new Solver((answer, isLatest) => {
-  shot = answer.analysis?.response.shot;
+  const { analysis, failure } = answer;
+  shown = analysis;
+  const isCutOff = failure?.isTransient || failure?.needsToken;
+  if (isCutOff) stage.invalidateScenery();
+  if (analysis || failure) levels.noteServer(!isCutOff);
   showVerdict(answer);
-  showComparison(answer.analysis);
-  stage.showAnalysis(answer.analysis);
+  showComparison(analysis);
+  stage.showAnalysis(analysis);
   if (isLatest) snippets.show(scene.request, service.wantsToken);
   page.ariaBusy = String(!isLatest);
 });
 
 /**
  * Follows every change to the scene.
- * @param {{isNew?: boolean, gesture?: unknown, notice?: string}} [change] A gesture is a drag, or typing in one field.
+ * @param {{isNew?: boolean, gesture?: unknown, isDrag?: boolean, refits?: boolean, notice?: string}} [change] A gesture is a
+ * drag, or typing in one field.
  */
-function changed({ isNew, gesture, notice = "" } = {}) {
+function changed({ isNew, gesture, isDrag, refits, notice = "" } = {}) {
   const isGradual = gesture !== undefined;
   page.classList.remove("unopened");
   page.ariaBusy = "true";
@@ -62,9 +70,22 @@ function changed({ isNew, gesture, notice = "" } = {}) {
   address.write(scene, isGradual);
   showToolbar(scene, undoStack);
   snippets.show(scene.request, service.wantsToken);
-  stage.showScene(scene, { isNew, isGradual });
-  if (!isGradual) showSettings(scene.request, stage.camera.frame, changed);
+  stage.showScene(scene, { isNew, isGradual, isDrag, refits });
+  levels.show(scene.request.surroundings?.level);
+  if (!isGradual) showSettings(scene.request, stage.camera.frame, settingChanged);
   solver.ask(() => analyse(service, structuredClone(scene.request)), isGradual);
+}
+
+/** @param {{gesture?: unknown, notice?: string}} change */
+function settingChanged(change) {
+  keepUp(scene, stage.camera.frame);
+  changed(change);
+}
+
+/** @param {string} level */
+function pickLevel(level) {
+  (scene.request.surroundings ??= {}).level = level || undefined;
+  changed();
 }
 
 /** @type {(next: Scene, isNew: boolean) => void} */
@@ -81,6 +102,13 @@ function replace(next, isNew) {
 function load(request, view) {
   // Through JSON, so that no two fields share an object.
   replace({ request: JSON.parse(JSON.stringify(request)), view: viewWithId(view)?.id ?? guessView(request, chosenView) }, true);
+}
+
+/** One that does not say which way is up may be the last scene without its gravity. @param {InterceptRequest} request */
+function loadPasted(request) {
+  const pasted = { request, view: guessView(request, chosenView) };
+  if (!upHint(request)) keepUp(pasted, stage.camera.frame);
+  load(request, pasted.view);
 }
 
 /** @param {string | undefined} name Any handle's. */
@@ -116,7 +144,7 @@ const editor = {
       // Undo can replace the scene in the middle of a drag.
       if (scene !== grabbed) return;
       drag(offset);
-      changed({ gesture: name });
+      changed({ gesture: name, isDrag: true });
     });
   },
   look: (camera) => stage.look(camera),
@@ -136,10 +164,10 @@ listenToToolbar({
     replace({ ...scene, view }, false);
   },
   fit: () => stage.fit(),
-  toggleAim: () => changed({ notice: toggleAim(scene.request, shot) }),
+  toggleAim: () => changed({ notice: toggleAim(scene.request, shown?.response.shot) }),
   addWall() {
-    addWall(scene.request, stage.camera.frame);
-    changed();
+    addWall(scene.request, stage.camera.frame, shown?.flight);
+    changed({ refits: true });
     choose(obstacleName(obstaclesOf(scene.request).length - 1));
   },
   deleteChosen() {

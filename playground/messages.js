@@ -13,12 +13,13 @@
  * @property {string | number} [arc]
  * @property {{maxIterations?: Scalar, maxTime?: Scalar, tolerance?: Scalar}} [limits]
  * @property {Surroundings} [surroundings]
- * @property {object} [handicap]
+ * @property {{leadFraction?: Scalar}} [handicap]
  * @property {Scalar} [pathPoints]
  * @property {boolean} [includeAlternatives]
  * @property {string[]} [ignoreObstacles]
  * @property {Scalar} [minRange]
  * @property {Vec3} [aim]
+ * @property {Vec3} [planeNormal]
  */
 
 /**
@@ -152,6 +153,7 @@
 export const HIT = "OUTCOME_HIT";
 export const MISS = "OUTCOME_MISS";
 export const BLOCKED = "OUTCOME_BLOCKED";
+export const EXPIRED = "OUTCOME_EXPIRED";
 export const UNSAFE = "OUTCOME_UNSAFE";
 export const UNREACHABLE = "OUTCOME_UNREACHABLE";
 export const ITERATION_LIMIT = "OUTCOME_ITERATION_LIMIT";
@@ -187,6 +189,9 @@ export const enumName = (names, field) => names.find((name) => name === field) ?
 
 /** @param {Projectile} projectile */
 export const launchOf = (projectile) => LAUNCHES.find((launch) => launch in projectile) ?? "speed";
+
+/** The muzzle speed, or the most that it may be. @param {Projectile} projectile */
+export const topSpeedOf = ({ speed, speedRange }) => scalar(speed ?? speedRange?.max);
 
 /** Whether it is only let go, so that it has no direction. @param {Projectile} projectile */
 export const isBomb = (projectile) => launchOf(projectile) === "speed" && !scalar(projectile.speed) && !scalar(projectile.thrust);

@@ -3,12 +3,11 @@
 /** @import { Shooter, Shot, Turret } from "./messages.js" */
 /** @import { Vec } from "./vec.js" */
 import { scalar } from "./messages.js";
-import { ZERO, add, cross, dot, projectOff, scale, subtract, tryNormalize, vec } from "./vec.js";
+import { RADIANS_A_DEGREE, axisAndRate, rodrigues, turned } from "./turning.js";
+import { ZERO, add, cross, projectOff, scale, subtract, tryNormalize, vec } from "./vec.js";
 
 /** @typedef {{yaw: number, pitch: number}} Angles Degrees. */
 /** @typedef {{field: string, axis: keyof Angles, angle: number}} Stop */
-
-const RADIANS_A_DEGREE = Math.PI / 180;
 
 /** The same bearing, within half a turn of zero. @param {number} degrees */
 const shortest = (degrees) => degrees - 360 * Math.round(degrees / 360);
@@ -16,39 +15,23 @@ const shortest = (degrees) => degrees - 360 * Math.round(degrees / 360);
 /** @type {(value: number, least: number, most: number) => number} */
 const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 
-/** Its axis, and radians a second. @param {Shooter | undefined} shooter */
-function hullTurn(shooter) {
-  const axis = tryNormalize(vec(shooter?.hull?.turn?.axis));
-  return axis ? { axis, rate: scalar(shooter?.hull?.turn?.rate) * RADIANS_A_DEGREE } : { axis: ZERO, rate: 0 };
-}
-
-/**
- * Rodrigues' rotation formula, with the factors of the parts across the axis and around it, and along it.
- * @type {(vector: Vec, axis: Vec, across: number, around: number, along: number) => Vec}
- */
-const rodrigues = (vector, axis, across, around, along) =>
-  add(add(scale(projectOff(vector, axis), across), scale(cross(axis, vector), around)), scale(axis, dot(vector, axis) * along));
-
-/** A vector that is fixed to the hull. @type {(shooter: Shooter | undefined, vector: Vec, time: number) => Vec} */
-function turned(shooter, vector, time) {
-  const { axis, rate } = hullTurn(shooter);
-  return rodrigues(vector, axis, Math.cos(rate * time), Math.sin(rate * time), 1);
-}
-
 /** @type {(shooter: Shooter | undefined, time: number) => Vec} */
-export function pivotAt(shooter, time) {
-  const [velocity, offset, { axis, rate }] = [vec(shooter?.velocity), vec(shooter?.hull?.pivotOffset), hullTurn(shooter)];
+export function hullCentreAt(shooter, time) {
+  const [velocity, offset, { axis, rate }] = [vec(shooter?.velocity), vec(shooter?.hull?.pivotOffset), axisAndRate(shooter?.hull?.turn)];
   const travel = shooter?.hull?.steers && rate !== 0
     ? rodrigues(velocity, axis, Math.sin(rate * time) / rate, (1 - Math.cos(rate * time)) / rate, time)
     : scale(velocity, time);
-  return add(add(vec(shooter?.position), travel), subtract(turned(shooter, offset, time), offset));
+  return add(subtract(vec(shooter?.position), offset), travel);
 }
 
 /** @type {(shooter: Shooter | undefined, time: number) => Vec} */
+export const pivotAt = (shooter, time) => add(hullCentreAt(shooter, time), turned(shooter?.hull?.turn, vec(shooter?.hull?.pivotOffset), time));
+
+/** @type {(shooter: Shooter | undefined, time: number) => Vec} */
 export function pivotVelocityAt(shooter, time) {
-  const [velocity, offset, { axis, rate }] = [vec(shooter?.velocity), vec(shooter?.hull?.pivotOffset), hullTurn(shooter)];
-  const swing = scale(cross(axis, turned(shooter, offset, time)), rate);
-  return add(shooter?.hull?.steers ? turned(shooter, velocity, time) : velocity, swing);
+  const [velocity, offset, { axis, rate }] = [vec(shooter?.velocity), vec(shooter?.hull?.pivotOffset), axisAndRate(shooter?.hull?.turn)];
+  const swing = scale(cross(axis, turned(shooter?.hull?.turn, offset, time)), rate);
+  return add(shooter?.hull?.steers ? turned(shooter?.hull?.turn, velocity, time) : velocity, swing);
 }
 
 /** @type {(shooter: Shooter, angles: Angles, time: number) => Vec} */
@@ -57,7 +40,7 @@ export function directionAt(shooter, { yaw, pitch }, time) {
   const forward = tryNormalize(projectOff(vec(shooter.turret?.forward), up)) ?? ZERO;
   const level = rodrigues(forward, up, Math.cos(yaw * RADIANS_A_DEGREE), Math.sin(yaw * RADIANS_A_DEGREE), 0);
   const direction = add(scale(level, Math.cos(pitch * RADIANS_A_DEGREE)), scale(up, Math.sin(pitch * RADIANS_A_DEGREE)));
-  return turned(shooter, direction, time);
+  return turned(shooter.hull?.turn, direction, time);
 }
 
 /** From the pivot to the breech of a barrel that is set off to the side or above. @type {(shooter: Shooter, angles: Angles, time: number) => Vec} */

@@ -5,19 +5,28 @@
 /** @import { Vec } from "./vec.js" */
 import { solidOf } from "./bodies.js";
 import { shifted } from "./shapes.js";
-import { add } from "./vec.js";
+
+/** A long wall is labelled near its end, away from what happens along it. */
+const LABEL_INDENT_PIXELS = 26;
 
 /**
  * @param {Projection} projection
  * @param {Solid} solid
- * @param {Vec} offset
+ * @param {(point: Vec) => Vec} toWorld
  */
-export function outlineOf(projection, solid, offset) {
+export function outlineOf(projection, solid, toWorld) {
   const { points, radius } = solidOf(solid);
-  const pixels = points.map((point) => projection.toPixel(add(point, offset)));
+  const pixels = points.map((point) => projection.toPixel(toWorld(point)));
   const reach = radius * projection.camera.zoom;
   const rim = Array.from({ length: radius > 0 ? 48 : 1 }, (_, index) => (index * Math.PI) / 24);
   return convexHull(pixels.flatMap((at) => rim.map((turn) => shifted(at, reach * Math.cos(turn), reach * Math.sin(turn)))));
+}
+
+/** Just above an outline. @type {(outline: Pixel[]) => Pixel} */
+export function labelPlace(outline) {
+  const across = outline.map(([x]) => x);
+  const [left, right] = [Math.min(...across), Math.max(...across)];
+  return [Math.max((left + right) / 2, right - LABEL_INDENT_PIXELS), Math.min(...outline.map(([, y]) => y)) - 8];
 }
 
 /** Andrew's monotone chain. @param {Pixel[]} pixels */

@@ -5,7 +5,7 @@
 /** @import { Vec } from "./vec.js" */
 import { roundUp } from "./format.js";
 import { MAX_MAGNITUDE, isTerrain, obstaclesOf } from "./messages.js";
-import { Failure } from "./service.js";
+import { Failure, GEOMETRY, RETRY_MS } from "./service.js";
 import { zip } from "./vec.js";
 
 /** @typedef {[Vec, Vec, Vec]} Triangle */
@@ -35,6 +35,7 @@ export class SceneryLoader {
   #surroundings = "";
   /** @type {{body: string, radius: number} | undefined} */
   #wanted;
+  #retry = 0;
 
   /**
    * @param {Service} service
@@ -56,6 +57,11 @@ export class SceneryLoader {
     this.scenery = { shapes: [] };
   }
 
+  /** Has the next call of `fetchNear` fetch, even for the same place. */
+  invalidate() {
+    this.#wanted = undefined;
+  }
+
   /** @type {(from: Vec, to: Vec, within: number) => void} */
   fetchNear(from, to, within) {
     if (!this.#surroundings) return;
@@ -68,18 +74,20 @@ export class SceneryLoader {
   }
 
   async #load() {
+    clearTimeout(this.#retry);
     this.isLoading = true;
     for (let asked; this.#wanted && this.#wanted !== asked; ) {
       asked = this.#wanted;
       const surroundings = this.#surroundings;
       try {
-        const reply = /** @type {Reply} */ (await this.#service.post("/playground/geometry", asked.body));
+        const reply = /** @type {Reply} */ (await this.#service.post(GEOMETRY, asked.body));
         if (surroundings === this.#surroundings) this.scenery = sceneryOf(reply, asked.radius);
       } catch (error) {
         if (asked !== this.#wanted) continue;
-        this.scenery = { ...this.scenery, remark: `The level and terrain could not be fetched: ${Failure.of(error).message}` };
-        // So that the next answer fetches again.
-        this.#wanted = undefined;
+        const { message, isTransient } = Failure.of(error);
+        this.scenery = { ...this.scenery, remark: `The level and terrain could not be fetched: ${message}` };
+        if (isTransient) this.#retry = setTimeout(() => void this.#load(), RETRY_MS);
+        else this.invalidate();
       }
     }
     this.isLoading = false;
@@ -94,7 +102,9 @@ const sceneryOf = ({ radius, shapes }, wanted) => ({
     triangles,
     blocks: boxes.map(facesOf),
   })),
-  remark: radius < wanted ? "The level or terrain has too many parts to draw. Those nearest the shot are shown." : undefined,
+  remark: radius < wanted
+    ? "The level or terrain has too many parts to draw. Those nearest the shot are shown."
+    : Object.keys(shapes).length === 0 ? "No part of the level or terrain is in view. Zoom out to find it." : undefined,
 });
 
 /** A box's corners are numbered with a bit for each axis, and these go around each face. */

@@ -3,6 +3,9 @@
 /** @import { InterceptRequest, InterceptResult, Surroundings } from "./messages.js" */
 
 export const SERVICE = "leadshot.v1.AimService";
+export const GEOMETRY = "/playground/geometry";
+/** The pause before a call that may yet succeed is made again. */
+export const RETRY_MS = 1000;
 const TIMEOUT_MS = 20_000;
 /** What a server that is stopping answers, or a proxy that has none behind it. */
 const UNAVAILABLE = [502, 503, 504];

@@ -8,8 +8,8 @@ import { byId, html } from "./dom.js";
 import { choiceField, enumField, numberField } from "./fields.js";
 import { formatEnum, roundUp } from "./format.js";
 import { allows, changeLaunch, takesAim } from "./launches.js";
-import { ARCS, LAUNCHES, STRATEGIES, launchOf, scalar } from "./messages.js";
-import { AXES, distance, length, scale, toMessage, tryNormalize, vec } from "./vec.js";
+import { ARCS, LAUNCHES, STRATEGIES, launchOf, scalar, topSpeedOf } from "./messages.js";
+import { AXES, distance, dot, length, scale, toMessage, tryNormalize, vec } from "./vec.js";
 
 const LAUNCH_NAMES = {
   speed: "Muzzle speed",
@@ -24,6 +24,9 @@ const LAUNCH_NAMES = {
 /** Each projectile's values for the launches that it has had, so that going back to one restores it. @type {WeakMap<Projectile, Projectile>} */
 const formerLaunches = new WeakMap();
 
+/** The way that each projectile's gravity last pointed, which may be along no axis. @type {WeakMap<Projectile, Vec>} */
+const formerDowns = new WeakMap();
+
 /**
  * Builds the form, whose fields then edit `request` in place.
  * @param {InterceptRequest} request
@@ -35,7 +38,7 @@ export function showSettings(request, frame, onEdit) {
   const { bounce, homing } = projectile;
   const turret = shooter?.turret;
   const range = distance(shooterPosition(request), targetPosition(request)) || 1;
-  const down = tryNormalize(vec(projectile.gravity)) ?? scale(frame.up, -1);
+  const down = downFor(projectile, frame);
   const setGravity = (/** @type {number} */ value) => {
     if (value === 0) delete projectile.gravity;
     else projectile.gravity = toMessage(scale(down, value));
@@ -48,6 +51,8 @@ export function showSettings(request, frame, onEdit) {
     ...launchAmounts(projectile, range),
     allows(launch, "gravity") && numberField("Gravity", length(vec(projectile.gravity)), range / 2, setGravity),
     allows(launch, "linearDrag") && numberField("Linear drag", projectile.linearDrag, 1, (value) => (projectile.linearDrag = value)),
+    (projectile.stepping ?? projectile.maxSpeed) !== undefined &&
+      numberField("Speed cap", projectile.maxSpeed, topSpeedOf(projectile) || range, (value) => (projectile.maxSpeed = value)),
     bounce && numberField("Restitution", bounce.restitution, 1, (value) => (bounce.restitution = value)),
     homing && numberField("Turn rate", homing.turnRate, 180, (value) => (homing.turnRate = value)),
     numberField("Lifetime", projectile.lifetime, 10, (value) => (projectile.lifetime = value)),
@@ -70,6 +75,15 @@ export function showSettings(request, frame, onEdit) {
   form.replaceChildren(...fields.flatMap((field) => field || []));
   const successor = focused && form.querySelector(`[aria-label="${CSS.escape(focused)}"]`);
   if (successor instanceof HTMLElement) successor.focus();
+}
+
+/** Where gravity points, or will if it is added. @type {(projectile: Projectile, frame: Frame) => Vec} */
+function downFor(projectile, { up }) {
+  const given = tryNormalize(vec(projectile.gravity));
+  if (given) formerDowns.set(projectile, given);
+  const former = formerDowns.get(projectile);
+  // The user may have turned the view since.
+  return given ?? (former && dot(former, up) < -0.5 ? former : scale(up, -1));
 }
 
 /**

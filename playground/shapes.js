@@ -22,6 +22,9 @@ export const lines = (style, runs) =>
 /** @type {(style: string, centre: Pixel, radius: number) => SVGElement} */
 export const circle = (style, [cx, cy], r) => svg("circle", { class: style, cx, cy, r });
 
+/** @type {(style: string, centre: Pixel, reach: number) => SVGElement} */
+export const cross = (style, at, reach) => lines(style, [reach, -reach].map((down) => [shifted(at, -reach, -down), shifted(at, reach, down)]));
+
 /** `at` is where it would best be. labels.js may move it. @type {(style: string, at: Pixel, text: string) => SVGElement} */
 export const label = (style, [x, y], text) =>
   svg("text", { class: `label ${style}`, x, y }, text.length > LONGEST_LABEL ? `${text.slice(0, LONGEST_LABEL - 1)}…` : text);

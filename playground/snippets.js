@@ -21,22 +21,24 @@ const FORMATS = {
       `curl ${quote(`${location.origin}/${SERVICE}/Intercept`)}`,
       "-H 'content-type: application/json'",
       wantsToken && TOKEN_HEADER,
-      `-d ${quote(json)}`,
-    ]),
+      "--data-binary @-",
+    ], json),
   grpcurl: (json, wantsToken) => {
     const secure = location.protocol === "https:";
     const address = `${location.hostname}:${location.port || (secure ? 443 : 80)}`;
     return command([
       secure ? "grpcurl" : "grpcurl -plaintext",
       wantsToken && TOKEN_HEADER,
-      `-d ${quote(json)}`,
-      `${quote(address)} ${SERVICE}/Intercept`,
-    ]);
+      `-d @ ${quote(address)} ${SERVICE}/Intercept`,
+    ], json);
   },
 };
 
-/** @param {(string | false)[]} lines */
-const command = (lines) => lines.filter(Boolean).join(" \\\n  ");
+/**
+ * The request goes in a here-document, since Linux limits an argument to 128 KiB. No line of JSON can end it.
+ * @type {(lines: (string | false)[], json: string) => string}
+ */
+const command = (lines, json) => `${lines.filter(Boolean).join(" \\\n  ")} <<'REQUEST'\n${json}\nREQUEST\n`;
 
 export class Snippets {
   #text = byId("snippet", HTMLElement);

@@ -1,14 +1,13 @@
 // Keeps one analysis in flight, so that a drag cannot queue up calls or get its answers out of order.
 
 /** @import { Analysis } from "./analysis.js" */
-import { Failure } from "./service.js";
+import { Failure, RETRY_MS } from "./service.js";
 
 /** @typedef {{analysis?: Analysis, failure?: Failure}} Answer With neither, the page is waiting. */
 /** @typedef {() => Promise<Analysis | undefined>} Task */
 
 /** How long an answer may outlive the scene that it is about. With no time at all, a drag would flicker. */
 const GRACE_MS = 300;
-const RETRY_MS = 1000;
 
 export class Solver {
   #onAnswer;

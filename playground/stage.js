@@ -25,6 +25,10 @@ export class Stage {
   #analysis;
   /** A new scene is framed again once its paths are known. */
   #awaitsFit = false;
+  /** The camera as it was last fitted. Once the user has panned or zoomed, it is another. @type {Camera | undefined} */
+  #fitted;
+  /** A view that moved during a drag would slip from under the pointer. */
+  #isDrag = false;
   /** The handle of the obstacle that is chosen. @type {string | undefined} */
   #chosen;
   /** @type {Camera} */
@@ -43,12 +47,13 @@ export class Stage {
 
   /**
    * @param {Scene} scene
-   * @param {{isNew?: boolean, isGradual: boolean}} change
+   * @param {{isNew?: boolean, isGradual: boolean, isDrag?: boolean, refits?: boolean}} change
    */
-  showScene(scene, { isNew, isGradual }) {
+  showScene(scene, { isNew, isGradual, isDrag = false, refits }) {
     const turns = scene.view !== this.#scene.view;
     this.#scene = scene;
-    this.#awaitsFit ||= Boolean(isNew) || turns;
+    this.#awaitsFit ||= Boolean(isNew || refits) || turns;
+    this.#isDrag = isDrag;
     if (!isGradual) {
       this.#analysis = undefined;
       this.#loader.use(scene.request);
@@ -61,10 +66,24 @@ export class Stage {
   showAnalysis(analysis) {
     if (!analysis && !this.#analysis) return;
     this.#analysis = analysis;
-    if (analysis && this.#awaitsFit) {
+    const follows = this.camera === this.#fitted && !this.#isDrag;
+    if (analysis && (this.#awaitsFit || (follows && !this.#shows(analysis)))) {
       this.#awaitsFit = false;
       this.fit();
     } else this.look(this.camera);
+  }
+
+  /** Whether the whole of the shot is in view. @param {Analysis} analysis */
+  #shows({ flight }) {
+    return this.#shownViews.every((view) => {
+      const { toPixel, width, height } = view.projection(this.camera);
+      return flight.flown.map(toPixel).every(([x, y]) => x >= 0 && x <= width && y >= 0 && y <= height);
+    });
+  }
+
+  /** For a server that may come back with another version of the level. */
+  invalidateScenery() {
+    this.#loader.invalidate();
   }
 
   /** @param {string | undefined} name */
@@ -76,7 +95,8 @@ export class Stage {
   fit() {
     const frame = frameFor(this.#scene);
     this.#element.classList.toggle("flat", frame.is2d);
-    this.look(fitCamera(frame, this.#side.size, this.#scene.request, this.#analysis));
+    this.#fitted = fitCamera(frame, this.#side.size, this.#scene.request, this.#analysis);
+    this.look(this.#fitted);
   }
 
   /** @param {Camera} camera */

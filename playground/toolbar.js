@@ -57,12 +57,16 @@ export function showToolbar({ request, view }, undo) {
   viewChoice.value = view;
   button("aim").ariaPressed = String(Boolean(request.aim));
   button("aim").disabled = !request.target;
+  const focused = document.activeElement;
   button("undo").disabled = !undo.canGo(-1);
   button("redo").disabled = !undo.canGo(1);
+  // A button that is disabled would drop the focus.
+  if (focused?.matches("#undo:disabled, #redo:disabled")) button(focused.id === "undo" ? "redo" : "undo").focus();
 }
 
 /** @param {Obstacle | undefined} obstacle */
 export function showChosen(obstacle) {
+  if (!obstacle && document.activeElement === button("delete")) button("add-wall").focus();
   button("delete").hidden = !obstacle;
   button("delete").textContent = `Delete ${obstacle?.id ? `“${obstacle.id}”` : "the obstacle"}`;
 }

@@ -6,7 +6,7 @@
 import { byId, html } from "./dom.js";
 import { explain } from "./explain.js";
 import { formatDegrees, formatEnum, formatLength, formatNumber, formatPercent, formatSeconds, formatVector } from "./format.js";
-import { MISS, isBomb, scalar } from "./messages.js";
+import { EXPIRED, MISS, isBomb, scalar } from "./messages.js";
 import { muzzleSpeed } from "./reach.js";
 import { vec } from "./vec.js";
 
@@ -47,6 +47,7 @@ function figuresOf({ request, response, flight: { end }, grade }) {
     ["Yaw, pitch", shot.yaw !== undefined && `${formatDegrees(shot.yaw)}, ${formatDegrees(scalar(shot.pitch))}`],
     ["Hitbox", shot.hitbox],
     ["Burst point", shot.burstPoint && formatVector(vec(shot.burstPoint))],
+    ["Expiry point", outcome === EXPIRED && formatVector(end.position)],
     ["Contact", !shot.burstPoint && end.contact && formatVector(end.position)],
     [target?.history ? "Expected damage" : "Damage", shot.damage !== undefined && formatLength(shot.damage)],
     [projectile.splash ? "Chance of damage" : "Chance of a hit", shot.hitProbability !== undefined && formatPercent(shot.hitProbability)],

@@ -8,6 +8,7 @@ import { paintBackdrop } from "./backdrop.js";
 import { targetPosition } from "./bodies.js";
 import { cutFor, lineOfFire } from "./cut.js";
 import { byId, svg } from "./dom.js";
+import { drawFixtures } from "./draw-fixtures.js";
 import { drawGrid } from "./draw-grid.js";
 import { drawHandles } from "./draw-handles.js";
 import { drawHitboxes } from "./draw-hitboxes.js";
@@ -63,15 +64,17 @@ export class View {
       ...drawGrid(projection),
       ...shapes.map((shape) => drawSection(projection, cut, request, shape, blocker)),
       ...drawObstacles(projection, request, blocker?.solid),
+      ...drawFixtures(projection, request, blocker?.solid),
       ...drawMount(projection, request.shooter ?? {}, analysis?.response.shot),
-      drawHitboxes(projection, "body-at-start", request.target, targetPosition(request)),
+      drawHitboxes(projection, "body-at-start", request.target, targetPosition(request), 0),
       ...(analysis ? [...drawShots(projection, analysis), this.#moment] : []),
       ...drawHandles(projection, request),
     ];
     this.element.replaceChildren();
     for (const element of drawn.sort((a, b) => layerOf(a) - layerOf(b))) this.element.append(element);
     spreadLabels(this.element, projection);
-    if (focused) this.handle(focused)?.focus({ preventScroll: true });
+    // What had the focus may have been deleted.
+    if (focused) (this.handle(focused) ?? this.handle("shooter"))?.focus({ preventScroll: true });
 
     const viewpoint = JSON.stringify([projection, cut]);
     if (shapes === this.#painted.shapes && viewpoint === this.#painted.viewpoint) return;

@@ -1,9 +1,11 @@
 // Variants of a request, each with one limit lifted or one ability taken away. Their answers show what decided its own.
 
 /** @import { InterceptRequest, InterceptResponse } from "./messages.js" */
+import { targetPosition } from "./bodies.js";
 import { HIT, UNREACHABLE, isBomb, maxTimeOf, scalar } from "./messages.js";
+import { toMessage } from "./vec.js";
 
-/** @typedef {"moreTime" | "instantTurret" | "tighterTurn" | "noWait" | "noBounce"} Variant */
+/** @typedef {"moreTime" | "stillTarget" | "instantTurret" | "tighterTurn" | "noWait" | "noBounce"} Variant */
 /** @typedef {Partial<Record<Variant, InterceptResponse>>} WhatIf */
 
 /** How many times a limit is raised. */
@@ -16,13 +18,15 @@ const LIFT = 10;
  * @returns {[Variant, InterceptRequest][]}
  */
 export function variantsOf(request, { outcome, shot, idealShot = shot }) {
-  const { shooter, projectile, limits } = request;
+  const { shooter, target, projectile, limits } = request;
   const { turret } = shooter ?? {};
   const { homing } = projectile;
   /** @type {[Variant, InterceptRequest][]} */
   const variants = [];
   if (outcome === UNREACHABLE) {
     variants.push(["moreTime", { ...request, limits: { ...limits, maxTime: LIFT * maxTimeOf(request) } }]);
+    const still = { position: toMessage(targetPosition(request)), radius: target?.radius, hitboxes: target?.hitboxes };
+    variants.push(["stillTarget", { ...request, target: still }]);
     if (scalar(turret?.yawRate) || scalar(turret?.pitchRate)) {
       variants.push(["instantTurret", { ...request, shooter: { ...shooter, turret: { ...turret, yawRate: 0, pitchRate: 0 } } }]);
     }

@@ -167,6 +167,13 @@ export class Driver {
     return JSON.parse(await this.text("#snippet"));
   }
 
+  /** The server's own answer to a request. @param {object} request */
+  async ask(request) {
+    const reply = await this.page.request.post(new URL("/leadshot.v1.AimService/Intercept", this.page.url()).href, { data: request });
+    assert.ok(reply.ok(), await reply.text());
+    return reply.json();
+  }
+
   /** Returns what is then on the clipboard. @param {string} format */
   async copy(format) {
     await this.click(format);

@@ -48,7 +48,10 @@ export const scenario = (name, steps, options) => test(name, { ...TIMEOUT, skip:
 
 /**
  * A server for one test, with a flag that names a file, or the folder that it is in.
- * @type {(context: TestContext, flag: string, name: string, text: string) => ReturnType<typeof startServer>}
+ * @param {TestContext} context
+ * @param {string} flag
+ * @param {string} name
+ * @param {string} text
  */
 export async function serverWithFile(context, flag, name, text) {
   const folder = await mkdtemp(join(tmpdir(), "leadshot-"));
@@ -56,5 +59,5 @@ export async function serverWithFile(context, flag, name, text) {
   await writeFile(join(folder, name), text);
   const own = await startServer(flag, flag.endsWith("-file") ? join(folder, name) : folder);
   context.after(own.stop);
-  return own;
+  return { ...own, folder };
 }

@@ -67,6 +67,14 @@ scenario("an aim takes the place of an arc and of a launch that is solved for", 
   assert.deepEqual([await user.outcome(), await user.text("#notice")], ["Hit", "Dropped what does not go with this launch: aim."]);
 });
 
+scenario("an aim drops a handicap's lead_fraction, and keeps the rest of it", async (user) => {
+  await user.paste({ ...CROSSING, target: { ...CROSSING.target, radius: 1 }, handicap: { leadFraction: 0.5, seed: 1, spread: 0.01 } });
+  await user.click("Aim by hand");
+  assert.deepEqual((await user.request()).handicap, { seed: 1, spread: 0.01 });
+  assert.match(await user.text("#notice"), /Dropped the handicap's lead_fraction/);
+  assert.equal(await user.outcome(), "Miss", "it starts from the shot with too little lead");
+});
+
 scenario("a target that is itself in flight can be hit, while its hitboxes turn", async (user) => {
   const hitboxes = [{ id: "shell", sphere: { radius: 0.5 } }];
   const target = { position: { x: 60, y: 20 }, velocity: { x: -10 }, flight: { gravity: { y: -10 } }, hitboxes, rotation: { axis: { z: 1 }, rate: 90 } };

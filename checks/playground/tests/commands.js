@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { test } from "node:test";
 import { promisify } from "node:util";
-import { assertNear, blockedBy } from "../checks.js";
+import { CROSSING, assertNear, blockedBy } from "../checks.js";
 import { findProgram } from "../harness.js";
 import { TIMEOUT, scenario, serverWithFile, visit } from "../scenario.js";
 
@@ -14,8 +14,9 @@ import { TIMEOUT, scenario, serverWithFile, visit } from "../scenario.js";
  * @type {(user: Driver, command: string, env?: Record<string, string>) => Promise<{blockedBy?: string}>}
  */
 async function assertSameAnswer(user, command, env) {
-  const { stdout } = await promisify(execFile)("sh", ["-c", command], { env: { PATH: process.env.PATH, ...env } });
-  const answer = JSON.parse(stdout);
+  const shell = promisify(execFile)("sh", { env: { PATH: process.env.PATH, ...env } });
+  shell.child.stdin?.end(command);
+  const answer = JSON.parse((await shell).stdout);
   assert.equal(answer.outcome, `OUTCOME_${(await user.outcome()).toUpperCase()}`);
   const { x = 0, y = 0, z = 0 } = answer.shot.direction;
   (await user.figure("Direction")).forEach((part, axis) => assertNear(part, [x, y, z][axis], 1e-4));
@@ -24,12 +25,22 @@ async function assertSameAnswer(user, command, env) {
 }
 
 for (const tool of ["curl", "grpcurl"]) {
+  const skip = tool === "grpcurl" && !findProgram(tool) && "grpcurl is not on PATH";
   scenario(`the copied ${tool} command gives the page's answer`, async (user) => {
-    const id = `Bob's "wall" $HOME $(echo a) \`echo b\` \\ é\n!`;
+    const id = `Bob's "wall" $HOME $(echo a) \`echo b\` \\ é\nREQUEST\n!`;
     await user.paste(blockedBy(id));
     await user.drag("top", "target", 10, 0);
     assert.equal((await assertSameAnswer(user, await user.copy(tool))).blockedBy, id);
-  }, { skip: tool === "grpcurl" && !findProgram(tool) && "grpcurl is not on PATH" });
+  }, { skip });
+
+  scenario(`the copied ${tool} command sends a scene that is too large for an argument`, async (user) => {
+    const heights = Array.from({ length: 100 * 100 }, (_, index) => -2 - Math.sin(index));
+    const heightfield = { columnStep: { x: 50 }, rowStep: { z: 50 }, up: { y: 1 }, columns: 100, heights };
+    await user.paste({ ...CROSSING, surroundings: { obstacles: [{ heightfield }] } });
+    const command = await user.copy(tool);
+    assert.ok(command.length > 128 * 1024);
+    await assertSameAnswer(user, command);
+  }, { skip });
 }
 
 test("a token is asked for, used, and left out of copied commands", TIMEOUT, async (context) => {

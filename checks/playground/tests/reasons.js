@@ -18,7 +18,8 @@ scenario("a turret that is too slow is called so, with the rate to change", asyn
   assert.equal(await user.outcome(), "Unreachable");
   assert.equal(
     await user.reason(),
-    "The turret is too slow. It is 120° of yaw off the aim, which takes 12 s at its yaw_rate of 10° a second, and the target gets away first.",
+    "The turret is too slow. It is 120° of yaw off the aim, which takes 12 s at its yaw_rate of 10° a second, and the target gets away first. " +
+      "With speed at 36, it would hit.",
   );
   await user.type("Yaw rate", "60");
   assert.match(await user.reason(), /The launch waits until 2 s for the turret to turn\.$/);
@@ -50,12 +51,12 @@ scenario("the stop that rules a shot out is named, and turns red", async (user) 
 
 scenario("the lifetime or the limit that rules a shot out is named", async (user) => {
   for (const [change, reason] of /** @type {const} */ ([
-    [{ projectile: { speed: 50, lifetime: 2 } }, /^The shot needs 2.5 s, and the projectile's lifetime is 2 s\.$/],
-    [{ limits: { maxTime: 2 } }, /^The shot needs a flight of 2.5 s, and limits.max_time is 2 s\.$/],
-    [{ target: { position: { x: 5000 } } }, /^The shot needs a flight of 100 s, and limits.max_time is 60 s\.$/],
+    [{ projectile: { speed: 50, lifetime: 2 } }, /^The shot needs 2.5 s, and the projectile's lifetime is 2 s\. With lifetime at 2.8 s, it would hit\.$/],
+    [{ limits: { maxTime: 2 } }, /^The shot needs a flight of 2.5 s, and limits.max_time is 2 s\. With speed at 60,/],
+    [{ target: { position: { x: 5000 } } }, /^The shot needs a flight of 100 s, and limits.max_time is 60 s\. With speed at 92,/],
     [{ shooter: { turret: { ...MOUNT, yaw: 90, yawRate: 1 } }, target: { position: { x: 50 } } }, /^The shot needs a wait of 90 s, and limits.max_time/],
     [{ limits: { maxIterations: 5 }, strategy: "STRATEGY_FORWARD_INTEGRATION" }, /^The search used up limits.max_iterations, which is 5\./],
-    [{ target: { position: { x: 100 }, velocity: { x: 60 } } }, /^No such shot reaches the target\. The closest misses by 100, at 0 s\.$/],
+    [{ target: { position: { x: 100 }, velocity: { x: 60 } } }, /^The target outruns the shot: .* The closest misses by 100, at 0 s\. With speed at 68, it would hit\.$/],
   ])) {
     await user.paste({ ...CROSSING, ...change });
     assert.match(await user.reason(), reason);

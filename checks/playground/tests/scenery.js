@@ -79,11 +79,12 @@ scenario("terrain with too many triangles is drawn along the shot, and says so",
   assert.equal(await paintAt(page, "top", { x: middle, y: 2 }), 0);
 });
 
-scenario("scenery that cannot be fetched is reported, and fetched with the next answer", async (user, page) => {
-  await page.route("**/playground/geometry", (route) => route.abort(), { times: 1 });
+scenario("scenery that cannot be fetched is reported, and fetched again unasked", async (user, page) => {
+  await page.route("**/playground/geometry", (route) => route.abort());
   await user.click("Over a ridge");
   assert.deepEqual([await user.outcome(), await user.count(".terrain")], ["Hit", 0]);
   assert.match(await user.text("#scenery-remark"), /could not be fetched/);
-  await user.type("Lifetime", "20");
+  await page.unrouteAll();
+  await page.locator("#side .terrain").waitFor();
   assert.deepEqual([await user.count(".terrain"), await user.text("#scenery-remark")], [2, ""]);
 }, { failedCalls: /net::ERR_FAILED/ });

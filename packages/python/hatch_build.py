@@ -1,7 +1,8 @@
-"""Generates `leadshot.v1` from the checkout's proto whenever the wheel is built."""
+"""Generates `leadshot.v1` from the proto whenever the wheel is built."""
 
 import subprocess
 import sys
+from pathlib import Path
 from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
@@ -16,5 +17,7 @@ OUTPUTS = [
 
 class GenerateMessages(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
-        protoc = [sys.executable, "-m", "grpc_tools.protoc", "-I../../proto"]
+        # An sdist has its own copy.
+        proto = "proto" if Path(self.root, "proto").is_dir() else "../../proto"
+        protoc = [sys.executable, "-m", "grpc_tools.protoc", f"-I{proto}"]
         subprocess.run([*protoc, *OUTPUTS, "leadshot/v1/aim.proto"], cwd=self.root, check=True)

@@ -4,11 +4,11 @@ import { status } from "@grpc/grpc-js";
 import { wallTime } from "./clock.js";
 import {
   InterceptRequest,
+  InterceptStreamRequest,
   RequestError,
   Shooter,
   type DeepPartial,
   type InterceptResponse,
-  type InterceptStreamRequest,
   type InterceptStreamResponse,
 } from "./gen/leadshot/v1/aim.js";
 
@@ -55,15 +55,16 @@ export class Asks {
     for (const ask of this.#waiting.values()) ask.time ??= now;
   }
 
-  /** Returns the waiting asks, each delayed so that it launches no sooner than `fireAt`. */
-  take(fireAt: number): Partial<InterceptStreamRequest> {
+  /** Returns the waiting asks as an encoded tick, each delayed so that it launches no sooner than `fireAt`. */
+  take(fireAt: number): Uint8Array {
     this.#sent = [...this.#waiting.values()];
     this.#waiting.clear();
     for (const ask of this.#sent) {
       ask.time = this.newestTime(ask.request.target?.history?.track ?? "") ?? ask.time ?? 0;
       (ask.request.shooter ??= Shooter.create()).delay += Math.max(0, fireAt - ask.time);
     }
-    return { requests: this.#sent.map((ask) => ask.request) };
+    const requests = this.#sent.map((ask) => ask.request);
+    return InterceptStreamRequest.encode({ ...InterceptStreamRequest.create(), requests }).finish();
   }
 
   answer(tick: InterceptStreamResponse): Answer[] {

@@ -1,10 +1,11 @@
 // One named world on the server: TickWorld's sequence, its retries, and opening it again.
 
 import { randomUUID } from "node:crypto";
+import { WireType } from "@bufbuild/protobuf/wire";
 import { status } from "@grpc/grpc-js";
 import { wallTime } from "./clock.js";
 import type { Connection, Reply } from "./connection.js";
-import { TickWorldRequest, type InterceptStreamRequest } from "./gen/leadshot/v1/aim.js";
+import { TickWorldRequest } from "./gen/leadshot/v1/aim.js";
 
 /** Seconds to wait after a failure. The wait doubles with each one in a row. */
 const FIRST_PAUSE = 0.1;
@@ -13,6 +14,8 @@ const LONGEST_PAUSE = 1;
 const KEEP_ALIVE = 1;
 /** A call that is refused this often is given up, in case the game has since mended its changes. */
 const MAX_REFUSALS = 5;
+/** The number of TickWorldRequest.tick. */
+const TICK_FIELD = 3;
 
 const LOSSES: number[] = [status.NOT_FOUND, status.FAILED_PRECONDITION];
 const REFUSALS: number[] = [status.INVALID_ARGUMENT, status.RESOURCE_EXHAUSTED];
@@ -22,7 +25,7 @@ export class Caller {
   readonly #onEmptied: () => void;
   #name = randomUUID();
   #sequence = 0n;
-  #unconfirmed: InterceptStreamRequest | undefined;
+  #unconfirmed: Uint8Array | undefined;
   #call: { reply?: Reply } | undefined;
   #refusals = 0;
   #pause = 0;
@@ -48,20 +51,21 @@ export class Caller {
     return this.#sequence === 0n || wallTime() >= this.#sentAt + KEEP_ALIVE;
   }
 
-  send(changes: InterceptStreamRequest, asks: Partial<InterceptStreamRequest>): void {
+  /** Each argument is an encoded InterceptStreamRequest. */
+  send(changes: Uint8Array, asks: Uint8Array = new Uint8Array()): void {
     const open = this.#sequence === 0n;
     this.#unconfirmed = changes;
     this.#sentAt = wallTime();
     if (open) this.#openedAt = this.#sentAt;
-    const request = TickWorldRequest.create({ world: this.#name, open, sequence: this.#sequence });
-    request.tick = { ...changes, ...asks };
+    const request = TickWorldRequest.encode(TickWorldRequest.create({ world: this.#name, open, sequence: this.#sequence }));
+    request.tag(TICK_FIELD, WireType.LengthDelimited).bytes(Buffer.concat([changes, asks]));
     const call: { reply?: Reply } = (this.#call = {});
-    this.#connection.tickWorld(request, (reply) => (call.reply = reply));
+    this.#connection.tickWorld(this.#name, request.finish(), (reply) => (call.reply = reply));
   }
 
   /** Repeats the failed call's changes. Its asks have been answered with the failure. */
   retry(): void {
-    if (this.#unconfirmed) this.send(this.#unconfirmed, {});
+    if (this.#unconfirmed) this.send(this.#unconfirmed);
   }
 
   /** Returns how the call in flight ended, or undefined if no call has just ended. */
@@ -69,6 +73,7 @@ export class Caller {
     const reply = this.#call?.reply;
     if (!reply) return undefined;
     this.#call = undefined;
+    this.#connection.callEnded("error" in reply ? reply.error.code : status.OK);
     if ("error" in reply) {
       this.#recover(reply.error.code, reply.incurable);
     } else {
@@ -81,7 +86,8 @@ export class Caller {
 
   close(): void {
     // Opening it afresh makes the sequence right, whatever became of the last call.
-    this.#connection.tickWorld(TickWorldRequest.create({ world: this.#name, open: true, close: true }), () => {
+    const request = TickWorldRequest.encode(TickWorldRequest.create({ world: this.#name, open: true, close: true }));
+    this.#connection.tickWorld(this.#name, request.finish(), () => {
       this.#connection.close();
     });
   }

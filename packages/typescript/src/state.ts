@@ -109,8 +109,8 @@ export class State {
     return this.#levelUnsent || count > 0 || [...this.#tracks.values()].some((track) => track.unsent > 0);
   }
 
-  /** Returns as many changes as one call should carry, and counts them as sent. */
-  takeChanges(): InterceptStreamRequest {
+  /** Returns as many changes as one call should carry, encoded, and counts them as sent. */
+  takeChanges(): Uint8Array {
     const surroundings = this.#levelUnsent ? { level: this.level } : undefined;
     const changes = [encode({ surroundings, removeObstacles: this.#removals.splice(0), forget: this.#forgotten.splice(0) })];
     this.#levelUnsent = false;
@@ -119,7 +119,7 @@ export class State {
       bytes += change.length;
       if (changes.push(change) > CALL_CHANGES || bytes >= CALL_BYTES) break;
     }
-    return InterceptStreamRequest.decode(Buffer.concat(changes));
+    return Buffer.concat(changes);
   }
 
   *#drain(): Generator<Uint8Array> {

@@ -136,7 +136,7 @@ export class World {
       this.#sentEverything = !this.#state.hasChanges;
       // Asks wait until every wall is in, and until the delay has been measured.
       const ready = this.#sentEverything && this.#roundTrips.length > 0;
-      this.#caller.send(changes, ready ? this.#asks.take(now + this.delay) : {});
+      this.#caller.send(changes, ready ? this.#asks.take(now + this.delay) : undefined);
     }
   }
 }

@@ -70,14 +70,16 @@ class Caller:
         if self._call is None or not self._call.done():
             return None
         call, self._call = self._call, None
-        try:
-            response = call.result()
-        except grpc.RpcError as error:
+        # Raising it would make a reference cycle, which keeps a replaced channel open.
+        error = call.exception()
+        if isinstance(error, grpc.RpcError):
+            self._connection.call_ended(error.code())
             self._recover(error)
             return pb.RequestError(code=error.code().value[0], message=error.details())
+        self._connection.call_ended(grpc.StatusCode.OK)
         self._sequence += 1
         self._unconfirmed, self._refusals, self._pause = None, 0, 0.0
-        return response.tick
+        return call.result().tick
 
     def close(self) -> None:
         # Opening it afresh makes the sequence right, whatever became of the last call.

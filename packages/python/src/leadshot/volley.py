@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
+import grpc
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -53,7 +54,14 @@ class VolleySolver:
         if target_velocities is not None:
             filled.target_velocities[:] = _flatten(target_velocities)
         connection = self._connection
-        response = connection.stub.InterceptVolley(filled, connection.timeout, connection.metadata)
+        try:
+            response = connection.stub.InterceptVolley(
+                filled, connection.timeout, connection.metadata
+            )
+        except grpc.RpcError as error:
+            connection.call_ended(error.code())
+            raise
+        connection.call_ended(grpc.StatusCode.OK)
         return Volley(
             outcomes=np.array(response.outcomes, np.int32),
             launch_velocities=np.array(response.launch_velocities, np.float64).reshape(-1, 3),

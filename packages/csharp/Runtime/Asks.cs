@@ -10,12 +10,11 @@ namespace Leadshot
     {
         const int MaxWaiting = 10_000;
 
-        readonly Func<string, double?> newestTime;
+        readonly State state;
         readonly Dictionary<string, Ask> waiting = new();
         readonly List<Ask> sent = new();
 
-        /// <summary><paramref name="newestTime"/> gives the time of a track's newest sample.</summary>
-        public Asks(Func<string, double?> newestTime) => this.newestTime = newestTime;
+        public Asks(State state) => this.state = state;
 
         public bool AreWaiting => waiting.Count > 0;
 
@@ -41,7 +40,9 @@ namespace Leadshot
             waiting.Clear();
             foreach (Ask ask in sent)
             {
-                ask.Time = newestTime(ask.Request["target"]["history"]["track"].Text) ?? ask.Time;
+                string track = ask.Request["target"]["history"]["track"].Text;
+                ask.Time = state.NewestTime(track) ?? ask.Time;
+                SetPlane(ask.Request, state.IsFlat(track));
                 Delay(ask.Request, Math.Max(0, fireAt - ask.Time.GetValueOrDefault()));
             }
             return new[] { $"\"requests\":[{string.Join(",", sent.Select(ask => ask.Request))}]" };
@@ -75,6 +76,14 @@ namespace Leadshot
                 waiting.Remove(ask.Key);
                 answers.Add(ask.Fail(error));
             }
+        }
+
+        // A 3D game may give its gravity as a Vec2, so only the positions and the aim tell.
+        static void SetPlane(Json request, bool? trackIsFlat)
+        {
+            if (request["planeNormal"].Exists || request["plane_normal"].Exists) return;
+            Json[] given = new[] { request["shooter"]["position"], request["target"]["position"], request["aim"] }.Where(vector => vector.Exists).ToArray();
+            if ((trackIsFlat ?? given.Length > 0) && given.All(vector => vector.IsVec2)) request["planeNormal"] = Json.Vec3(0, 0, 1);
         }
 
         static void Delay(Json request, double seconds)

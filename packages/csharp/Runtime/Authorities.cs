@@ -14,9 +14,11 @@ namespace Leadshot
         const string ServerAuthentication = "1.3.6.1.5.5.7.3.1";
 
         readonly X509Certificate2[] roots;
+        readonly string host;
 
-        public Authorities(string pem)
+        public Authorities(string pem, string host)
         {
+            this.host = host;
             roots = Regex.Matches(pem, "-----BEGIN CERTIFICATE-----([^-]+)-----END CERTIFICATE-----")
                 .Cast<Match>()
                 .Select(match => new X509Certificate2(Convert.FromBase64String(match.Groups[1].Value)))
@@ -24,10 +26,11 @@ namespace Leadshot
             if (roots.Length == 0) throw new ArgumentException("CaCert has no PEM certificate.");
         }
 
-        public bool Trust(string host, X509Certificate2? certificate, X509Chain? presented, SslPolicyErrors errors)
+        public bool Trust(object sender, X509Certificate? leaf, X509Chain? presented, SslPolicyErrors errors)
         {
             // The chain is judged again below. Any other error stands.
-            if (certificate == null || (errors & ~SslPolicyErrors.RemoteCertificateChainErrors) != 0) return false;
+            if (leaf == null || (errors & ~SslPolicyErrors.RemoteCertificateChainErrors) != 0) return false;
+            using var certificate = new X509Certificate2(leaf.GetRawCertData());
             // Mono does not report a wrong name once it has found the chain untrusted.
             if (!HostName.IsIn(certificate, host)) return false;
             using var chain = new X509Chain();

@@ -3,6 +3,7 @@ using System;
 using System.Globalization;
 using System.Linq;
 using System.Net.Http;
+using System.Net.Security;
 using System.Text;
 using System.Threading;
 using System.Threading.Tasks;
@@ -28,7 +29,7 @@ namespace Leadshot
     sealed class Connection : IDisposable
     {
         // Room for the server's default --max-response-bytes as text.
-        const int MaxResponseBytes = 128 << 20;
+        public const int MaxResponseBytes = 128 << 20;
         // In base64, the start of a google.rpc.ErrorInfo whose reason is OVERLOADED.
         const string Overloaded = "CgpPVkVSTE9BREVE";
 
@@ -45,13 +46,8 @@ namespace Leadshot
             url = new Uri($"{(tls ? "https" : "http")}://{address.Split("://").Last().TrimEnd('/')}/leadshot.v1.AimService/TickWorld");
             timeout = TimeSpan.FromMilliseconds(Math.Ceiling(options.Timeout * 1000));
 
-            var handler = new HttpClientHandler { AllowAutoRedirect = false };
-            if (options.CaCert != null)
-            {
-                var authorities = new Authorities(options.CaCert);
-                handler.ServerCertificateCustomValidationCallback = (_, certificate, chain, errors) => authorities.Trust(url.IdnHost, certificate, chain, errors);
-            }
-            http = new HttpClient(handler) { Timeout = Timeout.InfiniteTimeSpan, MaxResponseContentBufferSize = MaxResponseBytes };
+            RemoteCertificateValidationCallback? trust = options.CaCert == null ? null : new Authorities(options.CaCert, url.IdnHost).Trust;
+            http = new HttpClient(NewHandler(trust)) { Timeout = Timeout.InfiniteTimeSpan, MaxResponseContentBufferSize = MaxResponseBytes };
             http.DefaultRequestHeaders.Add("connect-timeout-ms", timeout.TotalMilliseconds.ToString(CultureInfo.InvariantCulture));
             if (token != "") http.DefaultRequestHeaders.TryAddWithoutValidation("authorization", $"Bearer {token}");
         }
@@ -77,6 +73,10 @@ namespace Leadshot
         });
 
         public void Dispose() => http.Dispose();
+
+        static HttpMessageHandler NewHandler(RemoteCertificateValidationCallback? trust) => MonoHandler.IsNeeded
+            ? new MonoHandler(trust)
+            : new HttpClientHandler { AllowAutoRedirect = false, ServerCertificateCustomValidationCallback = trust == null ? null : trust.Invoke };
 
         static Reply Read(HttpResponseMessage response, string text)
         {

@@ -18,6 +18,8 @@ namespace Leadshot
         // Null, or a bool, double, string, Json[] or Dictionary<string, Json>.
         internal object? Value { get; }
 
+        internal bool IsVec2 { get; private set; }
+
         /// <summary>An empty message.</summary>
         public Json() : this(new Dictionary<string, Json>()) { }
 
@@ -66,6 +68,9 @@ namespace Leadshot
         /// <summary>A Vec3.</summary>
         public static Json Vec3(double x, double y, double z) => new() { ["x"] = x, ["y"] = y, ["z"] = z };
 
+        /// <summary>A Vec3 in a 2D game. A request whose positions are all of this kind is solved in the xy plane.</summary>
+        public static Json Vec2(double x, double y) => new() { ["x"] = x, ["y"] = y, IsVec2 = true };
+
         /// <summary>Reads JSON text.</summary>
         /// <exception cref="FormatException">It is not JSON.</exception>
         public static Json Parse(string text) => JsonReader.Read(text);
@@ -75,7 +80,7 @@ namespace Leadshot
 
         internal Json Copy() => Value switch
         {
-            Dictionary<string, Json> fields => new(fields.ToDictionary(field => field.Key, field => field.Value.Copy())),
+            Dictionary<string, Json> fields => new(fields.ToDictionary(field => field.Key, field => field.Value.Copy())) { IsVec2 = IsVec2 },
             Json[] items => items.Select(item => item?.Copy() ?? Missing).ToArray(),
             _ => this,
         };

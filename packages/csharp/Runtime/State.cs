@@ -78,6 +78,7 @@ namespace Leadshot
             if (observation[spelling].Text != "") track.LearnAs = observation[spelling].Text;
             else if (track.LearnAs != "") (observation = observation.Copy())[spelling] = track.LearnAs;
             track.Newest = Math.Max(track.Newest, time);
+            track.IsFlat = observation["position"].IsVec2;
             var samples = track.Samples;
             samples.Add((time, observation.ToString()));
             while (samples.Count > TrackSamples || samples[0].Time < time - TrackSeconds) samples.RemoveAt(0);
@@ -96,6 +97,9 @@ namespace Leadshot
         }
 
         public double? NewestTime(string name) => tracks.TryGetValue(name, out Track? track) ? track.Newest : null;
+
+        /// <summary>Whether a track's last position was a Vec2, or null if there is no such track.</summary>
+        public bool? IsFlat(string name) => tracks.TryGetValue(name, out Track? track) ? track.IsFlat : null;
 
         /// <summary>Returns as many changes as one call should carry, as fields of a tick, and counts them as sent.</summary>
         public IReadOnlyList<string> TakeChanges()
@@ -143,7 +147,7 @@ namespace Leadshot
             public int Unsent;
             public double Newest = double.NegativeInfinity;
             public string LearnAs = "";
-            public bool OnServer;
+            public bool OnServer, IsFlat;
         }
     }
 }

@@ -33,7 +33,7 @@ namespace Leadshot
         {
             options ??= new WorldOptions();
             state = new State(options);
-            asks = new Asks(state.NewestTime);
+            asks = new Asks(state);
             caller = new Caller(new Connection(address, options), state.MarkUnsent);
             timeout = options.Timeout;
         }

@@ -26,6 +26,8 @@ func aim(position: Vector3, velocity: Vector3, speed: float, gravity: Vector3) -
 	var reply: Array = yield(self, "request_completed")
 	var text: String = reply[3].get_string_from_utf8()
 	if reply[0] != RESULT_SUCCESS or reply[1] != HTTPClient.RESPONSE_OK:
+		# The server may have moved, and the engine would keep its old address for ever.
+		IP.clear_cache(server.rsplit(":", true, 1)[0])
 		printerr("leadshot: result %d, status %d %s" % [reply[0], reply[1], text])
 		return {}
 	round_trip = (OS.get_ticks_usec() - started) / 1e6

@@ -2,11 +2,12 @@ extends RefCounted
 ## The game's asks, from when they are made until they are answered.
 
 const State := preload("state.gd")
+const Wire := preload("wire.gd")
 const MAX_WAITING := 10000
 
 var _state: State
-## By key. Each has its "key", its "request", "since" when it has waited on the wall clock, and,
-## from the tick that follows it, its "time" on the game's.
+## By key. Each has its "key", its "request", whether each of its positions is "flat", "since" when
+## it has waited on the wall clock, and, from the tick that follows it, its "time" on the game's.
 var _waiting := {}
 var _sent := []
 
@@ -24,7 +25,8 @@ func add(key: String, request: Dictionary) -> String:
 	if not _waiting.has(key) and _waiting.size() >= MAX_WAITING:
 		return "more than %d asks are waiting" % MAX_WAITING
 	var since: int = _waiting[key]["since"] if _waiting.has(key) else Time.get_ticks_msec()
-	_waiting[key] = {"key": key, "request": request, "since": since}
+	var encoded: Dictionary = Wire.encode(request)
+	_waiting[key] = {"key": key, "request": encoded, "flat": _flatness(request), "since": since}
 	return ""
 
 
@@ -34,7 +36,7 @@ func stamp(now: float) -> void:
 
 
 ## Returns the waiting asks as fields of a tick, each delayed to launch no sooner than `fire_at`.
-func take(fire_at: float) -> Dictionary:
+func take(fire_at: float) -> PackedStringArray:
 	_sent = _waiting.values()
 	_waiting = {}
 	var requests := []
@@ -45,8 +47,12 @@ func take(fire_at: float) -> Dictionary:
 		var shooter: Dictionary = request.get("shooter", {})
 		shooter["delay"] = float(shooter.get("delay", 0.0)) + maxf(0.0, fire_at - ask["time"])
 		request["shooter"] = shooter
+		var flat: Array = ask["flat"]
+		var is_2d := _state.is_track_2d(track, not flat.is_empty()) and not flat.has(false)
+		if is_2d and not (request.has("planeNormal") or request.has("plane_normal")):
+			request["planeNormal"] = {"z": 1}
 		requests.append(request)
-	return {"requests": requests}
+	return [Wire.field("requests", Wire.text(requests))]
 
 
 func answer(tick: Dictionary) -> Array:
@@ -76,6 +82,17 @@ func fail_waiting(error: Dictionary, older_than: float) -> Array:
 			_waiting.erase(ask["key"])
 			answers.append(_fail(ask, error))
 	return answers
+
+
+## A 3D game may give its gravity as a Vector2, so only the positions and the aim tell.
+func _flatness(request: Dictionary) -> Array:
+	var shooter: Dictionary = request.get("shooter", {})
+	var target: Dictionary = request.get("target", {})
+	var flat := []
+	for vector in [shooter.get("position"), target.get("position"), request.get("aim")]:
+		if vector != null:
+			flat.append(Wire.is_2d(vector))
+	return flat
 
 
 func _fail(ask: Dictionary, error: Dictionary) -> Dictionary:

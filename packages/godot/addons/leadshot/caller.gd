@@ -16,13 +16,14 @@ const MAX_REFUSALS := 5
 const LOSSES := [5, 9]
 ## INVALID_ARGUMENT and RESOURCE_EXHAUSTED.
 const REFUSALS := [3, 8]
+const CALL := '{"world":"%s","open":%s,"sequence":%d,"tick":{'
 
 var must_retry := false
 
 var _connection: Connection
 var _name := _new_name()
 var _sequence := 0
-var _changes := {}
+var _changes := PackedStringArray()
 var _in_flight := false
 var _refusals := 0
 var _pause_ms := 0
@@ -43,22 +44,20 @@ func is_due() -> bool:
 	return _sequence == 0 or Time.get_ticks_msec() >= _sent_at + KEEP_ALIVE_MS
 
 
-## Each argument holds fields of an InterceptStreamRequest.
-func send(changes: Dictionary, asks: Dictionary) -> void:
+## Each argument holds fields of an InterceptStreamRequest, as `"name":value`.
+func send(changes: PackedStringArray, asks: PackedStringArray) -> void:
 	_changes = changes
 	_in_flight = true
 	_sent_at = Time.get_ticks_msec()
 	if _sequence == 0:
 		_opened_at = _sent_at
-	var tick := changes.duplicate()
-	tick.merge(asks)
-	var request := {"world": _name, "open": _sequence == 0, "sequence": _sequence, "tick": tick}
-	_connection.tick_world(request)
+	var head := CALL % [_name, _sequence == 0, _sequence]
+	_connection.tick_world(_name, head + ",".join(changes + asks) + "}}")
 
 
 ## Repeats the failed call's changes. Its asks have been answered with the failure.
 func retry() -> void:
-	send(_changes, {})
+	send(_changes, [])
 
 
 ## Returns a "tick" or an "error" if the call in flight has just ended, and otherwise nothing.
@@ -75,6 +74,19 @@ func poll() -> Dictionary:
 		_refusals = 0
 		_pause_ms = 0
 	return reply
+
+
+func close() -> void:
+	# Opening it afresh makes the sequence right, whatever became of the last call.
+	_connection.tick_world(_name, JSON.stringify({"world": _name, "open": true, "close": true}))
+	_finish(_connection)
+
+
+## It is static so that it goes on after the game has dropped its world.
+static func _finish(connection: Connection) -> void:
+	var tree := Engine.get_main_loop() as SceneTree
+	while tree != null and connection.poll().is_empty():
+		await tree.process_frame
 
 
 func _new_name() -> String:

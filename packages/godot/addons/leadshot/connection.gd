@@ -1,6 +1,7 @@
 extends RefCounted
 ## The connection to a server's JSON route, and what every call on it carries.
 
+const Dialer := preload("dialer.gd")
 const Wire := preload("wire.gd")
 const PATH := "/leadshot.v1.AimService/TickWorld"
 const DEADLINE_EXCEEDED := 4
@@ -22,16 +23,24 @@ const CODES := {
 const MAX_RESPONSE_BYTES := 128 << 20
 ## In base64, the start of a google.rpc.ErrorInfo whose reason is OVERLOADED.
 const OVERLOADED := "CgpPVkVSTE9BREVE"
+const TLS_RECORD_BYTES := 1 << 14
+const BUSY := [
+	HTTPClient.STATUS_RESOLVING,
+	HTTPClient.STATUS_CONNECTING,
+	HTTPClient.STATUS_REQUESTING,
+	HTTPClient.STATUS_BODY,
+]
 
-var _http := HTTPClient.new()
-var _host: String
-var _port := -1
-var _tls: TLSOptions
+## A test puts a stand-in for an older HTTPClient here.
+var _http: Object = HTTPClient.new()
+var _dialer: Dialer
 var _timeout_ms: int
 var _headers := PackedStringArray(["Content-Type: application/json"])
 var _world: String
 ## Empty once it has been handed to HTTPClient.
-var _body: String
+var _body := PackedByteArray()
+## How many TLS records the call fills.
+var _records := 0
 var _received := PackedByteArray()
 ## Zero until the response's headers have come.
 var _http_status := 0
@@ -39,14 +48,10 @@ var _deadline_ms := 0
 
 
 func _init(address: String, token: String, ca_cert: X509Certificate, timeout: float) -> void:
-	if ca_cert != null or address.begins_with("https://"):
-		_tls = TLSOptions.client(ca_cert)
-	_host = address.trim_prefix("https://").trim_prefix("http://").trim_suffix("/")
-	var colon := _host.rfind(":")
-	if colon > _host.rfind("]"):
-		_port = _host.substr(colon + 1).to_int()
-		_host = _host.left(colon)
-	_host = _host.trim_prefix("[").trim_suffix("]")
+	var authority := address.trim_prefix("https://").trim_prefix("http://").trim_suffix("/")
+	var uses_tls := ca_cert != null or address.begins_with("https://")
+	_dialer = Dialer.new(_http, authority, uses_tls, ca_cert)
+	_headers.append("Host: " + authority)
 	_timeout_ms = maxi(1, ceili(timeout * 1000))
 	_headers.append("Connect-Timeout-Ms: %d" % _timeout_ms)
 	if not token.is_empty():
@@ -54,52 +59,52 @@ func _init(address: String, token: String, ca_cert: X509Certificate, timeout: fl
 		_headers.append("Authorization: Bearer " + token.strip_escapes())
 
 
-func tick_world(request: Dictionary) -> void:
-	_world = request["world"]
-	_body = Wire.text(request)
+## The request is a TickWorldRequest, as text. Any call in flight is abandoned.
+func tick_world(world: String, request: String) -> void:
+	_world = world
+	_body = request.to_utf8_buffer()
+	_records = ceili(float(_body.size()) / TLS_RECORD_BYTES)
 	_received = PackedByteArray()
 	_http_status = 0
 	_deadline_ms = Time.get_ticks_msec() + _timeout_ms
 	# Polling shows whether the server has closed the connection since the last call.
-	_http.poll()
-	if _http.get_status() != HTTPClient.STATUS_CONNECTED:
-		_http.connect_to_host(_host, _port, _tls)
-	_write()
+	if _dialer.poll() != HTTPClient.STATUS_CONNECTED:
+		_dialer.dial()
+	_advance()
 
 
 ## Advances the call. Once it has ended, returns a "tick" or an "error", and until then nothing.
 ## With an error, "shed" tells a busy server from a call that is too large, which has the same code.
 func poll() -> Dictionary:
-	_http.poll()
-	_write()
-	if _http.get_status() == HTTPClient.STATUS_BODY:
-		_http_status = _http.get_response_code()
-	while _http.get_status() == HTTPClient.STATUS_BODY and _received.size() < MAX_RESPONSE_BYTES:
-		var chunk := _http.read_response_body_chunk()
-		if chunk.is_empty():
-			break
-		_received.append_array(chunk)
-	var busy := [
-		HTTPClient.STATUS_RESOLVING,
-		HTTPClient.STATUS_CONNECTING,
-		HTTPClient.STATUS_REQUESTING,
-		HTTPClient.STATUS_BODY,
-	]
-	if not busy.has(_http.get_status()):
+	if not BUSY.has(_advance()):
 		return _read()
 	if Time.get_ticks_msec() < _deadline_ms:
 		return {}
-	_http.close()
+	_dialer.hang_up()
 	return {"error": {"code": DEADLINE_EXCEEDED, "message": "the server did not answer in time"}}
 
 
-func _write() -> void:
-	if not _body.is_empty() and _http.get_status() == HTTPClient.STATUS_CONNECTED:
+## Writes and reads all that it can without waiting, and returns the HTTPClient.Status.
+func _advance() -> int:
+	var status := _dialer.poll()
+	if status == HTTPClient.STATUS_CONNECTED and not _body.is_empty():
 		var headers := _headers + PackedStringArray(["Leadshot-World: " + _world])
-		_http.request(HTTPClient.METHOD_POST, PATH, headers, _body)
-		_body = ""
-		# The request leaves only when it is polled.
-		_http.poll()
+		_http.request_raw(HTTPClient.METHOD_POST, PATH, headers, _body)
+		_body = PackedByteArray()
+	elif not _body.is_empty():
+		return status
+	# Up to Godot 4.3, a poll writes only one TLS record. The headers may take one more.
+	for _record in _records + 1:
+		if _http.get_status() == HTTPClient.STATUS_REQUESTING:
+			_http.poll()
+	if _http.get_status() == HTTPClient.STATUS_BODY:
+		_http_status = _http.get_response_code()
+	while _http.get_status() == HTTPClient.STATUS_BODY and _received.size() < MAX_RESPONSE_BYTES:
+		var chunk: PackedByteArray = _http.read_response_body_chunk()
+		if chunk.is_empty():
+			break
+		_received.append_array(chunk)
+	return _http.get_status()
 
 
 func _read() -> Dictionary:

@@ -1,5 +1,6 @@
 extends RefCounted
 ## The game's own copy of its world, and which parts of it the server has yet to be sent.
+## It keeps each change as text, so that sending a large world again takes no encoding.
 
 const Wire := preload("wire.gd")
 ## The server keeps no more of a track than this.
@@ -50,8 +51,8 @@ func put_obstacle(obstacle: Dictionary) -> String:
 		return "an obstacle needs an id"
 	if not _obstacles.has(id) and _obstacles.size() >= _max_obstacles:
 		return "more than max_obstacles, %d: remove some" % _max_obstacles
-	_obstacles[id] = obstacle
-	_puts[id] = obstacle
+	_obstacles[id] = Wire.text(obstacle)
+	_puts[id] = _obstacles[id]
 	return ""
 
 
@@ -63,13 +64,13 @@ func remove_obstacle(id: String) -> void:
 
 
 ## Returns why the observation is refused, or else an empty string.
-func observe(observation: Dictionary) -> String:
+func observe(observation: Dictionary, is_2d: bool) -> String:
 	var name: String = observation.get("track", "")
 	if name.is_empty():
 		return "an observation needs a track"
 	# Wire has turned any number that is not finite into a string.
 	if not (observation.get("time") is float or observation.get("time") is int):
-		return "an observation needs a finite time"
+		return "an observation's time must be finite"
 	var time: float = observation["time"]
 	if not _tracks.has(name):
 		if _tracks.size() >= _max_tracks:
@@ -82,8 +83,11 @@ func observe(observation: Dictionary) -> String:
 		track.learn_as = observation[spelling]
 	observation[spelling] = track.learn_as
 	track.newest = maxf(track.newest, time)
-	track.samples.append(observation)
-	while track.samples.size() > TRACK_SAMPLES or track.samples[0]["time"] < time - TRACK_SECONDS:
+	track.is_2d = is_2d
+	track.times.append(time)
+	track.samples.append(Wire.text(observation))
+	while track.samples.size() > TRACK_SAMPLES or track.times[0] < time - TRACK_SECONDS:
+		track.times.pop_front()
 		track.samples.pop_front()
 	track.unsent = mini(track.unsent + 1, track.samples.size())
 	return ""
@@ -96,13 +100,18 @@ func forget(name: String) -> void:
 
 
 func report_fired(shot: Dictionary) -> void:
-	_fired.append(shot)
+	_fired.append(Wire.text(shot))
 	if _fired.size() > MAX_FIRED:
 		_fired.pop_front()
 
 
 func newest_time(name: String, otherwise: float) -> float:
 	return _tracks[name].newest if _tracks.has(name) else otherwise
+
+
+## Whether a track's last position was a 2D vector.
+func is_track_2d(name: String, otherwise: bool) -> bool:
+	return _tracks[name].is_2d if _tracks.has(name) else otherwise
 
 
 func has_changes() -> bool:
@@ -112,42 +121,46 @@ func has_changes() -> bool:
 	return _level_unsent or _puts.size() + _removals.size() + _forgotten.size() + _fired.size() > 0
 
 
-## Returns as many changes as one call should carry, and counts them as sent.
-func take_changes() -> Dictionary:
-	var tick := {"removeObstacles": _removals, "forget": _forgotten, "fired": _fired}
+## Returns as many changes as one call should carry, as fields of a tick, and counts them as sent.
+func take_changes() -> PackedStringArray:
+	var fields := PackedStringArray()
+	fields.append(Wire.field("removeObstacles", Wire.text(_removals)))
+	fields.append(Wire.field("forget", Wire.text(_forgotten)))
+	fields.append(Wire.repeated("fired", _fired))
 	if _level_unsent:
-		tick["surroundings"] = {"level": _level}
+		fields.append(Wire.field("surroundings", Wire.text({"level": _level})))
 	_level_unsent = false
 	_removals = []
 	_forgotten = []
 	_fired = []
-	var puts := []
-	var observations := []
-	tick["putObstacles"] = puts
-	tick["observations"] = observations
+	var puts := PackedStringArray()
+	var observations := PackedStringArray()
 	var letters := 0
 	for id in _puts.keys():
+		if puts.size() == CALL_CHANGES or letters >= CALL_LETTERS:
+			break
 		puts.append(_puts[id])
-		letters += Wire.text(puts.back()).length()
+		letters += puts[-1].length()
 		_puts.erase(id)
 		_obstacles_on_server[id] = true
-		if puts.size() == CALL_CHANGES or letters >= CALL_LETTERS:
-			return tick
+	var room := CALL_CHANGES - puts.size()
 	for track in _tracks.values():
-		while track.unsent > 0:
-			observations.append(track.samples[track.samples.size() - track.unsent])
-			letters += Wire.text(observations.back()).length()
+		while track.unsent > 0 and observations.size() < room and letters < CALL_LETTERS:
+			observations.append(track.samples[-track.unsent])
+			letters += observations[-1].length()
 			track.unsent -= 1
 			track.on_server = true
-			if puts.size() + observations.size() == CALL_CHANGES or letters >= CALL_LETTERS:
-				return tick
-	return tick
+	fields.append(Wire.repeated("putObstacles", puts))
+	fields.append(Wire.repeated("observations", observations))
+	return fields
 
 
 class Track:
 	var samples := []
+	var times := []
 	## How many of the last samples.
 	var unsent := 0
 	var newest := -INF
 	var learn_as := ""
 	var on_server := false
+	var is_2d := false

@@ -4,7 +4,7 @@ extends RefCounted
 ##
 ## No method waits for the network. Messages are dictionaries in protobuf JSON, in which a Vector2
 ## or a Vector3 may stand for a Vec3. Each is copied, so the game may change it afterwards.
-## This addon has not been run in Godot 4.
+## A request whose positions are all Vector2 is solved in the xy plane.
 
 const Asks := preload("asks.gd")
 const Caller := preload("caller.gd")
@@ -29,6 +29,7 @@ var _round_trips := []
 var _outage := {}
 var _sent_at := 0.0
 var _sent_everything := false
+var _closed := false
 
 
 ## The address is HOST:PORT, or https://HOST:PORT for TLS with the default authorities. The options
@@ -63,7 +64,8 @@ func remove_obstacle(id: String) -> void:
 ## Adds an Observation to its track. Its time is on the clock that [method tick] is given.
 ## It fails without a track or a time, or beyond max_tracks.
 func observe(observation: Dictionary) -> Error:
-	return _logged(_state.observe(Wire.encode(observation)))
+	var is_2d := Wire.is_2d(observation.get("position"))
+	return _logged(_state.observe(Wire.encode(observation), is_2d))
 
 
 ## Drops a track, as after a death or a teleport.
@@ -78,13 +80,16 @@ func report_fired(shot: Dictionary) -> void:
 
 ## Asks for the shot of an InterceptRequest, in place of any ask with this key not yet sent.
 func ask(key: String, request: Dictionary) -> Error:
-	return _logged(_asks.add(key, Wire.encode(request)))
+	return _logged(_asks.add(key, request))
 
 
 ## Sends what is new, and returns the answers that have come. Call it at the end of every tick,
 ## with the game's time in seconds. An answer has its ask's "key", the "time" that its launchTime
 ## counts from, and either a "response" or an "error".
 func tick(now: float) -> Array:
+	if _closed or not is_finite(now):
+		_logged("the world is closed" if _closed else "now must be finite")
+		return []
 	_asks.stamp(now)
 	var answers := _collect(now)
 	if not _outage.is_empty():
@@ -95,6 +100,13 @@ func tick(now: float) -> Array:
 		"code": Connection.DEADLINE_EXCEEDED, "message": "the ask could not be sent in time"
 	}
 	return answers + _asks.fail_waiting(late, _timeout)
+
+
+## Ends the world on the server, over the next frames. Open asks get no answer.
+func close() -> void:
+	if not _closed:
+		_caller.close()
+	_closed = true
 
 
 func _collect(now: float) -> Array:
@@ -125,7 +137,7 @@ func _send(now: float) -> void:
 		_sent_everything = not _state.has_changes()
 		# Asks wait until every wall is in, and until the delay has been measured.
 		var ready := _sent_everything and not _round_trips.is_empty()
-		_caller.send(changes, _asks.take(now + delay) if ready else {})
+		_caller.send(changes, _asks.take(now + delay) if ready else PackedStringArray())
 
 
 ## A game seldom checks what these methods return, and a wall that is dropped must not go unseen.

@@ -39,6 +39,7 @@ vector = {}
 ---@field get_properties fun(self: ObjectRef): ObjectProperties
 ---@field get_physics_override fun(self: ObjectRef): { gravity: number }
 ---@field get_luaentity fun(self: ObjectRef): table?
+---@field set_properties fun(self: ObjectRef, properties: table)
 ---@field is_player fun(self: ObjectRef): boolean
 ---@field remove fun(self: ObjectRef)
 
@@ -62,11 +63,18 @@ vector = {}
 ---@field set_node_at fun(self: Manip, pos: Vector, node: { name: string })
 ---@field write_to_map fun(self: Manip)
 
+---@alias NodeBox { type: string, fixed?: table }
+
+---@class NodeDefinition
+---@field walkable? boolean
+---@field node_box? NodeBox
+---@field collision_box? NodeBox
+
 ---@class Core
 ---@field CONTENT_IGNORE integer
 ---@field features table<string, boolean>
 ---@field registered_globalsteps function[]
----@field registered_nodes table<string, { walkable?: boolean }?>
+---@field registered_nodes table<string, NodeDefinition?>
 ---@field settings { get: fun(self: table, name: string): string? }
 ---@field add_entity fun(pos: Vector, name: string): ObjectRef?
 ---@field compare_block_status fun(pos: Vector, status: "loaded"|"active"): boolean
@@ -79,7 +87,8 @@ vector = {}
 ---@field get_mapgen_object fun(name: "voxelmanip"): Manip, Vector, Vector
 ---@field get_modpath fun(name: string): string
 ---@field get_name_from_content_id fun(id: integer): string
----@field get_node fun(pos: Vector): { name: string }
+---@field get_node fun(pos: Vector): { name: string, param2: integer }
+---@field get_node_boxes fun(kind: "collision_box", pos: Vector): number[][] Since 5.9.
 ---@field get_perlin fun(noise: table): { get_2d: fun(self: table, pos: { x: number, y: number }): number }
 ---@field get_us_time fun(): number
 ---@field get_worldpath fun(): string
@@ -96,9 +105,10 @@ vector = {}
 ---@field register_on_mods_loaded fun(callback: fun())
 ---@field register_on_placenode fun(callback: fun(pos: Vector))
 ---@field request_http_api? fun(): HttpApi?
+---@field request_insecure_environment fun(): { io: iolib, string: stringlib, debug: debuglib }?
 ---@field request_shutdown fun()
 ---@field safe_file_write fun(path: string, text: string)
----@field set_node fun(pos: Vector, node: { name: string })
+---@field set_node fun(pos: Vector, node: { name: string, param2?: integer })
 ---@field sha1 fun(data: string): string
 ---@field write_json fun(value: any): string
 core = {}

@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
 # Runs the game in evals/luanti/ in a real, headless Luanti server on loopback, with the mod in
-# packages/luanti/. docs/luanti.md has the method.
+# packages/luanti/. docs/measurements.md has the method.
 #
 #   evals/luanti/run.sh           1,500 chances at each of two ticks: about six minutes
 #   evals/luanti/run.sh --short   150 chances at the default tick, and no check that needs a quiet machine
 #
 # SEED picks the hills and the mobs' courses, and HILL_HEIGHT, 9 by default and at most 10, scales the hills.
+# LUANTI names the engine's program. The default is luantiserver, from checks/install-engines.sh.
 
 # shellcheck source=checks/lib.sh
 source "$(dirname "$0")/../../checks/lib.sh"
@@ -16,9 +17,8 @@ case ${1:-} in
     *) fail "usage: ${0##*/} [--short]" ;;
 esac
 
-# Debian's wrapper in /usr/games brings the system's settings, so go to the program behind it.
-PATH=/usr/lib/minetest:$PATH
-need jq minetestserver
+luanti=${LUANTI:-luantiserver}
+need jq "$luanti"
 
 game_log=$scratch/game.log
 game_pid=
@@ -35,6 +35,7 @@ start_game() {
     mkdir "$world"
     cp -r "$root/evals/luanti/"{game,world.mt} "$world"
     cp -r "$root/packages/luanti" "$world/game/mods/leadshot"
+    printf 'url = http://%s\ntoken = %s\n' "$address" "$token" > "$scratch/credentials"
     # The game listens on UDP, so it takes the number of the server's TCP port, which no other run has.
     cat "$root/evals/luanti/minetest.conf" - > "$scratch/minetest.conf" <<- EOF
 		port = ${address##*:}
@@ -42,11 +43,10 @@ start_game() {
 		fixed_map_seed = ${SEED:-1}
 		archer.chances = $chances
 		archer.hill_height = ${HILL_HEIGHT:-}
-		secure.leadshot.url = http://$address
-		secure.leadshot.token = $token
+		secure.leadshot.credentials = $scratch/credentials
 	EOF
     HOME=$scratch no_proxy=127.0.0.1 timeout $((120 + chances / 4)) \
-        minetestserver --world "$world" --config "$scratch/minetest.conf" --logfile "" > "$game_log" 2>&1 &
+        "$luanti" --world "$world" --config "$scratch/minetest.conf" --logfile "" > "$game_log" 2>&1 &
     game_pid=$!
 }
 
@@ -84,7 +84,7 @@ restart_server() {
 
 # check CLAIM FILTER: the jq FILTER must be true of the results.
 check() {
-    jq --exit-status "$2" "$world/results.json" > /dev/null || fail "not true that $1"
+    jq --exit-status "$2" "$world/results.json" > /dev/null || fail "not true that $1:"$'\n'"$(< "$world/results.json")"
     echo "ok: $1"
 }
 
@@ -95,6 +95,12 @@ check_results() {
         '[.contest | .steppers, .jumpers] | all(.steady_hits >= 0.9 * .steady)'
     check "a wall blocks the shot" ".digging.at_first == \"blocked\" and ($built | flatten | all(.outcome == \"blocked\"))"
     check "an arrow hits through a dug wall" "$dug | flatten | all(.outcome == \"hit\")"
+    check "a shot hits after a stall, whether or not the target is physical" '.stalls | [.physical, .ghost] == ["hit", "hit"]'
+    check "slabs, stairs and panes block a shot" '.stairs | [.slabs_shut, .stairs_shut, .panes] | all(. == "blocked")'
+    if jq --exit-status .stairs.engine_gives_boxes "$world/results.json" > /dev/null; then
+        check "an arrow passes between slabs, and beside steps" '.stairs | [.slabs_open, .stairs_open] == ["hit", "hit"]'
+        check "an arrow hits a mob that climbs slabs" '.stairs.climber == "hit"'
+    fi
     check "the game is told of a hang and of a restart" '[.hang, .restart] | all(.during == "unavailable")'
     check "the mod recovers from both" '[.hang, .restart] | all(.open == "hit" and .shut == "blocked")'
     check "a far target is out of reach" '.refusals | [.beyond_range, .too_slow] | all(. == "out_of_reach")'

@@ -8,8 +8,8 @@ local engine = import("engine") --[[@as Engine]]
 local MAX_TICKS_LATE = 2.5
 ---A level velocity that changes by more than this, in nodes a second, is a new course.
 local NEW_COURSE = 0.5
----Nodes. How far past a contact to look for the node that was struck.
-local DEPTH = 0.1
+---Nodes. How far past a contact to look for what was struck. It is less than a pane's thickness.
+local DEPTH = 0.02
 
 ---@class Answers
 local answer = {}
@@ -59,8 +59,8 @@ function answer.contradiction(weapon, response, tick)
     end
     local contact = response.outcome == "OUTCOME_BLOCKED" and (response.shot.contacts or {})[1]
     if contact then
-        local node = read_vector(contact.position) - read_vector(contact.normal) * (weapon.radius + DEPTH)
-        return not map.is_solid(node) and node or nil
+        local point = read_vector(contact.position) - read_vector(contact.normal) * (weapon.radius + DEPTH)
+        return not map.is_solid(point) and point or nil
     end
 end
 

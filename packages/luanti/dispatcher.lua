@@ -2,6 +2,7 @@
 
 local import = ...
 local answer = import("answer") --[[@as Answers]]
+local engine = import("engine") --[[@as Engine]]
 local write_request = import("request") --[[@as fun(ask: Ask, delay: number, tick: number): string]]
 
 ---An ask is given up when both this many seconds and this many ticks have passed.
@@ -20,7 +21,8 @@ local SAME_TIME = 1e-6
 ---@field asked_in? integer The tick.
 ---@field sends? integer
 ---@field slot? integer Its place in the call in flight.
----@field launch_at? number
+---@field timeline? Timeline The target's.
+---@field launch_at? number On that timeline.
 ---@field course? Vector The target's velocity when it was sent.
 ---@field result? table An InterceptResult, held until `launch_at`.
 
@@ -68,12 +70,14 @@ function Dispatcher:send()
     local clock, requests = self.clock, {}
     local puts, removes = self.mirror:take_changes()
     -- One slow call is no reason to hold the next shots back.
-    local delay = clock.dtime + (math.min(self.lags[1], self.lags[2]) - 1) * clock.mean
+    local later_ticks = (math.min(self.lags[1], self.lags[2]) - 1) * clock.mean
     for _, ask in ipairs(self.asks) do
         if not ask.result and not ruled_out(ask) and self.mirror:is_current(ask.weapon.region) then
+            ask.timeline = engine.has_capped_steps(ask.target) and clock.capped or clock
+            local delay = ask.timeline.dtime + later_ticks
             requests[#requests + 1] = write_request(ask, delay, clock:even_tick())
             ask.slot, ask.sends = #requests, ask.sends + 1
-            ask.launch_at, ask.course = clock.now + delay, ask.target:get_velocity()
+            ask.launch_at, ask.course = ask.timeline.now + delay, ask.target:get_velocity()
         end
     end
     if #puts + #removes + #requests > 0 or (self.world:needs_keep_alive() and not self.mirror:is_empty()) then
@@ -105,7 +109,7 @@ function Dispatcher:judge(ask)
     elseif outcome ~= "OUTCOME_HIT" then
         return nil, outcome == "OUTCOME_BLOCKED" and "blocked" or "out_of_reach"
     end
-    local late = self.clock.now - ask.launch_at
+    local late = ask.timeline.now - ask.launch_at
     local shot = answer.catch_up(ask.weapon, result.response.shot, late > SAME_TIME and late or 0, tick)
     return shot, not shot and last_try and "unavailable" or nil
 end
@@ -119,7 +123,7 @@ function Dispatcher:settle(ask)
     if reason then
         return nil, reason
     elseif ask.result then
-        if clock.now > ask.launch_at - SAME_TIME then
+        if ask.timeline.now > ask.launch_at - SAME_TIME then
             return self:judge(ask)
         end
     elseif

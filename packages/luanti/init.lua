@@ -1,7 +1,7 @@
 -- Wires the mod's parts to each other and to the engine. api.lua has what other mods may call.
 
 ---Seconds. The engine takes only whole ones.
-local HTTP_TIMEOUT = 2
+local HTTP_TIMEOUT = 1
 
 local folder, modules = core.get_modpath(core.get_current_modname()), {}
 
@@ -13,10 +13,45 @@ local function import(name)
     return modules[name]
 end
 
--- The HTTP table reaches any host, so it stays in this file. No mod can change a `secure.` setting.
-local http = core.request_http_api and core.request_http_api()
+-- These reach any host and any file, so they stay in this file with the token: another mod can replace
+-- `loadfile`, or a string's methods, and see what they are given.
+local request_http_api = core.request_http_api
+local http = request_http_api and request_http_api()
+local insecure = core.request_insecure_environment()
+
+---Reads a file that no other mod can. It has the URL too, since one could fake a setting to have the token sent to it.
+---@param path string
+---@return string url
+---@return string token
+local function read_credentials(path)
+    assert(insecure, "leadshot: add leadshot to secure.trusted_mods, so that it can read " .. path)
+    local allowed, file = pcall(io.open, path)
+    if allowed and file then
+        file:close()
+        error("leadshot: every mod can read " .. path .. ", so move it out of the world, game and mod folders", 0)
+    end
+    local info = request_http_api and insecure.debug.getinfo(request_http_api, "Su")
+    assert(not info or (info.what == "C" and info.nups == 0), "leadshot: a mod has replaced core.request_http_api")
+    local url, secret
+    for line in insecure.io.lines(path) do
+        url = insecure.string.match(line, "^%s*url%s*=%s*(%S-)/*%s*$") or url
+        secret = insecure.string.match(line, "^%s*token%s*=%s*(%S+)%s*$") or secret
+    end
+    if not (url and secret) then
+        error("leadshot: " .. path .. " needs the lines `url = ...` and `token = ...`", 0)
+    end
+    return url, secret
+end
+
 local server = (core.settings:get("secure.leadshot.url") or "http://127.0.0.1:50051"):gsub("/+$", "")
 local token = core.settings:get("secure.leadshot.token") or ""
+if token ~= "" then
+    core.log("warning", "[leadshot] every mod can read secure.leadshot.token: move it to secure.leadshot.credentials")
+end
+local credentials = core.settings:get("secure.leadshot.credentials") or ""
+if credentials ~= "" then
+    server, token = read_credentials(credentials)
+end
 if not http then
     core.log("error", "[leadshot] no shot can be aimed until leadshot is added to secure.http_mods")
 end

@@ -7,20 +7,20 @@ local map = import("map") --[[@as MapReader]]
 local READ_BUDGET = 2000
 ---Microseconds from one routine rereading of a chunk to the next.
 local REVIEW_INTERVAL = 250000
----Keeps a call small enough to be answered within a tick.
-local MAX_CHANGES_A_CALL = 64
+---A call takes chunks until it reaches either of these, so that it can be answered within a tick.
+local CALL_CHUNKS, CALL_BYTES = 64, 128 * 1024
 
 ---@class Chunk
 ---@field id string
 ---@field least Vector Its first node.
 ---@field users integer How many turrets need it.
----@field obstacle? string|false As `map.read_chunk` last gave it.
----@field on_server? boolean Whether the server may have an obstacle with its id.
+---@field obstacles? string|false As `map.read_chunk` last gave them.
+---@field on_server? boolean Whether the server may have any of its obstacles.
 
 ---@class Mirror
 ---@field private chunks table<integer, Chunk> By `key_of`.
 ---@field private unread table<Chunk, true> New, or known to have changed.
----@field private unsent table<Chunk, true> The server's copy differs from `obstacle`.
+---@field private unsent table<Chunk, true> The server's copy differs from `obstacles`.
 ---@field private to_review Chunk[] What is left of this round of rereading.
 ---@field private review_at number
 local Mirror = {}
@@ -80,7 +80,7 @@ function Mirror:release(region)
     for _, chunk in ipairs(region) do
         chunk.users = chunk.users - 1
         if chunk.users == 0 then
-            chunk.obstacle, self.unread[chunk], self.unsent[chunk] = nil, nil, true
+            chunk.obstacles, self.unread[chunk], self.unsent[chunk] = nil, nil, true
             self:drop_if_unused(chunk)
         end
     end
@@ -111,24 +111,30 @@ function Mirror:is_current(region)
     return true
 end
 
----Notes that the node at `pos` may have changed.
+---Notes that the node at `pos` may have changed, and with it any fence or pane that joins it.
 ---@param pos Vector
 function Mirror:invalidate(pos)
-    local chunk = self.chunks[key_of(index_of(pos))]
-    if chunk and chunk.users > 0 then
-        self.unread[chunk] = true
+    for axis = 1, 3 do
+        for step = -1, 1, 2 do
+            local neighbour = vector.new(pos.x, pos.y, pos.z)
+            neighbour[axis] = neighbour[axis] + step
+            local chunk = self.chunks[key_of(index_of(neighbour))]
+            if chunk and chunk.users > 0 then
+                self.unread[chunk] = true
+            end
+        end
     end
 end
 
 ---@private
 ---@param chunk Chunk
 function Mirror:read(chunk)
-    local obstacle = map.read_chunk(chunk.id, chunk.least)
+    local obstacles = map.read_chunk(chunk.id, chunk.least)
     self.unread[chunk] = nil
     -- A chunk that has been unloaded cannot change, so its last copy stands.
-    if obstacle ~= nil and obstacle ~= chunk.obstacle then
-        chunk.obstacle = obstacle
-        self.unsent[chunk] = (obstacle or chunk.on_server) and true or nil
+    if obstacles ~= nil and obstacles ~= chunk.obstacles then
+        chunk.obstacles = obstacles
+        self.unsent[chunk] = (obstacles or chunk.on_server) and true or nil
     end
 end
 
@@ -165,16 +171,16 @@ end
 ---@return string[] puts Obstacles, in JSON.
 ---@return string[] removes Ids, in JSON.
 function Mirror:take_changes()
-    local puts, removes = {}, {}
+    local puts, removes, chunks, bytes = {}, {}, 0, 0
     for chunk in pairs(self.unsent) do
-        if #puts + #removes == MAX_CHANGES_A_CALL then
+        if chunks == CALL_CHUNKS or bytes >= CALL_BYTES then
             break
-        elseif chunk.obstacle then
-            puts[#puts + 1] = chunk.obstacle
-        elseif chunk.on_server then
-            removes[#removes + 1] = '"' .. chunk.id .. '"'
         end
-        chunk.on_server, self.unsent[chunk] = chunk.obstacle and true, nil
+        -- The server removes before it puts, and the chunk may no longer have both obstacles.
+        removes[#removes + 1] = chunk.on_server and map.obstacle_ids(chunk.id) or nil
+        puts[#puts + 1] = chunk.obstacles or nil
+        chunks, bytes = chunks + 1, bytes + #(chunk.obstacles or "")
+        chunk.on_server, self.unsent[chunk] = chunk.obstacles and true, nil
         self:drop_if_unused(chunk)
     end
     return puts, removes
@@ -183,7 +189,7 @@ end
 ---Starts again, for a world that is empty. The map is not read again.
 function Mirror:resend()
     for _, chunk in pairs(self.chunks) do
-        chunk.on_server, self.unsent[chunk] = nil, chunk.obstacle and true or nil
+        chunk.on_server, self.unsent[chunk] = nil, chunk.obstacles and true or nil
         self:drop_if_unused(chunk)
     end
 end

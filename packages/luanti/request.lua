@@ -77,7 +77,7 @@ local function motion_of(body, jump_speed, tick)
     if not body.collides or body.acceleration.y >= 0 then
         return FLIER:format(json(body.velocity + bias), json(body.acceleration))
     elseif map.is_solid(body.center:offset(0, SOLE - half.y, 0)) then
-        -- It stands on a slab or on snow. The server has a whole cube there, and would lift it out.
+        -- It stands on a slab or on snow, before 5.9. The server has a whole cube there, and would lift it out.
         return FLIER:format(json(vector.new(body.velocity.x, 0, body.velocity.z)), "{}")
     end
     return WALKER:format(
@@ -97,9 +97,11 @@ end
 return function(ask, delay, tick)
     local weapon, body = ask.weapon, body_of(ask.target)
     local rule = weapon.physical and engine.ACCELERATES_FIRST and ACCELERATE_THEN_MOVE or ON_THE_PARABOLA
-    return REQUEST:format(
+    local request = REQUEST:format(
         json(weapon.pos), delay,
         json(body.center), rear_of(body.half_size, body.velocity), motion_of(body, ask.jump_speed or 0, tick),
         weapon.speed, -weapon.gravity, weapon.radius, rule, tick
     )
+    -- Bare, these would spoil the whole call. In quotes, the server refuses only this shot, and names the field.
+    return (request:gsub(":%-?nan[%a()]*", ':"NaN"'):gsub(":%-?inf", ':"Infinity"'))
 end

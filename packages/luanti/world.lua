@@ -1,7 +1,7 @@
 -- One named world on the server: TickWorld's sequence, its retries, and opening it again.
 
 ---Seconds to wait after a failure. It doubles with each one in a row.
-local FIRST_PAUSE, LONGEST_PAUSE = 0.1, 2
+local FIRST_PAUSE, LONGEST_PAUSE = 0.1, 1
 ---A call that has failed this often is given up, with its world.
 local MAX_ATTEMPTS = 5
 ---Seconds. By default the server drops a world that has been idle for 60.

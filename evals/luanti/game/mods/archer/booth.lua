@@ -31,12 +31,14 @@ function Booth.new(turret, muzzle)
 end
 
 ---Asks for a shot at the dummy, fires it if there is one, and yields until the arrow lands.
+---@param target? ObjectRef In place of the dummy.
 ---@return string outcome "hit", "miss", or the reason why there was no shot.
 ---@return integer ticks From the ask to its callback.
-function Booth:shoot()
+function Booth:shoot(target)
+    target = target or self.dummy
     local arrow, held, ticks = nil, nil, 0
-    self.turret:aim(self.dummy, function(shot, reason)
-        arrow, held = shot and arrows.fire(shot.pos, shot.velocity, self.dummy), reason
+    self.turret:aim(target, function(shot, reason)
+        arrow, held = shot and arrows.fire(shot.pos, shot.velocity, target), reason
     end)
     while not (arrow or held) do
         coroutine.yield()

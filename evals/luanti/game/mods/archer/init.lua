@@ -20,6 +20,7 @@ local arrows = import("arrows") --[[@as Arrows]]
 local hills = import("hills") --[[@as Hills]]
 local Booth = import("booth") --[[@as Booth]]
 local contest, digging, outage, refusals = import("contest"), import("digging"), import("outage"), import("refusals")
+local stairs, stalls = import("stairs"), import("stalls")
 
 ---@param muzzle Vector
 ---@return leadshot.Turret
@@ -45,6 +46,8 @@ local trials = coroutine.create(function()
     turret = add_archer(IN_THE_SKY)
     local booth = Booth.new(turret, IN_THE_SKY)
     results.digging = digging(booth)
+    results.stairs = stairs(booth, IN_THE_SKY)
+    results.stalls = stalls(booth, IN_THE_SKY)
     results.hang = outage(booth, "hang")
     results.restart = outage(booth, "restart")
     results.refusals = refusals(turret, IN_THE_SKY)

@@ -74,6 +74,7 @@ end
 
 register("stepper", { stepheight = 1.1, on_step = walk })
 register("jumper", { jump_speed = JUMP_SPEED, on_step = walk })
+register("climber", { stepheight = 0.6 })
 register("dummy", {})
 
 ---Scatters steppers and jumpers in turn.

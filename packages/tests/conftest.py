@@ -6,12 +6,15 @@ from typing import Protocol
 
 import pytest
 
-from remote import RUNTIMES, RemoteWorld
+from remote import RUNTIMES, Command, RemoteWorld, command, luanti_command
 from server import Server
 
 
 class OpenWorld(Protocol):
-    def __call__(self, address: str = "", **options: object) -> RemoteWorld: ...
+    def __call__(
+        self, address: str = "", *, within: Command = (), **options: object
+    ) -> RemoteWorld:
+        """`within` is a command that runs the driver's."""
 
 
 @pytest.fixture(params=RUNTIMES)
@@ -28,11 +31,18 @@ def server(tmp_path: Path) -> Iterator[Server]:
 
 
 @pytest.fixture
-def open_world(runtime: str, server: Server) -> Iterator[OpenWorld]:
-    worlds = []
+def open_world(runtime: str, server: Server, tmp_path: Path) -> Iterator[OpenWorld]:
+    worlds: list[RemoteWorld] = []
 
-    def open_one(address: str = "", **options: object) -> RemoteWorld:
-        worlds.append(RemoteWorld(runtime, address or server.address, options))
+    def open_one(address: str = "", *, within: Command = (), **options: object) -> RemoteWorld:
+        address = address or server.address
+        if runtime == "luanti":
+            # The game listens on UDP, so it takes the number of a TCP port that is this test's.
+            settings = {"port": server.port, "secure.leadshot.url": f"http://{address}"}
+            driver = luanti_command(tmp_path / f"game-{len(worlds)}", settings | options)
+        else:
+            driver = command(runtime, "driver")
+        worlds.append(RemoteWorld([*within, *driver], address, options))
         return worlds[-1]
 
     yield open_one

@@ -2,32 +2,45 @@
 
 A driver's first line of input is `[address, options]`. Each later line is a list of calls, such as
 `[["forget", "runner"], ["tick", 0.5]]`, and gets one line back: `{"raised": message}` if a call
-raised, the `answers`, `errors` and `delay` if the last was a tick, and otherwise `{}`.
+raised, the `answers`, `errors` and `delay` if the last was a tick, and otherwise `{}`. In a
+message, `{"vec2": [x, y]}` stands for the language's 2D vector, and "NaN" for its NaN.
 """
 
 import contextlib
 import json
 import os
 import select
+import shutil
 import subprocess
 import sys
+import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from server import PATIENCE, patiently
 
 Json = dict[str, Any]
+Command = Sequence[str | Path]
 
-RUNTIMES = ["python", "node", "dotnet", "mono"]
+# Those whose package has a World. The Luanti mod has turrets, which its driver makes look like one.
+RUNTIMES = ["python", "node", "dotnet", "mono", "godot"]
+ALL_RUNTIMES = [*RUNTIMES, "luanti"]
 # A power of two, so that sums of ticks are exact.
 TICK = 1 / 64
 
 
-def command(runtime: str, program: str) -> list[str | Path]:
-    """How to run the "driver" or the "game" that packages/tests/run.sh has installed."""
-    home = Path(os.environ["LEADSHOT_INSTALLED"])
+def installed() -> Path:
+    """Where packages/tests/run.sh has installed the packages."""
+    return Path(os.environ["LEADSHOT_INSTALLED"])
+
+
+def command(runtime: str, program: str) -> Command:
+    """How to run the "driver" or the "game"."""
+    home = installed()
     assembly = home / "csharp/bin" / f"{program.title()}.dll"
-    commands: dict[str, list[str | Path]] = {
+    scene = ["--script", "driver.gd"] if program == "driver" else ["game.tscn", "--"]
+    commands: dict[str, Command] = {
         "python": [sys.executable, "-u", home / "python" / f"{program}.py"],
         "node": ["node", home / "typescript" / f"{program}.js"],
         "dotnet": [
@@ -38,18 +51,28 @@ def command(runtime: str, program: str) -> list[str | Path]:
             assembly,
         ],
         "mono": ["mono", assembly],
+        "godot": ["godot4", "--headless", "--no-header", "--path", home / "godot", *scene],
     }
     return commands[runtime]
 
 
+def luanti_command(folder: Path, settings: Json) -> Command:
+    """Makes a world in the folder, and returns how to run the driver there."""
+    shutil.copytree(installed() / "luanti", folder)
+    with (folder / "minetest.conf").open("a") as file:
+        file.writelines(f"{name} = {value}\n" for name, value in settings.items())
+    world = ["--world", folder / "world", "--config", folder / "minetest.conf", "--logfile", ""]
+    return ["env", f"HOME={folder}", "no_proxy=*", "luantiserver", *map(str, world)]
+
+
 class RemoteWorld:
-    def __init__(self, runtime: str, address: str, options: Json) -> None:
+    def __init__(self, driver: Command, address: str, options: Json) -> None:
         self.now = 0.0
         self.delay = 0.0
         self.errors: list[Json] = []
-        self._process = subprocess.Popen(
-            command(runtime, "driver"), stdin=subprocess.PIPE, stdout=subprocess.PIPE
-        )
+        # Seconds for which a tick has held up the game, at most.
+        self.longest_tick = 0.0
+        self._process = subprocess.Popen(driver, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self._write([address, {"timeout": PATIENCE / 2, **options}])
 
     def call(self, method: str, *arguments: object) -> Json:
@@ -60,7 +83,8 @@ class RemoteWorld:
         self._write(calls)
         output = self._process.stdout
         assert output and select.select([output], [], [], PATIENCE)[0], "the driver is blocked"
-        reply: Json = json.loads(output.readline())
+        # Godot prints a failed handshake there too.
+        reply: Json = json.loads(next(line for line in output if line.startswith(b"{")))
         if "raised" in reply:
             raise ValueError(reply["raised"])
         return reply
@@ -68,7 +92,11 @@ class RemoteWorld:
     def tick(self, step: float = TICK) -> list[Json]:
         """Advances the game's clock, ticks, and returns the answers."""
         self.now += step
+        started, worked = time.monotonic(), self._processor_time()
         reply = self.call("tick", self.now)
+        # A loaded machine adds to the first, and the driver's other threads to the second.
+        held_up = min(time.monotonic() - started, self._processor_time() - worked)
+        self.longest_tick = max(self.longest_tick, held_up)
         self.delay = reply["delay"]
         self.errors += reply["errors"]
         answers: list[Json] = reply["answers"]
@@ -87,11 +115,11 @@ class RemoteWorld:
         self.call("ask", "gun", request)
         return self.collect()[0]
 
-    def response(self, request: Json) -> Json:
+    def response(self, request: Json, patience: float = PATIENCE) -> Json:
         """Asks until there is a response, as a game does through an outage."""
         answer: Json = {}
         with contextlib.suppress(TimeoutError):
-            for _ in patiently("a response"):
+            for _ in patiently("a response", patience):
                 if "response" in (answer := self.answer(request)):
                     break
         assert "response" in answer, answer
@@ -104,6 +132,11 @@ class RemoteWorld:
     def stop(self) -> None:
         with self._process:
             self._process.kill()
+
+    def _processor_time(self) -> float:
+        fields = Path(f"/proc/{self._process.pid}/stat").read_text().rpartition(")")[2].split()
+        user, system = map(int, fields[11:13])
+        return (user + system) / os.sysconf("SC_CLK_TCK")
 
     def _write(self, message: object) -> None:
         assert self._process.stdin

@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # Builds and lints the packages in packages/, installs them outside the checkout, and runs them and the
 # examples of docs/clients.md against real servers. Its arguments go to pytest.
-# The TypeScript is linted by `npm run check`, with the rest of the workspace.
+# The TypeScript is linted by `npm run check`, with the rest of the workspace, and the Lua by evals/luanti/lint.sh.
 
 # shellcheck source=checks/lib.sh
 source "$(dirname "$0")/../../checks/lib.sh"
-need dotnet gdformat4 gdlint4 git mono mypy node npm openssl python3 ruff
+need dotnet gdformat4 gdlint4 git godot4 luantiserver mono mypy node npm openssl python3 ruff unshare
 find_binary
 packages=$root/packages
 mkdir "$scratch"/{python,typescript,csharp,godot}
@@ -22,8 +22,10 @@ install_python() {
     cd "$scratch/python"
     local pip=(venv/bin/pip --quiet --disable-pip-version-check)
     python3 -m venv venv
-    "${pip[@]}" wheel --no-deps "$packages/python"
-    "${pip[@]}" install --no-compile --requirement "$packages/tests/requirements.txt" leadshot-*.whl
+    "${pip[@]}" install --no-compile --requirement "$packages/tests/requirements.txt"
+    # It builds the wheel from the sdist, which shows that the sdist is whole.
+    venv/bin/python -m build --outdir . "$packages/python" &> build.log || fail "$(< build.log)"
+    "${pip[@]}" install --no-compile leadshot-*.whl
     game python > game.py
     cp "$packages/tests/python_driver.py" driver.py
 
@@ -72,19 +74,25 @@ install_csharp() {
     "${build[@]}" programs/Game -p:OutDir="$PWD/bin/"
 }
 
-# With no Godot 4 to run it in, the addon is only parsed and linted.
-lint_godot() {
+# The editor never opens this project, so nothing in it has been imported.
+install_godot() {
     cd "$scratch/godot"
+    cp -r "$packages/godot/addons" "$packages"/tests/godot/* .
     game gdscript > game.gd
-    gdlint4 "$packages/godot" game.gd
-    gdformat4 --check "$packages/godot" game.gd
+    gdlint4 .
+    gdformat4 --check .
+}
+
+install_luanti() {
+    cp -r "$packages/tests/luanti" "$scratch"
+    cp -r "$packages/luanti" "$scratch/luanti/world/game/mods/leadshot"
 }
 
 install_python &
 jobs=($!)
 install_typescript &
 jobs+=($!)
-(install_csharp; lint_godot) &
+(install_csharp; install_godot; install_luanti) &
 jobs+=($!)
 failures=0
 for job in "${jobs[@]}"; do

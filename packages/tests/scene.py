@@ -4,7 +4,7 @@ from typing import Any
 
 from remote import Json
 
-HIT = "OUTCOME_HIT"
+HIT, BLOCKED = "OUTCOME_HIT", "OUTCOME_BLOCKED"
 INVALID_ARGUMENT, DEADLINE_EXCEEDED, NOT_FOUND, RESOURCE_EXHAUSTED = 3, 4, 5, 8
 UNAVAILABLE, UNAUTHENTICATED = 14, 16
 
@@ -19,6 +19,12 @@ AT_RUNNER: Json = {
 
 def ball(name: str, x: float, y: float = 0) -> Json:
     return {"id": name, "sphere": {"center": {"x": x, "y": y}, "radius": 1}}
+
+
+def cube(name: str, x: int, y: int = 0, z: int = 0, reach: int = 0) -> Json:
+    """One of Luanti's nodes, and `reach` more on every side."""
+    half_extents = dict.fromkeys("xyz", reach + 0.5)
+    return {"id": name, "cuboid": {"center": {"x": x, "y": y, "z": z}, "halfExtents": half_extents}}
 
 
 def run(start: float, samples: int, track: str = "runner") -> list[list[Any]]:

@@ -14,9 +14,9 @@ from pathlib import Path
 PATIENCE = 30
 
 
-def patiently(awaited: str) -> Iterator[None]:
+def patiently(awaited: str, patience: float = PATIENCE) -> Iterator[None]:
     """Yields every few milliseconds, and fails the test once its patience has run out."""
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + patience
     while time.monotonic() < deadline:
         yield
         time.sleep(0.005)
@@ -24,8 +24,8 @@ def patiently(awaited: str) -> Iterator[None]:
 
 
 class Server:
-    def __init__(self, log: Path) -> None:
-        self.address = "127.0.0.1:0"
+    def __init__(self, log: Path, address: str = "127.0.0.1:0") -> None:
+        self.address = address
         self._log = log
         self._process: subprocess.Popen[bytes] | None = None
 
@@ -36,6 +36,10 @@ class Server:
         with self._log.open("w") as log:
             self._process = subprocess.Popen(command, stdout=log, stderr=log)
         self.address = self._logged("listening")
+
+    @property
+    def port(self) -> int:
+        return int(self.address.rpartition(":")[2])
 
     def stop(self) -> None:
         if self._process:

@@ -11,7 +11,7 @@ from server import Server, patiently
 
 
 def test_obstacles_are_put_moved_and_removed(world: RemoteWorld) -> None:
-    door = 'Tür "7"\\\n\x01🚪'
+    door = 'Tür "7"\\\n\x01\v\\v🚪'
     world.call_all([["putObstacle", ball(door, 10)], ["putObstacle", ball("wall", 20)]])
     assert world.response(AT_POST)["blockedBy"] == door
     world.call("putObstacle", ball(door, 10, y=5))
@@ -111,6 +111,7 @@ def test_an_idle_world_lasts_until_it_is_closed(server: Server, world: RemoteWor
     assert server.metric("leadshot_open_worlds") == 1
     world.call("close")
     for _ in patiently("the world to close"):
+        world.call("idle")
         if server.metric("leadshot_open_worlds") == 0:
             break
     with pytest.raises(ValueError, match=r"closed|disposed"):

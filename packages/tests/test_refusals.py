@@ -21,6 +21,20 @@ def test_a_refused_request_fails_alone(world: RemoteWorld) -> None:
     assert world.errors == []
 
 
+def test_a_nan_in_a_vector_is_named_and_never_read_as_zero(world: RemoteWorld) -> None:
+    spoilt = {"x": 40, "y": "NaN"}
+    error = world.answer({**AT_POST, "target": {"position": spoilt}})["error"]
+    assert error["field"].startswith("target.position")
+    assert "finite" in error["message"]
+    world.call("observe", {"track": "runner", "time": 0, "position": spoilt})
+    world.call("putObstacle", {"id": "wall", "sphere": {"center": spoilt, "radius": 1}})
+    assert "error" in world.answer(AT_POST)
+    assert {error["field"].removesuffix(".y") for error in world.errors} == {
+        "observations[0].position",
+        "put_obstacles[0].sphere.center",
+    }
+
+
 def test_a_refused_obstacle_stops_shots_until_it_is_removed(world: RemoteWorld) -> None:
     world.call("putObstacle", {"id": "wall", "sphere": {"radius": -1}})
     assert world.answer(AT_POST)["error"]["code"] == INVALID_ARGUMENT
@@ -83,7 +97,7 @@ def test_an_observation_needs_a_track_and_a_finite_time(world: RemoteWorld) -> N
     assert world.errors == []
 
 
-@pytest.mark.parametrize("runtime", ["dotnet", "mono"])
+@pytest.mark.parametrize("runtime", ["dotnet", "mono", "godot"])
 def test_a_misspelt_request_fails_only_its_call(world: RemoteWorld) -> None:
     world.response(AT_POST)
     world.call("putObstacle", ball("wall", 20))

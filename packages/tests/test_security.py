@@ -6,13 +6,14 @@ from pathlib import Path
 import pytest
 
 from conftest import OpenWorld
+from network import Name
 from scene import AT_POST, DEADLINE_EXCEEDED, HIT, UNAUTHENTICATED, UNAVAILABLE
 from server import Server, patiently
 
 TOKEN = "a-token-for-these-tests"
 NAMES = {
     # Over 127 bytes, so that the list's length takes DER's long form.
-    "localhost": "DNS:padding.example," * 10 + "DNS:localhost,IP:127.0.0.1",
+    "localhost": "DNS:padding.example," * 10 + "DNS:aim,DNS:localhost,IP:127.0.0.1",
     "elsewhere": "DNS:elsewhere,DNS:*.localhost,DNS:localhost.example,IP:127.0.0.2",
 }
 
@@ -54,6 +55,19 @@ def test_only_the_right_token_gets_in(server: Server, keys: Path, open_world: Op
     assert answer.get("response", {}).get("outcome") == HIT, answer
     answer = open_world(server.address, caCert=bundle, token="wrong").answer(AT_POST)
     assert answer["error"]["code"] == UNAUTHENTICATED
+
+
+def test_a_short_name_is_the_one_that_the_certificate_must_have(
+    server: Server, keys: Path, open_world: OpenWorld, tmp_path: Path
+) -> None:
+    serve(server, keys)
+    authority = (keys / "ca.pem").read_text()
+    for host, expected in [("aim", "response"), ("gun", "error")]:
+        name = Name(tmp_path, host)
+        name.point_at("127.0.0.1")
+        address = f"{host}:{server.port}"
+        world = open_world(address, within=name.within, caCert=authority, token=TOKEN)
+        assert expected in world.answer(AT_POST)
 
 
 @pytest.mark.parametrize(

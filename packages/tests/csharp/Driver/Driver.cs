@@ -41,10 +41,10 @@ Json Call(IReadOnlyList<Json> command)
     {
         case "putObstacle": world.PutObstacle(command[1]); break;
         case "removeObstacle": world.RemoveObstacle(command[1].Text); break;
-        case "observe": world.Observe(command[1]); break;
+        case "observe": world.Observe(WithVec2(command[1])); break;
         case "forget": world.Forget(command[1].Text); break;
         case "reportFired": world.ReportFired(command[1]); break;
-        case "ask": world.Ask(command[1].Text, command[2]); break;
+        case "ask": world.Ask(command[1].Text, WithVec2(command[2])); break;
         case "close": world.Dispose(); break;
         case "parse": return new Json { ["parsed"] = Json.Parse(command[1].Text) };
         case "tick":
@@ -56,6 +56,16 @@ Json Call(IReadOnlyList<Json> command)
             };
     }
     return new Json();
+}
+
+static Json WithVec2(Json message)
+{
+    if (message["vec2"].Exists) return Json.Vec2(message["vec2"].Items[0].Number, message["vec2"].Items[1].Number);
+    foreach (string name in "shooter target projectile position gravity aim".Split(' ').Where(name => message[name].Exists))
+    {
+        message[name] = WithVec2(message[name]);
+    }
+    return message;
 }
 
 static Json DescribeAnswer(Answer answer)

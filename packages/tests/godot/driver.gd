@@ -1,0 +1,81 @@
+extends SceneTree
+## Drives the Godot addon's world for the tests, a line a frame. remote.py describes the exchange.
+
+const World := preload("addons/leadshot/world.gd")
+const Wire := preload("addons/leadshot/wire.gd")
+const OldClient := preload("old_client.gd")
+const MAX_LINE_BYTES := 8 << 20
+
+var _world: World
+var _log := ErrorLog.new()
+
+
+func _initialize() -> void:
+	OS.add_logger(_log)
+	var arguments: Array = JSON.parse_string(OS.read_string_from_stdin(MAX_LINE_BYTES))
+	var options := {}
+	for name in arguments[1]:
+		options[name.to_snake_case()] = arguments[1][name]
+	if options.has("ca_cert"):
+		var authorities := X509Certificate.new()
+		authorities.load_from_string(options["ca_cert"])
+		options["ca_cert"] = authorities
+	_world = World.new(arguments[0], options)
+
+
+func _process(_delta: float) -> bool:
+	var line := OS.read_string_from_stdin(MAX_LINE_BYTES)
+	if line.is_empty():
+		return true
+	var reply := {}
+	for command in JSON.parse_string(line):
+		reply = _call(command[0], command.slice(1).map(_to_native))
+	if not _log.messages.is_empty():
+		reply = {"raised": "\n".join(_log.messages)}
+		_log.messages.clear()
+	print(Wire.text(reply))
+	return false
+
+
+func _call(method: String, arguments: Array) -> Dictionary:
+	match method:
+		"tick":
+			var answers := _world.tick(arguments[0])
+			return {"answers": answers, "errors": _world.errors, "delay": _world.delay}
+		"writeOneRecordAPoll":
+			var connection: Object = _world.get("_caller").get("_connection")
+			connection.set("_http", OldClient.new(connection.get("_http")))
+		"idle":
+			pass
+		_:
+			_world.callv(method.to_snake_case(), arguments)
+	return {}
+
+
+func _to_native(value: Variant) -> Variant:
+	if value is Dictionary:
+		if value.has("vec2"):
+			return Vector2(value["vec2"][0], value["vec2"][1])
+		for name in value:
+			value[name] = _to_native(value[name])
+	return NAN if value is String and value == "NaN" else value
+
+
+## Collects the addon's own errors and any in a script, and not the engine's about the network.
+class ErrorLog:
+	extends Logger
+
+	var messages := PackedStringArray()
+
+	func _log_error(
+		_function: String,
+		_file: String,
+		_line: int,
+		code: String,
+		rationale: String,
+		_editor_notify: bool,
+		error_type: int,
+		_backtraces: Array[ScriptBacktrace]
+	) -> void:
+		if error_type == ERROR_TYPE_SCRIPT or code.begins_with("leadshot"):
+			messages.append(code + rationale)

@@ -2,12 +2,16 @@
 
 from pathlib import Path
 
+import grpc
 import pytest
+from google.protobuf.json_format import ParseDict
 
 from conftest import OpenWorld
+from leadshot.v1 import aim_pb2 as pb
+from leadshot.v1.aim_pb2_grpc import AimServiceStub
 from remote import TICK, RemoteWorld
 from scene import AT_POST, AT_RUNNER, HIT, NOT_FOUND, PROJECTILE, RUNNER_SPEED, ball, lead, run
-from server import Server, patiently
+from server import PATIENCE, Server, patiently
 
 
 def test_obstacles_are_put_moved_and_removed(world: RemoteWorld) -> None:
@@ -109,10 +113,28 @@ def test_an_idle_world_lasts_until_it_is_closed(server: Server, world: RemoteWor
         if server.metric('leadshot_calls_total{method="TickWorld"') >= 3:
             break
     assert server.metric("leadshot_open_worlds") == 1
-    world.call("close")
+    world.call_all([["close"], ["close"]])
     for _ in patiently("the world to close"):
         world.call("idle")
         if server.metric("leadshot_open_worlds") == 0:
             break
     with pytest.raises(ValueError, match=r"closed|disposed"):
         world.tick()
+    calls = 'leadshot_calls_total{method="TickWorld"'
+    assert server.metric(calls) == server.metric(calls + ',code="OK"')
+
+
+@pytest.mark.parametrize("reopens", [True, False])
+def test_a_closing_call_can_be_repeated(server: Server, reopens: bool) -> None:
+    """As a proxy may repeat it. The packages close with `open`, and a game's own client may not."""
+    server.start()
+    name = "a-world-for-this-test"
+    closing = pb.TickWorldRequest(world=name, open=reopens, sequence=int(not reopens), close=True)
+    ParseDict(AT_POST, closing.tick.requests.add())
+    with grpc.insecure_channel(server.address) as channel:
+        stub = AimServiceStub(channel)
+        stub.TickWorld(pb.TickWorldRequest(world=name, open=True), PATIENCE)
+        for _ in range(2):
+            [result] = stub.TickWorld(closing, PATIENCE).tick.results
+            assert result.response.outcome == pb.OUTCOME_HIT
+    assert server.metric("leadshot_open_worlds") == 0

@@ -25,7 +25,7 @@ RECOVERY = 8
 # Seconds for which Luanti's libcurl keeps a host's address. A mod cannot shorten it.
 LUANTI_DNS_CACHE = 60
 # Seconds, on a loaded machine.
-LONGEST_TICK = 0.1
+LONGEST_TICK = 0.07
 
 
 @pytest.fixture

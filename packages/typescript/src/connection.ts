@@ -12,7 +12,7 @@ export type Reply = { tick: InterceptStreamResponse } | { error: RequestError; i
  * to connect, however short the calls' timeout.
  */
 const MAX_SILENCE = 1;
-const UNANSWERED = [status.DEADLINE_EXCEEDED, status.UNAVAILABLE];
+const UNANSWERED: number[] = [status.DEADLINE_EXCEEDED, status.UNAVAILABLE];
 
 const OPTIONS = {
   // Otherwise a new channel would share the old one's connection.

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Restarts each of two replicas in turn, under ghz and behind deploy/haproxy.cfg, all on loopback.
+# The replicas have the image's settings and no others, apart from their addresses.
 # Fails unless every call succeeds, and the old and new processes between them served each just once.
 # Then checks that JSON and streams get through too.
 #
@@ -12,6 +13,12 @@ need curl ghz grpcurl haproxy jq timeout
 calls=12000 rate=500
 total=0
 use_replicas "$@"
+
+unset "${!LEADSHOT_@}"
+# The flags that start_replica gives override the two addresses.
+mapfile -t image_settings < <(sed -n '/^FROM scratch/,$p' "$root/Dockerfile" | grep -oE 'LEADSHOT_[A-Z_]+=[^ ]*')
+[[ ${image_settings[*]} == *LEADSHOT_ADMIN_LISTEN=* ]] || fail "the image has no admin port, and these replicas would"
+export "${image_settings[@]?}"
 
 # await_traffic REPLICA
 await_traffic() {
@@ -42,6 +49,7 @@ await_traffic a
 await_traffic b
 restart a
 restart b
+kill -0 "$load" 2> /dev/null || fail "the calls ended before the restarts did"
 wait "$load" || fail "ghz failed, or took over 60 seconds"
 
 for replica in a b; do

@@ -39,7 +39,7 @@ function suggest(request, { field, value, response, raisesCap }) {
 }
 
 /** @param {Analysis} analysis */
-function explainRuledOut({ request, response, otherShots }) {
+function explainRuledOut({ request, response, otherShots, whatIf }) {
   // With a handicap, the ideal shot may be safe and every spoiled one not.
   if (response.outcome === UNSAFE && request.handicap) {
     const harm = response.blockedBy ? `the friend “${response.blockedBy}”` : "a friend, or end within min_range";
@@ -50,7 +50,8 @@ function explainRuledOut({ request, response, otherShots }) {
     .slice(0, 1)
     .map((other) => `The ${other.name} ${other.outcome === HIT ? "would hit" : objection(request, other)}.`);
   const ideal = { ...response, shot: response.idealShot ?? response.shot };
-  return [`The shot ${objection(request, ideal)}.`, ...others].join(" ");
+  const turn = whatIf.tighterTurn?.outcome === HIT ? [explainSlowTurn(request)] : [];
+  return [...turn, `The shot ${objection(request, ideal)}.`, ...others].join(" ");
 }
 
 /**
@@ -112,9 +113,7 @@ function explainNoShot(analysis) {
     return `The search used up limits.max_iterations, which is ${allowed}. A hit may still exist.${closest}`;
   }
   // Given time, a slow turn may come round in the end, but the turn is the cause.
-  if (found(whatIf.tighterTurn)) {
-    return `The projectile cannot come round at its turn_rate of ${formatDegrees(scalar(request.projectile.homing?.turnRate))} a second.${closest}`;
-  }
+  if (found(whatIf.tighterTurn)) return `${explainSlowTurn(request)}${closest}`;
   const [later, instant] = [found(whatIf.moreTime), found(whatIf.instantTurret)];
   if (later) {
     const [wait, flight] = [scalar(later.launchTime) - scalar(request.shooter?.delay), scalar(later.flightTime)];
@@ -129,21 +128,30 @@ function explainNoShot(analysis) {
 
 /** @param {Analysis} analysis */
 function explainOutOfReach({ request: { projectile }, whatIf, remedy, forecast }) {
+  if (remedy?.field === "elevation") {
+    const fault = remedy.value > remedy.given ? "low: at any speed, the shot passes under the target" : "high";
+    return `The elevation of ${formatDegrees(remedy.given)} is too ${fault}.`;
+  }
+  if (remedy?.field === "apex_height") return `The apex_height of ${formatNumber(remedy.given)} is too low: the target is above the top of the arc.`;
+  const [given, cap] = [topSpeedOf(projectile), scalar(projectile.maxSpeed) || Infinity];
+  const speed = Math.min(given, cap);
+  const limit = `${cap < given ? "max_speed" : projectile.speedRange ? "speed_range.max" : "speed"} of ${formatNumber(speed)}`;
+  const [isInRange, pace] = [found(whatIf.stillTarget), forecast ? finalSpeed(forecast) : 0];
+  if (isInRange && speed > 0 && pace >= speed * (1 - ROUNDING) && !scalar(projectile.thrust)) {
+    return `The target outruns the shot: it moves at ${formatNumber(pace)}, against a ${limit}.`;
+  }
   if (!remedy) return "No such shot reaches the target.";
-  const { field, given, value } = remedy;
-  if (field === "elevation") return `The elevation of ${formatDegrees(given)} is too ${value > given ? "low: at any speed, the shot passes under the target" : "high"}.`;
-  if (field === "apex_height") return `The apex_height of ${formatNumber(given)} is too low: the target is above the top of the arc.`;
-  const speed = Math.min(topSpeedOf(projectile), scalar(projectile.maxSpeed) || Infinity);
-  const limit = `${speed < given ? "max_speed" : field} of ${formatNumber(speed)}`;
-  if (!found(whatIf.stillTarget)) return `The ${limit} is too low: the shot falls short.`;
-  const pace = forecast ? finalSpeed(forecast) : 0;
-  return pace >= speed * (1 - ROUNDING) && !scalar(projectile.thrust)
-    ? `The target outruns the shot: it moves at ${formatNumber(pace)}, against a ${limit}.`
-    : `The target is in range now, but gets away before a shot with a ${limit} can arrive.`;
+  return isInRange
+    ? `The target is in range now, but gets away before a shot with a ${limit} can arrive.`
+    : `The ${limit} is too low: the shot falls short.`;
 }
 
 /** @param {Path} path */
 const finalSpeed = ({ start, end, points }) => (distance(points.at(-2) ?? ZERO, points.at(-1) ?? ZERO) * (points.length - 1)) / (end - start);
+
+/** @param {InterceptRequest} request */
+const explainSlowTurn = ({ projectile }) =>
+  `The projectile cannot come round at its turn_rate of ${formatDegrees(scalar(projectile.homing?.turnRate))} a second.`;
 
 /** @type {(turret: Turret, instant: Shot) => string} */
 function explainSlowTurret(turret, instant) {

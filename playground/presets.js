@@ -179,6 +179,7 @@ export const PRESETS = [
       shooter: { position: { x: 120, y: 570 } },
       target: { position: { x: 820, y: 364 }, velocity: { x: -70 }, radius: 16 },
       projectile: { speed: 1000, gravity: { y: 980 }, radius: 4 },
+      planeNormal: { z: 1 },
       surroundings: {
         obstacles: [
           { id: "floor", halfSpace: { point: { y: 600 }, normal: { y: -1 } } },

@@ -2,7 +2,7 @@
 
 /** @import { InterceptRequest, InterceptResponse } from "./messages.js" */
 import { targetPosition } from "./bodies.js";
-import { HIT, UNREACHABLE, isBomb, maxTimeOf, scalar } from "./messages.js";
+import { EXPIRED, HIT, UNREACHABLE, isBomb, maxTimeOf, scalar } from "./messages.js";
 import { toMessage } from "./vec.js";
 
 /** @typedef {"moreTime" | "stillTarget" | "instantTurret" | "tighterTurn" | "noWait" | "noBounce"} Variant */
@@ -30,15 +30,15 @@ export function variantsOf(request, { outcome, shot, idealShot = shot }) {
     if (scalar(turret?.yawRate) || scalar(turret?.pitchRate)) {
       variants.push(["instantTurret", { ...request, shooter: { ...shooter, turret: { ...turret, yawRate: 0, pitchRate: 0 } } }]);
     }
-    if (homing) {
-      const turnRate = LIFT * scalar(homing.turnRate);
-      variants.push(["tighterTurn", { ...request, projectile: { ...projectile, homing: { ...homing, turnRate } } }]);
-    }
   } else if (outcome === HIT) {
     if (scalar(shooter?.maxWait) && !isBomb(projectile)) variants.push(["noWait", { ...request, shooter: { ...shooter, maxWait: undefined } }]);
     if (projectile.bounce && idealShot.contacts && !request.aim) {
       variants.push(["noBounce", { ...request, projectile: { ...projectile, bounce: undefined, fuse: undefined } }]);
     }
+  }
+  if (homing && (outcome === UNREACHABLE || outcome === EXPIRED)) {
+    const turnRate = LIFT * scalar(homing.turnRate);
+    variants.push(["tighterTurn", { ...request, projectile: { ...projectile, homing: { ...homing, turnRate } } }]);
   }
   return variants;
 }

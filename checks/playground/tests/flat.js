@@ -44,7 +44,23 @@ scenario("no edit of a 2D scene adds a z", async (user) => {
   }
   const request = await user.request();
   assert.ok(request.shooter.position.x > 120 && request.shooter.position.y < 570);
-  assert.doesNotMatch(JSON.stringify(request, (key, value) => (key === "halfExtents" ? undefined : value)), /"z"/);
+  assert.doesNotMatch(JSON.stringify(request, (key, value) => (key === "halfExtents" || key === "planeNormal" ? undefined : value)), /"z"/);
   await user.select("Motion", "Walker");
   assertNear((await user.figure("Impact point"))[2], 0, 0);
+});
+
+scenario("a plane_normal along z gives one view at any depth, in which a new wall blocks a hitbox", async (user, page) => {
+  const target = { position: { x: 100, z: 7.3 }, hitboxes: [{ sphere: { radius: 3 } }] };
+  await user.paste({ shooter: { position: { z: 7.3 } }, target, projectile: { speed: 50 }, planeNormal: { z: -2 } });
+  assert.ok(await page.isHidden("#top"));
+  await user.click("Add a wall");
+  assert.deepEqual([await user.outcome(), (await user.request()).surroundings.obstacles[0].cuboid.center.z], ["Blocked", 7.3]);
+});
+
+scenario("a drag stays in the plane of a game that is seen from above", async (user) => {
+  await user.paste({ target: { position: { x: 100 }, velocity: { z: 30 } }, projectile: { speed: 50 }, planeNormal: { y: 1 } });
+  await user.drag("side", "target", -60, -40);
+  const { position } = (await user.request()).target;
+  assert.ok(position.x < 100);
+  assert.deepEqual([position.y, await user.outcome()], [undefined, "Hit"]);
 });

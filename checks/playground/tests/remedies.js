@@ -59,3 +59,24 @@ scenario("an expired shot ends at a cross, where its lifetime does", async (user
   assertSamePixel(await user.circle("#top .projectile"), end);
   assert.deepEqual([await user.text("#top .label.verdict"), await user.strokeColour("#top .expiry"), await user.count(".struck")], ["expired · 2.5 s", RED, 0]);
 });
+
+scenario("a short fuse is explained, and the one that is suggested hits", async (user) => {
+  const fused = (/** @type {number} */ fuse) => ({ ...CROSSING, projectile: { speed: 50, fuse, splash: { radius: 1 } } });
+  await user.paste(fused(1));
+  const reason = await user.reason();
+  assert.deepEqual(await user.figure("Expiry point"), [40, 0, 30]);
+  await user.paste(fused(Number(/fuse is 1 s\. With fuse at ([\d.]+) s, it would hit\.$/.exec(reason)?.[1] ?? assert.fail(reason))));
+  assert.equal(await user.outcome(), "Hit");
+});
+
+scenario("a speed past the engine's own cap is never suggested, and is refused until the cap is set", async (user) => {
+  const stepping = { engine: "PHYSICS_ENGINE_BOX2D_V2", tick: 1 / 60 };
+  await user.paste({ target: { position: { x: 100 }, velocity: { x: 130 } }, projectile: { speed: 50, linearDrag: 0, stepping } });
+  assert.match(await user.reason(), /^The target outruns the shot/);
+  assert.doesNotMatch(await user.reason(), /would hit/);
+  await user.type("Muzzle speed", "180");
+  assert.equal(await user.outcome(), "Refused");
+  assert.match(await user.reason(), /max_speed/);
+  await user.type("Speed cap", "1000");
+  assert.equal(await user.outcome(), "Hit");
+});

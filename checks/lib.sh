@@ -119,7 +119,7 @@ use_replicas() {
     replica_flags=("$@")
     declare -gA replica_pid replica_address replica_admin
     # As variables, so that a flag can override them.
-    export LEADSHOT_WORKERS=1 LEADSHOT_SHUTDOWN_DELAY=3
+    export LEADSHOT_WORKERS=1
     trap stop_jobs EXIT
     find_binary
 }

@@ -14,3 +14,7 @@ pub fn positive(text: &str) -> Result<f64, String> {
 pub fn in_file<E: Display>(path: &Path, flag: &str) -> impl Fn(E) -> String {
     move |error| format!("{} ({flag}): {error}", path.display())
 }
+
+pub fn non_negative(text: &str) -> Result<f64, String> {
+    if text.parse() == Ok(0.0) { Ok(0.0) } else { positive(text) }
+}

@@ -27,6 +27,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         .boxed(".leadshot.v1.Target.motion.walker")
         .boxed(".leadshot.v1.Target.motion.history")
         .boxed(".leadshot.v1.InterceptRequest.aim")
+        .boxed(".leadshot.v1.InterceptRequest.plane_normal")
         .boxed(".leadshot.v1.InterceptRequest.surroundings")
         .boxed(".leadshot.v1.InterceptResponse.ideal_shot")
         .compile_fds(descriptors)?)

@@ -1,7 +1,7 @@
 //! `leadshot calibrate`.
 
 use leadshot_engine::proto::ProjectileSpec;
-use leadshot_fit::calibration::{Known, Log, MAX_DURATION, MIN_SAMPLES, Verdict, calibrate};
+use leadshot_fit::calibration::{Known, Log, MAX_DURATION, MIN_SAMPLES, Rule, Verdict, calibrate};
 use leadshot_fit::tracks::Splitting;
 use prost::Message;
 
@@ -20,6 +20,14 @@ pub struct Calibrate {
     #[arg(long, value_name = "SECONDS", value_parser = flags::positive)]
     tick: Option<f64>,
 
+    /// The engine or the loop's order, if you know it, such as JOLT or GRAVITY_DRAG_MOVE [default: fitted]
+    #[arg(long, value_name = "NAME", value_parser = rule)]
+    rule: Option<&'static str>,
+
+    /// How long after its launch each flight's first row was logged [default: 0, unless the flights show more]
+    #[arg(long, value_name = "SECONDS", value_parser = flags::non_negative)]
+    start: Option<f64>,
+
     /// The worst miss that counts as a fit [default: what the samples' noise explains]
     #[arg(long, value_name = "DISTANCE", value_parser = flags::positive)]
     tolerance: Option<f64>,
@@ -28,9 +36,16 @@ pub struct Calibrate {
     files: TrackFiles,
 }
 
+fn rule(text: &str) -> Result<&'static str, String> {
+    let names = Rule::names();
+    let known = names.iter().find(|name| name.eq_ignore_ascii_case(text));
+    known.copied().ok_or_else(|| format!("expected one of {}", names.join(", ")))
+}
+
 impl Calibrate {
     pub fn run(self) -> Result<(), Failure> {
-        let known = Known { speed: self.speed, tick: self.tick, tolerance: self.tolerance };
+        let known =
+            Known { speed: self.speed, tick: self.tick, tolerance: self.tolerance, start: self.start, rule: self.rule };
         let calibration = calibrate(&self.read()?, known)
             .ok_or_else(|| self.files.complaint("the speeds are beyond what a request can hold"))?;
         match &calibration.verdict {
@@ -38,6 +53,7 @@ impl Calibrate {
                 note(&report::fit(&calibration, spec, rivals));
                 print_json::<ProjectileSpec>(&spec.encode_to_vec())
             }
+            Verdict::Undecided(doubt) => Err(report::undecided(doubt)),
             Verdict::UnequalSpeeds(..) | Verdict::NoFit => Err(report::no_fit(&calibration, &self.files)),
         }
     }

@@ -58,7 +58,7 @@ impl Serve {
 
     async fn serve(self) -> Result<(), Failure> {
         let settings = &self.settings;
-        if !settings.shutdown_delay.is_zero() && settings.shutdown_delay >= settings.grace_period {
+        if settings.shutdown_delay.is_some_and(|delay| !delay.is_zero() && delay >= settings.grace_period) {
             return Err("--shutdown-delay must be shorter than --grace-period, which includes it".to_owned());
         }
         let telemetry = self.telemetry.install()?;

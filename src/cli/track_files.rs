@@ -45,8 +45,8 @@ impl TrackFiles {
         let (tracks, gaps) = tracks::read(&self.files, &columns, splitting)?;
         let notice = match gaps {
             0 => None,
-            1 => Some("1 gap: a row that has no position was left out.".to_owned()),
-            _ => Some(format!("{gaps} gaps: rows that have no position were left out.")),
+            1 => Some("1 gap: a row that has no time or no position was left out.".to_owned()),
+            _ => Some(format!("{gaps} gaps: rows that have no time or no position were left out.")),
         };
         Ok((tracks, notice))
     }

@@ -31,6 +31,7 @@ mod work;
 mod world_registry;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use tokio::net::TcpListener;
 use tokio::runtime::{Builder, Runtime};
@@ -54,6 +55,8 @@ pub fn runtime(settings: &Settings) -> std::io::Result<Runtime> {
         .build()
 }
 
+const PROBED_DELAY: Duration = Duration::from_secs(5);
+
 /// Serves until `stop` resolves, then finishes what it has accepted, within the grace period.
 pub async fn serve(
     server: Arc<Server>,
@@ -64,6 +67,9 @@ pub async fn serve(
     report(&server, ServingStatus::Serving).await;
     let draining = CancellationToken::new();
     let serving = tokio::spawn(listener::serve(listener, Arc::clone(&server), draining.clone()));
+    // An admin port means that something probes this replica, and needs time to see that it is leaving.
+    let usual_delay =
+        if admin.is_some() { PROBED_DELAY.min(server.settings.grace_period / 2) } else { Duration::ZERO };
     if let Some(admin) = admin {
         tokio::spawn(admin::serve(admin, Arc::clone(&server)));
     }
@@ -73,7 +79,7 @@ pub async fn serve(
     server.stopping.cancel();
     report(&server, ServingStatus::NotServing).await;
     let drain = async {
-        tokio::time::sleep(server.settings.shutdown_delay).await;
+        tokio::time::sleep(server.settings.shutdown_delay.unwrap_or(usual_delay)).await;
         draining.cancel();
         let _ = serving.await;
         if let Some(recorder) = server.recorder.clone() {

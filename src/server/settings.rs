@@ -77,9 +77,10 @@ pub struct Settings {
     #[arg(long, env = "LEADSHOT_MAX_CONNECTION_AGE", value_name = "SECONDS", value_parser = positive_seconds, help_heading = "Connections and shutdown")]
     pub max_connection_age: Option<Duration>,
 
-    /// After SIGTERM, go on serving for this long while reporting NOT_SERVING. Part of the grace period
-    #[arg(long, env = "LEADSHOT_SHUTDOWN_DELAY", value_name = "SECONDS", default_value = "0", value_parser = seconds, help_heading = "Connections and shutdown")]
-    pub shutdown_delay: Duration,
+    /// After SIGTERM, go on serving for this long while reporting NOT_SERVING. Part of the grace period [default:
+    /// with --admin-listen 5, or half the grace period if that is less; without, 0]
+    #[arg(long, env = "LEADSHOT_SHUTDOWN_DELAY", value_name = "SECONDS", value_parser = seconds, help_heading = "Connections and shutdown")]
+    pub shutdown_delay: Option<Duration>,
 
     /// The longest time from SIGTERM to exit
     #[arg(long, env = "LEADSHOT_GRACE_PERIOD", value_name = "SECONDS", default_value = "10", value_parser = seconds, help_heading = "Connections and shutdown")]

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use leadshot_engine::Error;
-use leadshot_engine::host::NamedWorlds;
+use leadshot_engine::host::{Begun, NamedWorlds};
 use tokio::time::Instant;
 
 use super::memory::Reservation;
@@ -62,8 +62,17 @@ impl WorldRegistry {
         };
         let full = || server.metrics.shed(ShedLimit::Worlds);
         let has_ended = |entry: &_| self.has_expired(entry);
-        let (call, tick) =
-            self.worlds.begin(credentials.identity(), &request, &server.ceilings, open, full, has_ended)?;
+        let (call, tick) = match self.worlds.begin(
+            credentials.identity(),
+            &request,
+            &server.ceilings,
+            open,
+            full,
+            has_ended,
+        )? {
+            Begun::Tick(call, tick) => (call, *tick),
+            Begun::Answered(response) => return Ok([output, response].concat()),
+        };
         *call.world.last_use() = LastUse { time: Instant::now(), credentials };
         let answer = call.world.world.answer(server, tick, false).await?;
         call.world.last_use().time = Instant::now();

@@ -40,7 +40,7 @@ fn is_true(planted: &Planted, response: &InterceptResponse) -> Result<bool, Stri
 fn is_slower_and_ruled_out(planted: &Planted) -> bool {
     let request = &planted.request;
     request.projectile.as_ref().unwrap().launch == Some(Launch::MinSpeed(true)) && {
-        let response = Engine::new().call(request.clone()).unwrap();
+        let response = Engine::new().call(request.clone()).unwrap_or_default();
         [Outcome::Blocked, Outcome::OutOfTraverse].contains(&response.outcome())
             && simulator::muzzle_speed(request, response.attempt()) < planted.speed
     }

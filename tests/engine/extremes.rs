@@ -70,6 +70,7 @@ fn arm(request: &mut InterceptRequest, random: &mut Random) {
             json!({"position": {"x": 9, "y": 2}, "velocity": {"x": -3, "y": 4}, "radius": 0.5, "flight": flying}),
         );
     }
+    request.plane_normal = random.chance(0.1).then(|| message(json!({"z": 1})));
     if random.chance(0.2) {
         (request.aim, request.arc) = (support::wire(random.direction()), 0);
         request.target.take_if(|_| random.chance(0.4));

@@ -114,20 +114,22 @@ impl Ticker for World<'_> {
 
 /// Solves every case, prints a summary, and fails with the first few that `check` rejects.
 pub fn check_all(cases: &[Planted], check: impl Fn(&Planted, &InterceptResponse) -> Result<f64, String>) {
-    let requests: Vec<_> = cases.iter().map(|case| case.request.clone()).collect();
-    let responses = Engine::new().solve_all(&requests);
-    let (mut failures, mut worst) = (Vec::new(), 0.0_f64);
-    for (seed, (case, response)) in cases.iter().zip(&responses).enumerate() {
-        match check(case, response) {
+    let (engine, mut failures, mut worst) = (Engine::new(), Vec::new(), 0.0_f64);
+    let (mut iterations, mut cut_short) = (Vec::new(), 0);
+    for (seed, case) in cases.iter().enumerate() {
+        let answer = engine.call(case.request.clone()).map_err(|error| format!("it is refused: {error}"));
+        let response = answer.clone().unwrap_or_default();
+        match answer.and_then(|response| check(case, &response)) {
             Ok(miss) => worst = worst.max(miss),
-            Err(fault) => failures.push(format!("case {seed}: {fault}\n{}", case.describe(response))),
+            Err(fault) => failures.push(format!("case {seed}: {fault}\n{}", case.describe(&response))),
         }
+        iterations.push(response.iterations);
+        cut_short += usize::from(response.outcome() == Outcome::IterationLimit);
     }
-    let mut iterations: Vec<_> = responses.iter().map(|response| response.iterations).collect();
     iterations.sort_unstable();
     let (count, median, most) = (cases.len(), iterations[cases.len() / 2], iterations[cases.len() - 1]);
     println!(
-        "{count} cases, {} wrong; worst miss {worst:.1e}; iterations: median {median}, most {most}",
+        "{count} cases, {} wrong; worst miss {worst:.1e}; iterations: median {median}, most {most}, too few for {cut_short}",
         failures.len()
     );
     keep_for_study("wrong", &failures);
@@ -145,12 +147,12 @@ pub fn check_share(
     check_all(cases, |planted, response| {
         if response.outcome() != Outcome::Hit || !check(planted, response)? {
             overlooked.borrow_mut().push(planted.describe(response));
+            keep_for_study("overlooked", &overlooked.borrow());
         }
         Ok(0.0)
     });
     let overlooked = overlooked.into_inner();
     println!("{} overlooked", overlooked.len());
-    keep_for_study("overlooked", &overlooked);
     let allowed = ((1.0 - share) * cases.len() as f64).round() as usize;
     assert!(overlooked.len() <= allowed, "{}", overlooked[..overlooked.len().min(6)].join("\n\n"));
 }

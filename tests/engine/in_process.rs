@@ -74,7 +74,10 @@ fn named_worlds_are_bounded_and_closing_one_makes_room() {
     assert_eq!(call("a", json!({"open": true})), Ok(()));
     assert_eq!(call("b", json!({"open": true})), Err(Reason::Overloaded));
     assert_eq!(call("a", json!({"sequence": 2})), Err(Reason::LostTick));
-    assert_eq!(call("a", json!({"sequence": 1, "close": true})), Ok(()));
+    for _retry in 0..2 {
+        assert_eq!(call("a", json!({"sequence": 1, "close": true})), Ok(()));
+    }
+    assert_eq!(call("a", json!({"sequence": 2, "close": true})), Err(Reason::UnknownWorld));
     assert_eq!(call("a", json!({"sequence": 2})), Err(Reason::UnknownWorld));
     assert_eq!(call("b", json!({"open": true})), Ok(()));
 }

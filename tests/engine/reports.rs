@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use support::proto::{AssignTargetsRequest, InterceptResponse, SelectTargetRequest};
 use support::{assert_at, assert_near, merged, message, to_json, vector};
 
-use crate::harness::Engine;
+use crate::harness::{Engine, INVALID_ARGUMENT};
 
 fn cases(part: &str) -> Vec<Value> {
     let cases = include_str!("../data/reports.jsonl").lines().map(|line| serde_json::from_str(line).unwrap());
@@ -19,6 +19,7 @@ fn check(response: &InterceptResponse, expected: &Value) {
     for (key, value) in expected.as_object().unwrap() {
         let actual = match key.as_str() {
             "outcome" | "blocked_by" => &answer[key],
+            "launch_z" => &answer["shot"]["launch_velocity"]["z"],
             "burst_height" => &answer["shot"]["burst_point"]["y"],
             _ => &answer["shot"][key],
         };
@@ -86,6 +87,24 @@ fn faults_bodies_and_guns() {
             assert_eq!(selection.unwrap().candidate, case["expect"]["candidate"]);
         } else {
             check(&engine.solve(case["request"].clone()), &case["expect"]);
+        }
+    }
+}
+
+#[test]
+fn defaults() {
+    let engine = Engine::new();
+    for case in cases("defaults") {
+        println!("{}", case["name"]);
+        match engine.call(message(case["request"].clone())) {
+            Ok(response) => check(&response, &case["expect"]),
+            Err(error) => {
+                assert_eq!(
+                    (error.reason.code(), &case["expect"]["outcome"]),
+                    (INVALID_ARGUMENT, &json!("INVALID_ARGUMENT"))
+                );
+                assert!(error.message.contains(case["expect"]["names"].as_str().unwrap()), "{error}");
+            }
         }
     }
 }

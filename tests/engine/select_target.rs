@@ -115,3 +115,27 @@ fn a_refusal_has_the_whole_path() {
         assert!(error.message.starts_with(field), "{error}");
     }
 }
+
+#[test]
+fn one_part_must_be_in_range_in_the_cone_and_in_plain_sight() {
+    // A pole from (10, 0) to (40, 30) in x and z, whose far end is seen 37 degrees from x.
+    let pole = json!({"position": {"x": 25, "z": 15}, "hitboxes": [
+        {"capsule": {"start": {"x": -15, "z": -15}, "end": {"x": 15, "z": 15}, "radius": 0.5}},
+    ]});
+    let near_end_hidden = json!({"surroundings": {"obstacles": [cuboid([5.0, 0.0, 0.0], [0.1, 5.0, 3.0])]}});
+    let (near_end, far_end) =
+        (json!({"facing": {"x": 1}, "field_of_view": 30}), json!({"facing": {"z": 1}, "field_of_view": 116}));
+    let sees =
+        |parts: [&Value; 2]| chosen(merged(merged(json!({"candidates": [pole]}), parts[0]), parts[1])) == 0;
+    let (hidden, in_range, nothing) =
+        (json!({"request": near_end_hidden}), json!({"sight_range": 20}), json!({}));
+    for alone in [&hidden, &in_range, &near_end, &far_end] {
+        assert!(sees([alone, &nothing]), "{alone}");
+    }
+    assert!(
+        sees([&in_range, &near_end])
+            && sees([&hidden, &far_end])
+            && sees([&hidden, &json!({"sight_range": 40})])
+    );
+    assert!(!sees([&hidden, &in_range]) && !sees([&hidden, &near_end]) && !sees([&in_range, &far_end]));
+}

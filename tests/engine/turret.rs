@@ -277,7 +277,7 @@ fn a_handicapped_shot_leaves_when_the_barrel_is_there_and_within_the_longest_tur
 fn the_slowest_shot_at_a_spinning_target_is_found_within_the_default_iterations() {
     let request = json!({
         "projectile": {
-            "gravity": {"z": -1170.175}, "min_speed": true, "linear_drag": 0,
+            "gravity": {"z": -1170.175}, "min_speed": true, "linear_drag": 0, "max_speed": 1e9,
             "stepping": {"engine": "PHYSICS_ENGINE_RAPIER", "tick": 0.0078125},
         },
         "shooter": {"delay": 0.276, "turret": {

@@ -26,6 +26,12 @@ struct Game {
     linear: f64,
     quadratic: f64,
     cap: f64,
+    /// Radians a second about the vertical.
+    curve: f64,
+    friction: f64,
+    air_height: f64,
+    /// Of a planet at [`PLANET`].
+    pull: f64,
 }
 
 const GAME: Game = Game {
@@ -36,7 +42,12 @@ const GAME: Game = Game {
     linear: 0.13,
     quadratic: 0.0,
     cap: f64::INFINITY,
+    curve: 0.0,
+    friction: 0.0,
+    air_height: f64::INFINITY,
+    pull: 0.0,
 };
+const PLANET: DVec3 = DVec3::new(20.0, -150.0, 0.0);
 const ORDERS: [&str; 6] = ["GDM", "DGM", "GMD", "DMG", "MGD", "MDG"];
 
 /// A track's number, the tick's number, the time and the position.
@@ -48,8 +59,17 @@ impl Game {
         std::iter::successors(Some(MUZZLE), move |&(mut position)| {
             for operation in self.order.chars() {
                 match operation {
-                    'G' => velocity += self.gravity * self.tick,
-                    'D' => velocity *= 1.0 - (self.linear + self.quadratic * velocity.length()) * self.tick,
+                    'G' => {
+                        let planet = (PLANET - position) * self.pull / PLANET.distance(position).powi(3);
+                        velocity +=
+                            (self.gravity + DVec3::Y.cross(velocity) * self.curve + planet) * self.tick;
+                    }
+                    'D' => {
+                        let density = (-position.y / self.air_height).exp();
+                        velocity *=
+                            1.0 - (self.linear + self.quadratic * velocity.length()) * density * self.tick;
+                        velocity = velocity.move_towards(DVec3::ZERO, self.friction * self.tick);
+                    }
                     _ => {
                         velocity = velocity.clamp_length_max(self.cap);
                         position += velocity * self.tick;
@@ -133,9 +153,17 @@ fn planted_loops_are_hit_within_a_centimetre_at_twice_the_range() {
             quadratic: if forces % 2 == 1 { random.uniform(0.0005, 0.002) } else { 0.0 },
             // A dive reaches it. One that cuts the launch hides the order of a step, and has its own test.
             cap: if forces == 2 { speed + random.uniform(1.0, 5.0) } else { f64::INFINITY },
+            ..GAME
         };
         let samples = game.samples(if forces == 2 { &[-60.0, 5.0, 45.0] } else { &ELEVATIONS }, 1.5);
-        let (spec, report) = calibrate(&[], &csv(&samples)).unwrap_or_else(|why| panic!("{game:?}: {why}"));
+        // A loop that moves first looks like a launch that a cap has cut, unless some flight gets faster.
+        let with_speed = |why: String| {
+            assert!(game.order.starts_with('M') && why.contains("--speed"), "{game:?}: {why}");
+            calibrate(&[&format!("--speed={speed}")], &csv(&samples))
+        };
+        let (spec, report) = calibrate(&[], &csv(&samples))
+            .or_else(with_speed)
+            .unwrap_or_else(|why| panic!("{game:?}: {why}"));
         let miss = game.miss(&server, &spec, &samples);
         assert!(miss < 0.01, "{game:?} is missed by {miss}: {spec}\n{report}");
     }
@@ -191,26 +219,78 @@ fn a_cap_is_found_when_only_the_descent_reaches_it() {
 }
 
 #[test]
-fn a_launch_that_a_cap_may_have_cut_is_warned_of() {
+fn a_launch_that_a_cap_may_have_cut_needs_the_speed_or_a_dive() {
     let log = csv(&Game { cap: 45.0, ..GAME }.samples(&ELEVATIONS, 1.5));
-    assert_says(&calibrate(&[], &log).unwrap().1, &["speed cap cuts at once", "--speed"]);
-    let (spec, _) = calibrate(&["--speed=60"], &log).unwrap();
+    assert_says(&calibrate(&[], &log).unwrap_err(), &["speed cap cuts at once", "--speed", "dive"]);
+    let dived = csv(&Game { order: "MGD", ..GAME }.samples(&[-80.0, 5.0, 60.0], 1.5));
+    assert_eq!(calibrate(&[], &dived).unwrap().0["stepping"]["order"], "STEP_ORDER_MOVE_GRAVITY_DRAG");
+    // The cap also hides whether gravity bent the launch before the first move.
+    assert_says(&calibrate(&["--speed=60"], &log).unwrap_err(), &["do not decide", "--rule"]);
+    let (spec, _) = calibrate(&["--speed=60", "--rule=gravity_drag_move"], &log).unwrap();
+    assert!(Game { cap: 45.0, ..GAME }.miss(&Server::start(), &spec, &GAME.samples(&[60.0], 1.5)) < 0.01, "{spec}");
     assert_eq!((&spec["speed"], &spec["maxSpeed"]), (&json!(60.0), &json!(45.0)), "{spec}");
 }
 
 #[test]
-fn the_report_says_what_the_flights_could_not_tell_apart() {
-    let line = |report: &str, about: &str| {
-        report.lines().find(|line| line.contains(about)).unwrap_or_default().to_owned()
-    };
+fn flights_that_do_not_decide_get_no_spec_but_what_would_decide() {
     let (_, report) = calibrate(&[], &csv(&GAME.samples(&ELEVATIONS, 2.0))).unwrap();
-    assert_says(&line(&report, "fly the same"), &["JOLT", "GRAVITY_DRAG_MOVE"]);
-    assert_says(&line(&report, "--speed"), &["59.87", "GRAVITY_MOVE_DRAG"]);
-    assert_says(&report, &["No speed cap shows", "A plain parabola's is"]);
-    assert_eq!(line(&report, "elevations"), "");
+    assert_says(&report, &["JOLT", "GRAVITY_DRAG_MOVE", "No speed cap shows", "A plain parabola's is"]);
 
-    let (_, report) = calibrate(&[], &csv(&GAME.samples(&[30.0], 2.0))).unwrap();
-    assert_says(&line(&report, "elevations"), &["no stepping", "MOVE_DRAG_GRAVITY"]);
+    let why = calibrate(&[], &csv(&GAME.samples(&[30.0], 2.0))).unwrap_err();
+    assert_says(&why, &["do not decide", "PHYSX", "elevations far apart"]);
+    let odd = Game { speed: 47.31942, gravity: DVec3::Y * -9.123456, linear: 0.3123457, ..GAME };
+    assert_says(
+        &calibrate(&[], &csv(&odd.samples(&ELEVATIONS, 2.0))).unwrap_err(),
+        &["do not decide", "--speed"],
+    );
+    let spinning = rounded_csv(&Game { curve: 0.02, linear: 0.0, ..GAME }.samples(&[30.0], 0.7), 3, 3);
+    assert_says(
+        &calibrate(&["--speed=60"], &spinning).unwrap_err(),
+        &["do not decide", "spin", "a steady push", "bearing"],
+    );
+}
+
+#[test]
+fn spin_a_push_friction_thin_air_and_a_planet_are_fitted() {
+    let (still, weightless) =
+        (Game { linear: 0.0, ..GAME }, Game { linear: 0.0, gravity: DVec3::ZERO, ..GAME });
+    let server = Server::start();
+    for (game, field, expected) in [
+        (Game { curve: 0.2, ..still }, "/spin", json!({"curve": 0.2})),
+        (Game { gravity: DVec3::new(2.0, -9.81, 0.0), ..GAME }, "/acceleration", json!({"x": 2.0})),
+        (Game { friction: 4.0, ..weightless }, "/friction", json!(4.0)),
+        (Game { quadratic: 0.002, air_height: 200.0, ..still }, "/airScaleHeight", json!(200.0)),
+        (Game { pull: 1e5, ..weightless }, "/attractors/0/strength", json!(1e5)),
+    ] {
+        let samples = game.samples(&ELEVATIONS, 1.5);
+        let (spec, report) =
+            calibrate(&["--speed=60"], &csv(&samples)).unwrap_or_else(|why| panic!("{field}: {why}"));
+        assert_eq!(spec.pointer(field), Some(&expected), "{spec}");
+        assert!(game.miss(&server, &spec, &samples) < 0.01, "{spec}\n{report}");
+    }
+}
+
+#[test]
+fn a_log_that_starts_late_is_not_taken_to_start_at_the_launch() {
+    let late = |game: Game, ticks: usize| {
+        let samples: Vec<_> =
+            game.samples(&ELEVATIONS, 2.0).into_iter().filter(|sample| sample.1 >= ticks).collect();
+        rounded_csv(&samples, 4, 4)
+    };
+    let on_time = calibrate(&[], &late(GAME, 0)).unwrap().0;
+    for ticks in [1, 2, 5] {
+        let (spec, report) = calibrate(&[], &late(GAME, ticks)).unwrap();
+        assert_eq!(spec, on_time);
+        assert_says(&report, &["after its launch"]);
+    }
+    // One tick late, a loop that moves first leaves just the rows of one that moves last, from a long barrel.
+    let moving_first = late(Game { order: "MGD", ..GAME }, 1);
+    assert_says(
+        &calibrate(&["--speed=60"], &moving_first).unwrap_err(),
+        &["do not decide", "--start 0 or --start 0.01666"],
+    );
+    let (spec, _) = calibrate(&["--speed=60", "--start=0.016666666666666666"], &moving_first).unwrap();
+    assert_eq!(spec["stepping"]["order"], "STEP_ORDER_MOVE_GRAVITY_DRAG");
 }
 
 #[test]

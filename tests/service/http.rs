@@ -91,6 +91,11 @@ fn bad_json_gets_a_400_that_names_the_cause() {
         (r#"{"ignore_obstacles": "a"}"#, "expected a list"),
         (r#"{"ignore_obstacles": [null]}"#, "ignore_obstacles[0]"),
         (r#"{"target": {"radius": 1e999}}"#, "target.radius: number out of range"),
+        (r#"{"target": {"position": {"x": null}}}"#, "target.position.x: is null"),
+        (
+            r#"{"target": {"hitboxes": [{"cuboid": {"rotation": {"w": null}}}]}}"#,
+            "cuboid.rotation.w: is null",
+        ),
         (r#"{"target": null}"#, "target is required"),
         ("", "line 1"),
         (&"[".repeat(100_000), "expected an object"),

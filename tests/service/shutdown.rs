@@ -58,12 +58,15 @@ fn it_exits_when_the_grace_period_is_over_whatever_clients_do() {
 
 #[test]
 fn during_the_delay_it_is_not_ready_and_still_answers() {
-    let server = Server::with(&["--shutdown-delay=100", "--grace-period=200", "--admin-listen=127.0.0.1:0"]);
-    assert_eq!(server.admin_get("/readyz").0, 200);
-    server.terminate();
-    eventually(|| !server.is_serving());
-    assert_eq!((server.admin_get("/readyz").0, server.admin_get("/livez").0), (503, 200));
-    server.solve(valid()).hit();
+    // With an admin port there is a delay by default.
+    for flags in [&["--shutdown-delay=100", "--grace-period=200"][..], &[]] {
+        let server = Server::with(&[flags, &["--admin-listen=127.0.0.1:0"]].concat());
+        assert_eq!(server.admin_get("/readyz").0, 200);
+        server.terminate();
+        eventually(|| !server.is_serving());
+        assert_eq!((server.admin_get("/readyz").0, server.admin_get("/livez").0), (503, 200));
+        server.solve(valid()).hit();
+    }
 }
 
 #[test]

@@ -141,6 +141,21 @@ fn opentelemetrys_own_variables_are_honoured() {
     let both = with(&[("OTEL_RESOURCE_ATTRIBUTES", "service.name=archer"), ("OTEL_SERVICE_NAME", "gunner")]);
     assert!(both.contains("gunner") && !both.contains("archer"));
     assert_eq!(with(&[("OTEL_SDK_DISABLED", "TRUE")]), "");
+    assert_eq!(with(&[("OTEL_TRACES_EXPORTER", "none")]), "");
+    assert_ne!(with(&[("OTEL_TRACES_EXPORTER", "console, otlp")]), "");
+}
+
+#[test]
+fn a_failed_export_is_logged() {
+    // It takes connections, and closes them.
+    let collector = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let endpoint = format!("--otlp-endpoint=http://{}", collector.local_addr().unwrap());
+    std::thread::spawn(move || collector.incoming().for_each(drop));
+    let mut command = leadshot();
+    command.env("OTEL_BSP_SCHEDULE_DELAY", "10");
+    let server = Server::of(command, &[&endpoint]);
+    traced_call(&server);
+    support::server::eventually(|| server.log().contains("ExportError"));
 }
 
 #[test]

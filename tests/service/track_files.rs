@@ -87,6 +87,13 @@ fn what_is_ambiguous_is_refused_with_its_line() {
         ("track,t (ms),x,y\n", "line 1: the column \"t (ms)\" must be in seconds"),
         ("track,t,x,y,altitude\n", "line 1: no column is named z"),
         ("track,t,x,y\n0,0,1,2\n\n\n0,0.1,one,2\n", "line 5: \"x\" is \"one\""),
+        (
+            "track,t,ball_x,ball_y,car_x,car_y\n",
+            "line 1: both ball_x,ball_y and car_x,car_y could be the position",
+        ),
+        ("track,t,vel_x,vel_y\n", "line 1: no column is named x"),
+        ("track,t,x,y\n,ms,m,m\n", "line 2: the column \"t\" must be in seconds"),
+        ("track,t,x,y\n,s,m,cm\n", "line 2: the position's columns must have the same unit"),
         ("track,t,x,z\n", "line 1: no column is named y"),
         ("track,t,x (m),y (cm)\n", "line 1: \"x (m)\" and \"y (cm)\" must have the same unit"),
         ("track,t,x,y,note\n0,0,1,2,\"a\n0,0.1,1,2,b\n", "line 2: a quote opens here"),
@@ -125,6 +132,18 @@ fn published_forms_give_the_report_of_the_plain_one() {
     for (flags, text) in [
         ("", plain("track_id,time_s,x_m,y_m,z_m")),
         ("", plain("Player,Time,LocX,LocY,LocZ")),
+        ("", plain("id,t,x_position,y_position,z_position")),
+        ("", plain("id,t,world_X,world_Y,world_Z")),
+        ("", plain("id,t,Location.X,Location.Y,Location.Z")),
+        ("", plain("id,t,Pawn.Root.X (cm),Pawn.Root.Y (cm),Pawn.Root.Z (cm)")),
+        ("", plain("id,t,x,y,z\n,s,m,m,m")),
+        ("", plain("id,t,x,y,z\n-,[s],[studs],[studs],[studs]")),
+        (
+            "",
+            two_players("id,t,vel_x,vel_y,vel_z,world_x,world_y,world_z", |player, step, place| {
+                format!("{player},{},0,0,0,{place}", f64::from(step) / 8.0)
+            }),
+        ),
         (
             "",
             two_players("player_id,name,time,x,y,z", |player, step, place| {
@@ -177,9 +196,10 @@ fn published_forms_give_the_report_of_the_plain_one() {
 }
 
 #[test]
-fn a_row_with_no_position_is_a_gap_that_is_counted() {
+fn a_row_with_no_time_or_no_position_is_a_gap_that_is_counted() {
     let with_gaps = |rows: &str| evaluate(plain("track,t,x,y,z") + rows).unwrap();
     assert!(with_gaps("0,3.01,,,\n").starts_with("1 gap"));
+    assert!(with_gaps("0,,1,2,3\n1,NaN,1,2,3\n").starts_with("2 gaps"));
     assert!(with_gaps("0,3.01,NaN,NaN,NaN\n1,3.01,1,2,\n").starts_with("2 gaps"));
     assert!(with_gaps("0,3.01,,,\n").ends_with(&with_gaps("")));
 }

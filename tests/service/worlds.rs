@@ -38,8 +38,10 @@ fn a_world_outlasts_its_connection_until_it_is_closed_or_opened_again() {
     assert_eq!([world.tick(shot()).verdicts(), other.tick(shot()).verdicts()], [["wall"], ["hit"]]);
     assert!(server.metric("open_worlds") == 2.0 && server.metric("world_bytes") > 0.0);
 
-    let last = world.call(message(json!({"sequence": 2, "close": true, "tick": shot()})));
-    assert_eq!(last.unwrap().verdicts(), ["wall"]);
+    for _retry in 0..2 {
+        let last = world.call(message(json!({"sequence": 2, "close": true, "tick": shot()})));
+        assert_eq!(last.unwrap().verdicts(), ["wall"]);
+    }
     world.sequence = 3;
     assert_eq!(reason(world.try_tick(shot())), unknown());
 

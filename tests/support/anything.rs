@@ -4,7 +4,7 @@
 use glam::DVec3;
 
 use super::cover::any_solid;
-use super::planting::{Planted, any_mover};
+use super::planting::{Planted, any_mover, uncapped};
 use super::proto::projectile_spec::Launch;
 use super::proto::target::Motion;
 use super::proto::{
@@ -14,7 +14,7 @@ use super::proto::{
 use super::random::Random;
 use super::referee::{self, Body};
 use super::solids::Solid;
-use super::{flight, mount, room, vector, wire};
+use super::{flat, flight, mount, room, vector, wire};
 
 /// A plant hits with this much to spare.
 const MARGIN: f64 = 5e-4;
@@ -32,7 +32,8 @@ pub fn plant(random: &mut Random, kind: Kind) -> Planted {
 }
 
 fn any_turn(random: &mut Random, fastest: f64) -> Option<Turn> {
-    Some(Turn { axis: wire(random.axis()), rate: random.scale(2.0, fastest) * random.pick(&[1.0, -1.0]) })
+    let axis = if random.is_flat { DVec3::Z } else { random.axis() };
+    Some(Turn { axis: wire(axis), rate: random.scale(2.0, fastest) * random.pick(&[1.0, -1.0]) })
 }
 
 /// For a projectile of about this `speed`, that starts near the origin.
@@ -64,6 +65,7 @@ fn forces(random: &mut Random, speed: f64, can_roll: bool) -> ProjectileSpec {
     if random.chance(0.12) && spec.stepping.is_none_or(|stepping| stepping.engine() != PhysicsEngine::Godot) {
         spec.max_speed = speed * random.pick(&[1.05, 1.2, 1.5]);
     }
+    spec = uncapped(spec);
     if can_roll && random.chance(0.08) {
         return ProjectileSpec { friction: speed * random.scale(0.02, 0.4), ..spec };
     }
@@ -121,10 +123,17 @@ fn shooter(random: &mut Random, position: DVec3, speed: f64) -> (Shooter, f64, D
     let [muzzle_side, muzzle_rise] =
         random.sometimes(0.4, |random| [0; 2].map(|_| random.uniform(-0.3, 0.3)));
     let has_stops = random.chance(0.4);
+    // A 2D turret either yaws in the plane, or pitches in it and turns about to face the other way.
+    let yaws_in_plane = random.is_flat && random.chance(0.5);
+    let (yaw, pitch, muzzle_side, muzzle_rise) = match (random.is_flat, yaws_in_plane) {
+        (false, _) => (yaw, pitch, muzzle_side, muzzle_rise),
+        (true, true) => (yaw, 0.0, muzzle_side, 0.0),
+        (true, false) => (if yaw > 50.0 { 180.0 } else { 0.0 }, pitch, 0.0, muzzle_rise),
+    };
     let stop = |angle: f64| has_stops.then_some(angle);
     shooter.turret = Some(Turret {
         forward: wire(DVec3::X),
-        up: wire(DVec3::Y),
+        up: wire(if yaws_in_plane { DVec3::Z } else { DVec3::Y }),
         min_yaw: stop(yaw.min(0.0) - 20.0),
         max_yaw: stop(yaw.max(0.0) + 20.0),
         min_pitch: stop(pitch.min(0.0) - 15.0),
@@ -219,6 +228,9 @@ fn attempt(random: &mut Random, kind: Kind) -> Option<Planted> {
     };
     if !obstacles.is_empty() {
         request.surroundings.get_or_insert_default().obstacles = obstacles;
+    }
+    if random.is_flat {
+        request = flat::flattened(&request);
     }
     let flight_time = if is_bouncing { random.uniform(0.3, 3.0) } else { random.scale(0.3, 5.0) };
     let mut planted = Planted { request, launch_time, flight_time, direction, speed };

@@ -99,7 +99,7 @@ pub fn target_path(request: &InterceptRequest, until: f64) -> impl Fn(f64) -> DV
     let flown = if let Some(Motion::Flight(spec)) = &target.motion {
         let velocity = vector(target.velocity);
         let start = Projectile::new(spec, vector(target.position), velocity, velocity.normalize_or_zero());
-        Some(among(&obstacles(request, spec, false), start, target.radius, 0.0, until, STEP))
+        Some(among(&obstacles(request, spec, false), start, target.radius, 0.0, [until; 2], STEP))
     } else {
         None
     };
@@ -108,14 +108,15 @@ pub fn target_path(request: &InterceptRequest, until: f64) -> impl Fn(f64) -> DV
 
 /// Flies a request's projectile as `shot` launches it, for `until` seconds. A missile needs the target's `path`.
 pub fn fly(request: &InterceptRequest, shot: &Shot, path: Option<Quarry<'_>>, until: f64) -> Flown {
-    fly_in_steps(request, shot, path, until, STEP)
+    fly_in_steps(request, shot, path, [until, 0.0], STEP)
 }
 
+/// It goes on `beyond` its end, to show what it is about to meet.
 pub fn fly_in_steps(
     request: &InterceptRequest,
     shot: &Shot,
     path: Option<Quarry<'_>>,
-    until: f64,
+    [until, beyond]: [f64; 2],
     step: f64,
 ) -> Flown {
     let spec = request.projectile.as_ref().unwrap();
@@ -127,7 +128,14 @@ pub fn fly_in_steps(
         vector(shot.direction),
     );
     let start = Projectile { quarry: path.and(Some(&quarry)), ..start };
-    among(&obstacles(request, spec, true), start, spec.radius, shot.launch_time, until, step)
+    among(
+        &obstacles(request, spec, true),
+        start,
+        spec.radius,
+        shot.launch_time,
+        [until, until + beyond],
+        step,
+    )
 }
 
 fn among(
@@ -135,7 +143,7 @@ fn among(
     mut here: Projectile<'_>,
     radius: f64,
     launch_time: f64,
-    until: f64,
+    [end, until]: [f64; 2],
     step: f64,
 ) -> Flown {
     let (spec, bounce) = (here.spec, here.spec.bounce.unwrap_or_default());
@@ -204,7 +212,8 @@ fn among(
         let distance = |shift: DVec3| obstacle.solid.distance(here.position + shift);
         let normal =
             DVec3::from(DVec3::AXES.map(|axis| distance(axis * 1e-6) - distance(axis * -1e-6))).normalize();
-        if engine_bounce::has_rule(spec) && radius > 0.0 {
+        // An engine's rule changes the whole tick, but not for a surface that lies behind the target.
+        if engine_bounce::has_rule(spec) && radius > 0.0 && time <= end {
             let depth = |point: DVec3| (here.position - point).dot(normal);
             let is_alone = |ticks: &Vec<Projectile<'_>>| {
                 let lifted = ticks.iter().map(|tick| tick.position + normal * depth(tick.position).max(0.0));

@@ -143,6 +143,17 @@ pub fn any_weapon(random: &mut Random) -> Planted {
     }
 }
 
+/// The simulator's engines have no cap unless one is given, which a request must say of those that have a default.
+pub fn uncapped(spec: ProjectileSpec) -> ProjectileSpec {
+    use PhysicsEngine::{Box2dV2, Box2dV3, Jolt, Rapier};
+    let has_default =
+        spec.stepping.is_some_and(|stepping| [Jolt, Rapier, Box2dV2, Box2dV3].contains(&stepping.engine()));
+    ProjectileSpec {
+        max_speed: if has_default && spec.max_speed == 0.0 { 1e9 } else { spec.max_speed },
+        ..spec
+    }
+}
+
 fn any_flight(random: &mut Random, speed: f64, metre: f64) -> ProjectileSpec {
     let mut spec = ProjectileSpec {
         launch: Some(Launch::Speed(speed)),
@@ -168,7 +179,7 @@ fn any_flight(random: &mut Random, speed: f64, metre: f64) -> ProjectileSpec {
         });
         spec.linear_drag =
             Some(if engine == PhysicsEngine::Unreal as i32 { 0.0 } else { spec.linear_drag() });
-        return spec;
+        return uncapped(spec);
     }
     spec.quadratic_drag = random.sometimes(0.5, |random| drag(random, 0.01) / metre);
     if spec.linear_drag() + spec.quadratic_drag > 0.0 {

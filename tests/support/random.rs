@@ -3,7 +3,11 @@
 use glam::DVec3;
 use rand::{Rng, SeedableRng};
 
-pub struct Random(rand_pcg::Pcg64);
+pub struct Random {
+    generator: rand_pcg::Pcg64,
+    /// Whether its directions keep to the xy plane.
+    pub is_flat: bool,
+}
 
 /// How many cases a seeded test tries: `quick`, unless `PLANTED_SHOTS` asks for a long run.
 pub fn case_count(quick: u64) -> u64 {
@@ -17,11 +21,11 @@ pub fn cases<T>(quick: u64, make: impl Fn(&mut Random) -> T) -> Vec<T> {
 
 impl Random {
     pub fn new(seed: u64) -> Self {
-        Self(rand_pcg::Pcg64::seed_from_u64(seed))
+        Self { generator: rand_pcg::Pcg64::seed_from_u64(seed), is_flat: false }
     }
 
     pub fn uniform(&mut self, low: f64, high: f64) -> f64 {
-        self.0.random_range(low..high)
+        self.generator.random_range(low..high)
     }
 
     /// Uniform in the logarithm.
@@ -30,7 +34,7 @@ impl Random {
     }
 
     pub fn chance(&mut self, probability: f64) -> bool {
-        self.0.random_bool(probability)
+        self.generator.random_bool(probability)
     }
 
     /// `value` with this probability, and otherwise zero.
@@ -39,7 +43,7 @@ impl Random {
     }
 
     pub fn below(&mut self, count: usize) -> usize {
-        self.0.random_range(0..count)
+        self.generator.random_range(0..count)
     }
 
     pub fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
@@ -48,6 +52,7 @@ impl Random {
 
     pub fn direction(&mut self) -> DVec3 {
         let (z, angle) = (self.uniform(-1.0, 1.0), self.uniform(0.0, std::f64::consts::TAU));
+        let z = if self.is_flat { 0.0 } else { z };
         DVec3::new(angle.cos(), angle.sin(), 0.0) * (1.0 - z * z).sqrt() + DVec3::Z * z
     }
 

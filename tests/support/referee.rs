@@ -127,7 +127,7 @@ pub fn check_in_steps(
         body.spin = DVec3::ZERO;
         (beam(request, shot, 2.0 * path(0.0).distance(vector(shot.launch_position)) + 50.0), 1.0)
     } else {
-        (flight::fly_in_steps(request, shot, Some(&path), shot.flight_time + 1e-3, step), shot.flight_time)
+        (flight::fly_in_steps(request, shot, Some(&path), [shot.flight_time, 1e-3], step), shot.flight_time)
     };
     let is_rough = spec.homing.is_some()
         || !flown.contacts.is_empty()

@@ -88,10 +88,14 @@ impl<'a> IterationBudget<'a> {
 
     /// Runs `search` on at most half of what is left.
     pub fn with_half<T>(&self, search: impl FnOnce(&Self) -> T) -> T {
-        let half = Self::new((self.limit - self.used.get()) / 2, self.work);
+        let half = Self::new(self.left() / 2, self.work);
         let result = search(&half);
         self.used.set(self.used.get() + half.used());
         result
+    }
+
+    pub fn left(&self) -> u32 {
+        self.limit - self.used.get()
     }
 
     pub fn is_spent(&self) -> bool {

@@ -3,11 +3,12 @@
 use glam::DVec3;
 
 use super::budget::WorkBudget;
-use super::flight::{Curve, Start};
+use super::flight::{Curve, Flight, Law, Start};
 use super::motion::{Accelerating, Motion};
 use super::mount::{Muzzle, Turret};
 use super::numbers::{direction_of, rounding_error};
-use super::problem::{Launch, Problem};
+use super::problem::{Launch, MotionKind, Problem};
+use super::strategy::Strategy;
 
 /// One way to fire.
 #[derive(Clone, Copy, Debug)]
@@ -173,6 +174,31 @@ impl<'a> LaunchFrame<'a> {
         if self.arm.is_some() { None } else { self.motion.coefficients() }
     }
 
+    /// The strategy for this one launch time. A search over many, or over many aim points, solves a polynomial at
+    /// each where there is one.
+    #[inline(always)]
+    pub fn strategy(&self) -> Strategy {
+        let Problem { strategy, shooter, projectile, target, .. } = self.problem;
+        let is_one_of_many = || {
+            shooter.max_wait > 0.0
+                || shooter.slewing_turret().is_some()
+                || projectile.is_indirect()
+                || matches!(target.motion, MotionKind::History(_))
+        };
+        let has_polynomial = || {
+            matches!(&projectile.flight, Flight::Linear(flight)
+                if matches!(flight.law, Law::Vacuum) && flight.thrust.acceleration == 0.0)
+                && self.given_speed().is_some_and(|speed| speed > 0.0)
+                && self.target_coefficients().is_some()
+        };
+        match strategy {
+            Strategy::Bracketing | Strategy::Shooting if is_one_of_many() && has_polynomial() => {
+                Strategy::ClosedForm
+            }
+            _ => *strategy,
+        }
+    }
+
     /// As [`Motion::top_speed`], for the aim point.
     #[inline(always)]
     pub fn target_top_speed(&self, time: f64) -> f64 {
@@ -194,6 +220,7 @@ impl<'a> LaunchFrame<'a> {
     pub fn aim(&self, flight_time: f64, toward: DVec3, speed: f64) -> Aim {
         let direction =
             direction_of(toward).unwrap_or_else(|| self.problem.shooter.resting_direction(self.launch_time));
+        let direction = self.problem.in_plane(direction);
         Aim { launch_time: self.launch_time, flight_time, direction, speed, is_deflected: false }
     }
 

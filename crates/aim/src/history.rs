@@ -43,6 +43,10 @@ impl History {
         }
     }
 
+    pub fn move_samples(&mut self, moved: impl Fn(DVec3) -> DVec3) {
+        self.positions.iter_mut().for_each(|position| *position = moved(*position));
+    }
+
     pub fn trail(&self) -> Trail<'_> {
         Trail { times: &self.times, positions: &self.positions }
     }

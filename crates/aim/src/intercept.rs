@@ -1,13 +1,16 @@
 //! From a problem to its solution, by the kind of its target's motion.
 
+use glam::DVec3;
+
 use super::budget::{Interrupted, IterationBudget, WorkBudget};
 use super::context::SolveContext;
-use super::fly::Flying;
+use super::fly::{Flying, overspeed};
 use super::forecast::{self, Tuning};
 use super::motion::{Accelerating, Motion, Walk};
-use super::problem::{Limits, MotionKind, Problem, Target};
-use super::solution::{Outcome, Shot, Solution};
+use super::problem::{Cap, Launch, Limits, MotionKind, Problem, Target};
+use super::solution::{Outcome, Overspeed, Shot, Solution};
 use super::solve::solution;
+use super::symmetry::{in_own_dimensions, plane_of_2d_game};
 
 /// The work of a solve outside its search.
 const OVERHEAD: u64 = 6;
@@ -15,21 +18,60 @@ const OVERHEAD: u64 = 6;
 #[inline(always)]
 pub fn intercept(problem: &Problem<'_>, work: &WorkBudget<'_>) -> Result<Solution, Interrupted> {
     // Built where it is returned, since a solution is large enough for a move to show.
-    let mut result = Ok(solve(problem, work));
+    let is_plain = problem.cap.is_none() && plane_of_2d_game(problem).is_none();
+    let mut result = Ok(if is_plain { solve(problem, work) } else { restated(problem, work) });
     if let Err(interrupted) = work.check() {
         result = Err(interrupted);
     }
     result
 }
 
-/// For a target whose path has been prepared already.
+#[inline(never)]
+fn restated(problem: &Problem<'_>, work: &WorkBudget<'_>) -> Solution {
+    in_own_dimensions(problem, |problem| uncapped_first(problem, |problem| solve(problem, work)))
+}
+
+/// Solves by the formula that holds below a given cap, and by simulation only if the cap may matter.
+fn uncapped_first(problem: &Problem<'_>, solve: impl Fn(&Problem<'_>) -> Solution) -> Solution {
+    let Some(Cap { speed: cap, below: Some((flight, strategy)) }) = problem.cap.as_deref() else {
+        return solve(problem);
+    };
+    let Problem { shooter, projectile, limits, .. } = problem;
+    let muzzle_speed = if let Launch::Speed(speed) = projectile.launch { Some(speed) } else { None };
+    let mut used = 0;
+    if muzzle_speed.is_none_or(|speed| speed * projectile.least_power <= *cap) {
+        let mut uncapped = Problem { strategy: *strategy, ..problem.clone() };
+        (uncapped.projectile.flight, uncapped.cap) =
+            (flight.clone(), Some(Box::new(Cap { speed: *cap, below: None })));
+        let swing = shooter.hull.as_ref().map_or(0.0, |hull| hull.velocity(DVec3::ZERO, 0.0).length());
+        let inherited = (shooter.velocity.length() + swing) * projectile.inherit_velocity;
+        let is_never_reached =
+            muzzle_speed.is_some_and(|speed| flight.speed_bound(speed + inherited, limits.max_time) <= *cap);
+        if !is_never_reached {
+            uncapped.limits.max_iterations = limits.max_iterations.div_ceil(2);
+        }
+        let solution = solve(&uncapped);
+        // With the cap, a shot that this one ruled out might hit.
+        let stands = solution.overspeed.as_ref().is_none_or(|passed| passed.is_targets)
+            && (solution.outcome == Outcome::Hit || is_never_reached);
+        if stands {
+            return solution;
+        }
+        used = solution.iterations.min(limits.max_iterations - 1);
+    }
+    let limits = Limits { max_iterations: limits.max_iterations - used, ..*limits };
+    let solution = solve(&Problem { cap: None, limits, ..problem.clone() });
+    Solution { iterations: solution.iterations + used, ..solution }
+}
+
+/// For a target whose path has been prepared already, in a game that is not 2D.
 pub fn intercept_along(
     problem: &Problem<'_>,
     path: &dyn Motion,
     work: &WorkBudget<'_>,
 ) -> Result<Solution, Interrupted> {
     work.charge(OVERHEAD);
-    let found = against_any(problem, path, work);
+    let found = uncapped_first(problem, |problem| against_any(problem, path, work));
     work.check().map(|()| found)
 }
 
@@ -69,6 +111,14 @@ fn against_projectile(problem: &Problem<'_>, shot: &Problem<'static>, work: &Wor
     let mut solution = against_any(problem, &path, work);
     let is_known = |shot: &Shot| shot.launch_time + shot.flight_time <= path.known_until();
     solution.alternatives.retain(is_known);
+    if let (Some(cap), Some(given), Launch::Speed(speed), None) =
+        (&shot.cap, &shot.given, shot.projectile.launch, &solution.overspeed)
+    {
+        let until = solution.shot.launch_time + solution.shot.flight_time;
+        let passed =
+            overspeed(&shot.projectile.flight, cap.speed, (given.direction * speed, until), || path.curve());
+        solution.overspeed = passed.map(|passed| Box::new(Overspeed { is_targets: true, ..passed }));
+    }
     if !is_known(solution.ideal_shot.as_deref().unwrap_or(&solution.shot)) {
         solution.outcome = Outcome::IterationLimit;
     }

@@ -23,6 +23,7 @@ pub mod model;
 pub mod motion;
 pub mod mount;
 mod numbers;
+mod plane;
 mod problem;
 mod propose;
 mod rng;
@@ -34,6 +35,7 @@ mod sight;
 mod solution;
 mod solve;
 mod strategy;
+pub mod symmetry;
 pub mod track;
 pub mod volley;
 
@@ -41,13 +43,14 @@ pub use budget::{Interrupted, WorkBudget};
 pub use history::History;
 pub use intercept::intercept;
 pub use numbers::{MAX_MAGNITUDE, direction_of};
+pub use plane::Plane;
 pub use problem::{
-    ArcChoice, Bounce, Given, Handicap, Hitbox, Inaccuracy, Launch, Limits, MotionKind, Problem, Projectile,
-    Splash, Target,
+    ArcChoice, Bounce, Cap, Given, Handicap, Hitbox, Inaccuracy, Launch, Limits, MotionKind, Problem,
+    Projectile, Splash, Target,
 };
 pub use rng::Rng;
 pub use rotation::Rotation;
 pub use select::{Preference, select};
 pub use sight::Sight;
-pub use solution::{Effect, NamedContact, Outcome, Shot, Solution};
+pub use solution::{Effect, NamedContact, Outcome, Overspeed, Shot, Solution};
 pub use strategy::Strategy;

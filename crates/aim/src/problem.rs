@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use arrayvec::ArrayVec;
 use glam::DVec3;
 
 use super::flight::{Flight, Homing};
@@ -9,6 +10,7 @@ use super::history::History;
 use super::motion::{Accelerating, Route, Turn, Walker};
 use super::mount::Shooter;
 use super::numbers::direction_of;
+use super::plane::Plane;
 use super::rotation::Rotation;
 use super::scene::{Obstacle, SceneView, Solid};
 use super::strategy::Strategy;
@@ -31,6 +33,11 @@ pub struct Problem<'a> {
     pub path_points: usize,
     pub include_alternatives: bool,
     pub min_range: f64,
+    /// A shot that ends farther than this from the pivot is as good as blocked. Only a look has one.
+    pub max_range: f64,
+    /// Shots stay in it. If it was not given, `symmetry` may yet find that the game has one.
+    pub plane: Option<Box<Plane>>,
+    pub cap: Option<Box<Cap>>,
 }
 
 impl Problem<'_> {
@@ -62,6 +69,9 @@ impl Problem<'_> {
             path_points: 0,
             include_alternatives: false,
             min_range: 0.0,
+            max_range: f64::INFINITY,
+            plane: None,
+            cap: None,
         }
     }
 
@@ -86,7 +96,36 @@ impl Problem<'_> {
 
     /// The distance between centres at which projectile and target touch.
     pub fn radii(&self) -> f64 {
-        self.target.bounding_radius() + self.projectile.radius
+        let outline = |plane: &Plane| {
+            let sections = self.target.hitboxes.iter().map(|hitbox| hitbox.solid.farthest_in(*plane));
+            sections.reduce(f64::max)
+        };
+        self.plane.as_deref().and_then(outline).unwrap_or_else(|| self.target.bounding_radius())
+            + self.projectile.radius
+    }
+
+    /// The nearest direction to a unit vector that the plane allows.
+    #[inline(always)]
+    pub fn in_plane(&self, direction: DVec3) -> DVec3 {
+        match &self.plane {
+            None => direction,
+            Some(plane) => plane.nearest_direction(direction),
+        }
+    }
+
+    /// The unit vectors at right angles to this one that a search may move along: two, or in a plane one.
+    pub fn sideways(&self, direction: DVec3) -> ArrayVec<DVec3, 2> {
+        match &self.plane {
+            None => <[DVec3; 2]>::from(direction.any_orthonormal_pair()).into(),
+            Some(plane) => ArrayVec::from_iter([plane.across(direction)]),
+        }
+    }
+
+    /// Whether the mount and the plane allow a shot along `direction` at `time`.
+    #[inline(always)]
+    pub fn can_fire(&self, time: f64, direction: DVec3) -> bool {
+        self.shooter.can_fire(time, direction)
+            && self.plane.as_ref().is_none_or(|plane| plane.contains(direction))
     }
 
     /// Whether a shot is judged by its damage, and not by how near it comes to the centre.
@@ -111,6 +150,15 @@ impl Problem<'_> {
     pub fn contact_distance(&self) -> f64 {
         self.radii().max(self.limits.tolerance)
     }
+}
+
+/// A speed cap that makes no difference until a flight reaches it.
+#[derive(Clone)]
+pub struct Cap {
+    pub speed: f64,
+    /// The formula for the flight below a cap that was given, and the strategy for that. `None` for an engine's
+    /// default cap, which the flight is not held to: an answer that passes it says so.
+    pub below: Option<(Flight, Strategy)>,
 }
 
 /// A shot that is to be flown, and not searched for.
@@ -183,6 +231,9 @@ pub struct Splash {
 }
 
 impl Splash {
+    /// With `prefer_surface`, the least damage for which a surface is preferred.
+    pub const WORTH_PREFERRING: f64 = 0.5;
+
     /// The damage at `distance`, if nothing shields.
     pub fn falloff(&self, distance: f64) -> f64 {
         if distance > self.radius {

@@ -2,6 +2,8 @@
 
 use glam::{DQuat, DVec3};
 
+use super::plane::Plane;
+
 #[derive(Clone, Copy)]
 pub struct Rotation {
     /// A unit vector.
@@ -13,6 +15,10 @@ pub struct Rotation {
 impl Rotation {
     pub fn after(self, time: f64) -> DQuat {
         DQuat::from_axis_angle(self.axis, (self.rate * time).to_radians())
+    }
+
+    pub fn keeps_to(self, plane: Plane) -> bool {
+        self.rate == 0.0 || plane.is_normal_to(self.axis)
     }
 
     /// A bound on the sag that it gives to a straight move of this `duration`, between two offsets from its centre.

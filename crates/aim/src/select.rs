@@ -3,7 +3,7 @@
 use super::budget::{Interrupted, WorkBudget};
 use super::intercept::intercept;
 use super::problem::Problem;
-use super::sight::{Sight, in_sight};
+use super::sight::Sight;
 use super::solution::{Outcome, Solution};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,7 +22,7 @@ pub fn select(
 ) -> Result<Option<(usize, Solution)>, Interrupted> {
     let offset = |index: usize| candidates[index].target.position - candidates[index].shooter.position;
     let mut order: Vec<_> = (0..candidates.len())
-        .filter(|&index| sight.covers(candidates[index].shooter.position, &candidates[index].target))
+        .filter(|&index| sight.may_cover(candidates[index].shooter.position, &candidates[index].target))
         .collect();
     if preference == Preference::Nearest {
         // Stable, so that ties go to the lowest index.
@@ -39,7 +39,7 @@ pub fn select(
         }
     };
     let mut best: Option<(usize, Solution)> = None;
-    for index in order.into_iter().filter(|&index| in_sight(&candidates[index], work)) {
+    for index in order.into_iter().filter(|&index| sight.sees(&candidates[index], false, work)) {
         let solution = intercept(&candidates[index], work)?;
         if solution.outcome == Outcome::Hit
             && best.as_ref().is_none_or(|(_, best)| rank(&solution) < rank(best))

@@ -16,6 +16,16 @@ pub struct Solution {
     pub ideal_shot: Option<Box<Shot>>,
     /// For the world that is learning the target.
     pub wave: Option<Box<Wave>>,
+    /// If there is one, the solution is not true of an engine that has its default cap.
+    pub overspeed: Option<Box<Overspeed>>,
+}
+
+/// A flight that passes a cap which it was not held to.
+pub struct Overspeed {
+    pub speed: f64,
+    pub cap: f64,
+    /// Whether the flight is the target's.
+    pub is_targets: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -12,7 +12,7 @@ use crate::job::Job;
 use crate::library::{Asset, Library};
 use crate::method::Method;
 use crate::wire::{Ceilings, Error, Reason, Tick, excerpt};
-use crate::world::{DecodedTick, NamedWorlds, World};
+use crate::world::{Begun, DecodedTick, NamedWorlds, World};
 
 /// Of a request, and of its response.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,7 +92,11 @@ impl Engine {
             Method::TickWorld => {
                 let open = || Mutex::new(World::new(ceilings.max_world_bytes, None));
                 let full = || Reason::Overloaded.error("too many worlds are open (--max-worlds): close some");
-                let (call, tick) = self.named_worlds.begin((), &request, ceilings, open, full, |_| false)?;
+                let (call, tick) =
+                    match self.named_worlds.begin((), &request, ceilings, open, full, |_| false)? {
+                        Begun::Tick(call, tick) => (call, *tick),
+                        Begun::Answered(response) => return Ok(response),
+                    };
                 let (answer, mut response) = (answer_tick(&call.world, tick, library)?, Vec::new());
                 self.named_worlds.finish(call, &answer, &mut response);
                 Ok(response)

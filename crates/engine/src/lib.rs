@@ -30,6 +30,6 @@ pub mod host {
     pub use crate::tracks::ShotResult;
     pub use crate::wire::{Refusal, Tick};
     pub use crate::world::{
-        DecodedTick, NamedWorlds, SharedMemory, TickAnswer, TickEvents, TickStage, World, WorldCall,
+        Begun, DecodedTick, NamedWorlds, SharedMemory, TickAnswer, TickEvents, TickStage, World, WorldCall,
     };
 }

@@ -32,8 +32,12 @@ pub fn provider(flag: Option<&str>) -> Result<(Option<SdkTracerProvider>, Option
         let names = [format!("OTEL_EXPORTER_OTLP_TRACES_{name}"), format!("OTEL_EXPORTER_OTLP_{name}")];
         names.into_iter().find_map(|name| Some((variable(&name)?, name)))
     };
+    let exporters = variable("OTEL_TRACES_EXPORTER").unwrap_or_else(|| "otlp".to_owned());
+    let names = |wanted: &str| exporters.split(',').any(|name| name.trim().eq_ignore_ascii_case(wanted));
     let made = match (setting("ENDPOINT"), setting("PROTOCOL")) {
         (None, _) => return Ok((None, None)),
+        _ if names("none") => return Ok((None, None)),
+        _ if !names("otlp") => Err("OTEL_TRACES_EXPORTER: only otlp and none are known".to_owned()),
         (_, Some((protocol, name))) if protocol != "grpc" => Err(format!("{name}: only grpc is spoken")),
         (Some((endpoint, name)), _) => exporter(&endpoint).map_err(|cause| format!("{name}: {cause}")),
     };

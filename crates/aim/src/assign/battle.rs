@@ -7,8 +7,9 @@ use crate::intercept::{intercept, intercept_along};
 use crate::motion::Walk;
 use crate::problem::{MotionKind, Problem, Target};
 use crate::scene::{Scene, SceneView};
-use crate::sight::{Sight, in_sight};
+use crate::sight::Sight;
 use crate::solution::{Outcome, Solution};
+use crate::symmetry::plane_of_2d_game;
 
 /// Units of work in setting up one pair's problem, apart from its lists.
 const PAIR_WORK: u64 = 8;
@@ -74,10 +75,14 @@ impl Battle {
                 let problem =
                     Problem { target: target.clone(), surroundings, ..gunner.problems[*kind].clone() };
                 let solve = || match &walk {
-                    Some(walk) => intercept_along(&problem, walk, work),
-                    None => intercept(&problem, work),
+                    // In a 2D game it takes another path.
+                    Some(walk) if plane_of_2d_game(&problem).is_none() => {
+                        intercept_along(&problem, walk, work)
+                    }
+                    _ => intercept(&problem, work),
                 };
-                let solution = (gunner.is_spotted || in_sight(&problem, work)).then(solve).transpose()?;
+                let solution =
+                    gunner.sight.sees(&problem, gunner.is_spotted, work).then(solve).transpose()?;
                 work.check()?;
                 found(index, solution.filter(|solution| solution.outcome == Outcome::Hit));
             }

@@ -57,14 +57,14 @@ impl Plan {
         for (gunner, Gunner { problems, sight, damage, .. }) in battle.gunners.iter().enumerate() {
             work.pay(1 + (balls.len() / RANGES_A_UNIT) as u64)?;
             let eye = problems[0].shooter.position;
-            // The slack leaves a target at the very edge of range to `covers`.
+            // The slack leaves a target at the very edge of range to `may_cover`.
             let near = balls.iter().filter(|(centre, radius, _)| {
                 centre.distance_squared(eye) <= 1.001 * (sight.range + radius).powi(2)
             });
             for &(centre, _, candidate) in near {
                 let Candidate { target, kind, health, .. } = &battle.candidates[candidate];
                 work.pay(1 + target.hitboxes.len() as u64)?;
-                if *damage > 0.0 && sight.covers(eye, target) {
+                if *damage > 0.0 && sight.may_cover(eye, target) {
                     let time = rough_time(&problems[*kind], centre.distance(eye));
                     pairs.push(Pair {
                         gunner,

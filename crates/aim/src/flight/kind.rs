@@ -124,7 +124,22 @@ impl Flight {
             Self::Simulated(flight) => flight.forces.bounds(position, 0.0, 0.0).acceleration,
             _ => 0.0,
         };
-        self.gravity().length() + self.thrust().acceleration + others
+        self.steady_pull() + others
+    }
+
+    /// The most that gravity and thrust can accelerate it.
+    pub fn steady_pull(&self) -> f64 {
+        self.gravity().length() + self.thrust().acceleration
+    }
+
+    /// An upper bound on the speed up to `time` of a shot that leaves at `speed`, which may be infinite.
+    pub fn speed_bound(&self, speed: f64, time: f64) -> f64 {
+        match self {
+            Self::Simulated(flight) if !flight.forces.others.is_empty() => f64::INFINITY,
+            _ => {
+                speed + 2.0 * self.wind().length() + self.steady_pull() * (time + self.tick().unwrap_or(0.0))
+            }
+        }
     }
 
     /// The highest muzzle speed that is worth trying along the direction of `start`.

@@ -25,6 +25,10 @@ impl<'a> Flying<'a> {
         Self { curve, tick: context.problem.projectile.flight.tick() }
     }
 
+    pub fn curve(&self) -> &Curve<'a> {
+        &self.curve
+    }
+
     /// After this time its path is not known.
     pub fn known_until(&self) -> f64 {
         self.curve.known_until()

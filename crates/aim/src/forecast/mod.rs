@@ -42,7 +42,7 @@ const MAX_TIME_MISMATCH: f64 = 0.3;
 
 pub fn solve(problem: &Problem<'_>, history: &History, tuning: &Tuning, work: &WorkBudget<'_>) -> Solution {
     let (trail, budget) = (history.trail(), IterationBudget::new(problem.limits.max_iterations, work));
-    let age = history.age;
+    let (age, plane) = (history.age, problem.plane.as_deref());
     if trail.times.len() == 1 {
         let context = SolveContext::new(problem, &Accelerating::AT_REST, work);
         return describe(context, Decision::reach(context, &budget), &budget, |verdict| {
@@ -68,7 +68,8 @@ pub fn solve(problem: &Problem<'_>, history: &History, tuning: &Tuning, work: &W
         let tried = try_out(problem, &rough, &budget);
         let (leader, shots) =
             virtual_guns::compete(problem, (history, snapshot), tuning, &tried.approach.later(age), work);
-        let mut solution = best_shot(problem, &Aged { forecaster: &leader, age }, &rough, tried, &budget);
+        let mut solution =
+            best_shot(problem, &Aged { forecaster: &leader, age, plane }, &rough, tried, &budget);
         // A given aim is the caller's own choice, and says nothing of how well the forecasts would have done.
         let wave = problem.given.is_none().then_some(Wave {
             track: snapshot.track,
@@ -85,15 +86,15 @@ pub fn solve(problem: &Problem<'_>, history: &History, tuning: &Tuning, work: &W
         solution
     } else if let Some(prediction) = trust::prediction(history, problem, work) {
         let mixture = Mixture::of_model(prediction, trail, problem, work);
-        let rough = mixture.rough_path().aged(age);
+        let rough = mixture.rough_path().aged(age).projected(plane);
         let tried = try_out(problem, &rough, &budget);
         let mixture = mixture.confined(age + tried.approach.time);
-        best_shot(problem, &Aged { forecaster: &mixture, age }, &rough, tried, &budget)
+        best_shot(problem, &Aged { forecaster: &mixture, age, plane }, &rough, tried, &budget)
     } else {
         let (ensemble, rough) = (Ensemble::new(trail, history.up, tuning, problem, work), half_lead());
         best_shot(
             problem,
-            &Aged { forecaster: &ensemble, age },
+            &Aged { forecaster: &ensemble, age, plane },
             &rough,
             try_out(problem, &rough, &budget),
             &budget,

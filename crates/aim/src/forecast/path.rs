@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use crate::motion::{Motion, Polyline};
 use crate::numbers::MAX_MAGNITUDE;
+use crate::plane::Plane;
 use crate::problem::{MotionKind, Problem};
 
 #[derive(Clone)]
@@ -17,6 +18,11 @@ pub struct Path {
 impl Path {
     pub fn aged(self, age: f64) -> Self {
         Self { age, ..self }
+    }
+
+    pub fn projected(self, plane: Option<&Plane>) -> Self {
+        let Some(plane) = plane else { return self };
+        Self::through(self.line.points().map(|(time, point)| (time, plane.project(point)))).aged(self.age)
     }
 
     /// Through timed displacements, which come after time zero.

@@ -2,6 +2,7 @@
 
 use super::goal::{Goal, Score};
 use crate::context::{Aim, LaunchFrame, SolveContext};
+use crate::problem::{Problem, Splash};
 use crate::scene::Contact;
 use crate::solution::{Effect, NamedContact, Outcome};
 
@@ -40,14 +41,15 @@ impl Verdict {
         let effect = (score.contact.is_some() || score.damage.is_some() || aim.is_deflected)
             .then(|| effect(frame, score));
         let outcome = if !score.arrives {
-            // The search ended at the resolution of an f64, short of the tolerance.
-            Outcome::IterationLimit
+            short_of_the_goal(frame, &aim)
         } else if aim.flight_time > problem.projectile.lifetime {
             Outcome::Expired
-        } else if !problem.shooter.can_fire(aim.launch_time, aim.direction) {
+        } else if !problem.can_fire(aim.launch_time, aim.direction) {
             Outcome::OutOfTraverse
         } else if let Some(effect) = effect.as_ref().filter(|_| score.blocked) {
             Outcome::Blocked(effect.contacts.last().map(|last| last.obstacle.clone()).unwrap_or_default())
+        } else if problem.max_range.is_finite() && score.end.length() > problem.max_range {
+            Outcome::Blocked(String::new())
         } else if frame.is_too_close(score.end, aim.flight_time) {
             Outcome::TooClose
         } else if let Some(friend) = score.friend {
@@ -62,8 +64,37 @@ impl Verdict {
         self.outcome == Outcome::Hit
     }
 
+    /// Whether it would hit, but for one of the rules.
+    pub fn is_ruled_out(&self) -> bool {
+        !matches!(self.outcome, Outcome::Hit | Outcome::Unreachable | Outcome::IterationLimit | Outcome::Miss)
+    }
+
+    /// Whether it is the burst on a surface that `prefer_surface` asks for.
+    pub fn is_preferred_burst(&self, problem: &Problem<'_>) -> bool {
+        problem.projectile.splash.is_some_and(|splash| splash.prefer_surface)
+            && self.damage() >= Splash::WORTH_PREFERRING
+            && !self.contacts().is_empty()
+    }
+
+    pub fn contacts(&self) -> &[NamedContact] {
+        self.effect.as_ref().map_or(&[], |effect| &effect.contacts)
+    }
+
     pub fn damage(&self) -> f64 {
         self.effect.as_ref().and_then(|effect| effect.damage).unwrap_or(0.0)
+    }
+}
+
+/// For a shot that was proposed, and does not arrive.
+#[cold]
+fn short_of_the_goal(frame: &LaunchFrame<'_>, aim: &Aim) -> Outcome {
+    let off_plane =
+        frame.problem.plane.as_ref().map(|plane| frame.target_at(aim.flight_time).dot(plane.normal));
+    if off_plane.is_some_and(|off| off.abs() > frame.problem.limits.tolerance) {
+        Outcome::Unreachable
+    } else {
+        // The search ended at the resolution of an f64, short of the tolerance.
+        Outcome::IterationLimit
     }
 }
 

@@ -36,6 +36,10 @@ impl Polyline {
         self.last().position
     }
 
+    pub fn points(&self) -> impl Iterator<Item = (f64, DVec3)> {
+        self.knots.iter().map(|knot| (knot.time, knot.position))
+    }
+
     /// Adds a point, unless it is no later than the last.
     pub fn push(&mut self, time: f64, position: DVec3) {
         let last = self.last();

@@ -32,6 +32,14 @@ impl Route {
         Self { speed, approach, lap }
     }
 
+    /// The displacements at which it turns or stops.
+    pub fn corners(&self) -> impl Iterator<Item = DVec3> {
+        self.approach
+            .points()
+            .chain(self.lap.iter().flat_map(|lap| lap.path.points()))
+            .map(|(_, point)| point)
+    }
+
     /// The lap and the distance covered on it, if the target is on it after `distance` in all.
     fn on_lap(&self, distance: f64) -> Option<(&Lap, f64)> {
         let beyond = distance - self.approach.end_time();

@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::path::Motion;
+use crate::plane::Plane;
 
 pub struct Turn {
     /// The part of the velocity along the axis, which does not turn.
@@ -19,6 +20,15 @@ impl Turn {
     pub fn new(velocity: DVec3, axis: DVec3, rate: f64) -> Self {
         let axial = axis * velocity.dot(axis);
         Self { axial, ahead: velocity - axial, aside: axis.cross(velocity), rate: rate.to_radians() }
+    }
+
+    pub fn keeps_to(&self, plane: Plane) -> bool {
+        let parts = if self.rate == 0.0 {
+            [self.axial + self.ahead; 3]
+        } else {
+            [self.axial, self.ahead, self.aside]
+        };
+        parts.into_iter().all(|part| plane.contains(part))
     }
 }
 

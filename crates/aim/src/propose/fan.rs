@@ -1,6 +1,6 @@
 //! Launches to try when nothing says which way to fire.
 
-use glam::{DVec2, DVec3};
+use glam::{DQuat, DVec2, DVec3};
 
 use super::launch;
 use crate::context::{Aim, SolveContext};
@@ -18,13 +18,15 @@ fn fan(context: SolveContext<'_>) -> impl Iterator<Item = DVec3> + use<> {
         turret.and_then(|turret| turret.yaw_stops).map_or([-180.0, 180.0], |stops| [stops.min, stops.max]);
     let pitches = turret.map_or([-90.0, 90.0], |turret| [turret.pitch_stops.min, turret.pitch_stops.max]);
     let [low, high] = [0, 1].map(|end| DVec2::new(yaws[end], f64::to_radians(pitches[end]).sin()));
+    let pole = context.problem.plane.as_ref().map(|plane| DQuat::from_rotation_arc(DVec3::Z, plane.normal));
     // A fixed gun has one.
     (0..if low == high { 1 } else { u32::MAX }).map(move |index| {
         let DVec2 { x: yaw, y: height } = low + (high - low) * (STEP * f64::from(index) + 0.5).fract();
         let level = DVec2::from_angle(yaw.to_radians()) * (1.0 - height * height).sqrt();
-        turret.map_or(level.extend(height), |turret| {
-            turret.direction_at(Angles { yaw, pitch: height.asin().to_degrees() })
-        })
+        turret.map_or(
+            pole.map_or(level.extend(height), |pole| pole * level.normalize_or(DVec2::X).extend(0.0)),
+            |turret| turret.direction_at(Angles { yaw, pitch: height.asin().to_degrees() }),
+        )
     })
 }
 
@@ -53,6 +55,8 @@ pub fn launches(context: SolveContext<'_>) -> impl Iterator<Item = DVec3> + use<
 /// has turned. Its flight time is yet to be found.
 pub fn fired_like(context: SolveContext<'_>, launch: DVec3) -> Option<Aim> {
     let (problem, frame) = (context.problem, context.first_launch());
+    let launch =
+        problem.plane.as_ref().map_or(launch, |plane| plane.nearest_direction(launch) * launch.length());
     let (shooter, mut velocity) = (&problem.shooter, launch::constrained(&frame, launch)?);
     let direction = direction_of(velocity)?;
     let (launch_time, direction) = match (problem.projectile.launch, context.awaited_turret()) {

@@ -24,7 +24,7 @@ impl Query {
     pub fn whole(frame: &LaunchFrame<'_>) -> Self {
         let problem = frame.problem;
         Self {
-            strategy: problem.strategy,
+            strategy: frame.strategy(),
             max_time: problem.limits.max_time,
             graze: problem.limits.tolerance / 2.0,
             exact_below: frame.contact_distance,

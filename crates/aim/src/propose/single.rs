@@ -80,8 +80,9 @@ pub fn on_branch(
 ) -> Result<Proposal, SearchStop> {
     let quick = matches!(branch, Branch::Nth(0) | Branch::Lob)
         .then(|| by_shortcut(context, branch == Branch::Lob, budget));
-    if let Some(aim) =
-        quick.flatten().filter(|_| context.problem.strategy != Strategy::ClosedForm || budget.count_one())
+    if let Some(aim) = quick
+        .flatten()
+        .filter(|_| context.first_launch().strategy() != Strategy::ClosedForm || budget.count_one())
     {
         return Ok(Proposal::Shot(aim));
     }

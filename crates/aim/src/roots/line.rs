@@ -15,7 +15,11 @@ pub fn bisect(
 }
 
 /// Golden-section search for where a function with one minimum between two ends is least, and its value there.
-pub fn minimise([mut near, mut far]: [f64; 2], steps: u32, function: impl Fn(f64) -> f64) -> (f64, f64) {
+pub fn minimise(
+    [mut near, mut far]: [f64; 2],
+    steps: u32,
+    mut function: impl FnMut(f64) -> f64,
+) -> (f64, f64) {
     const GOLDEN: f64 = 0.381_966_011_250_105;
     let first = near + (far - near) * GOLDEN;
     let mut least = (first, function(first));

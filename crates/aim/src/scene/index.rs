@@ -7,6 +7,7 @@ use parry3d_f64::partitioning::{Bvh, BvhBuildStrategy, BvhNode};
 
 use super::convex::Move;
 use crate::budget::WorkBudget;
+use crate::plane::Plane;
 
 /// Units of work in trying one piece. Trying a box is about one.
 pub const PIECE_WORK: u64 = 3;
@@ -35,9 +36,26 @@ impl Index {
         self.0.remove(number);
     }
 
-    /// As [`super::SceneView::first`], with pieces known by their numbers.
-    pub fn first<T>(&self, probe: &Probe<'_>, score: impl Fn(u32) -> Option<(f64, T)>) -> Option<(f64, T)> {
-        let box_score = |node: &BvhNode, _| probe.entry([node.mins(), node.maxs()]).unwrap_or(f64::MAX);
+    /// As [`super::SceneView::first`], with pieces known by their numbers. With a `plane`, each box is stretched along
+    /// the normal as far as the probe.
+    pub fn first<T>(
+        &self,
+        probe: &Probe<'_>,
+        plane: Option<&Plane>,
+        score: impl Fn(u32) -> Option<(f64, T)>,
+    ) -> Option<(f64, T)> {
+        let box_score = |node: &BvhNode, _| {
+            let mut bounds = [node.mins(), node.maxs()];
+            if let Some(Plane { normal }) = plane {
+                let shift = (probe.path.from - node.center()).project_onto_normalized(*normal);
+                let margin = normal.abs() * normal.abs().dot(bounds[1] - bounds[0]);
+                bounds = [
+                    bounds[0] + shift.min(DVec3::ZERO) - margin,
+                    bounds[1] + shift.max(DVec3::ZERO) + margin,
+                ];
+            }
+            probe.entry(bounds).unwrap_or(f64::MAX)
+        };
         let piece_score = |index, _| probe.work.charge(PIECE_WORK).then(|| score(index))?;
         self.0.find_best(f64::MAX, box_score, piece_score).map(|(_, best)| best)
     }

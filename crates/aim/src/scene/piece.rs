@@ -6,30 +6,40 @@ use super::convex::{Convex, Move, Nearest};
 use super::index::Probe;
 use super::obstacle::{Obstacle, Part, Shape};
 use super::pyramid::{self, Node};
+use crate::plane::Plane;
+
+const NO_AXIS: u32 = 3;
 
 /// One convex part of an obstacle.
 #[derive(Clone, Copy)]
 pub struct Piece<'a> {
     pub obstacle: &'a Obstacle,
+    /// Which part it is. A solid has only one, so its index is the axis along which it has no end.
     node: Node,
 }
 
 impl<'a> Piece<'a> {
-    /// For an obstacle that is one solid.
-    pub(super) fn whole(obstacle: &'a Obstacle) -> Self {
-        Self { obstacle, node: Node::leaf(0) }
+    /// For an obstacle that is one solid. In a `plane`, a cuboid has no end along the normal.
+    #[inline]
+    pub(super) fn whole(obstacle: &'a Obstacle, plane: Option<&Plane>) -> Self {
+        let endless = match (&obstacle.shape, plane) {
+            (Shape::Solid(solid), Some(plane)) => solid.axis_nearest(plane.normal),
+            _ => None,
+        };
+        Self { obstacle, node: Node::leaf(endless.map_or(NO_AXIS, |axis| axis as u32)) }
     }
 
     /// As [`super::SceneView::first`] within one obstacle, for a probe in the obstacle's own frame.
     #[inline]
     pub(super) fn first_of<T>(
         obstacle: &'a Obstacle,
+        plane: Option<&Plane>,
         probe: &Probe<'_>,
         score: impl Fn(Self) -> Option<(f64, T)>,
     ) -> Option<(f64, T)> {
         let score = |node| score(Self { obstacle, node });
         match &obstacle.shape {
-            Shape::Solid(_) => score(Node::leaf(0)),
+            Shape::Solid(_) => score(Self::whole(obstacle, plane).node),
             Shape::Mesh(mesh) => mesh.tree().first(probe, |index| score(Node::leaf(index))),
             Shape::Heightfield(heightfield) => {
                 pyramid::first(&**heightfield, &heightfield.localize(probe), &score)
@@ -42,7 +52,8 @@ impl<'a> Piece<'a> {
     #[inline]
     pub fn part(self) -> Part {
         match &self.obstacle.shape {
-            Shape::Solid(solid) => Part::Solid(*solid),
+            Shape::Solid(solid) if self.node.index == NO_AXIS => Part::Solid(*solid),
+            Shape::Solid(solid) => Part::Solid(solid.endless_along(self.node.index as usize)),
             Shape::Mesh(mesh) => Part::Triangle(mesh.triangle(self.node.index)),
             Shape::Heightfield(heightfield) => Part::Triangle(heightfield.triangle(self.node.index)),
             Shape::Voxels(voxels) => Part::Block(voxels.block(self.node)),

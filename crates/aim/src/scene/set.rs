@@ -1,12 +1,13 @@
 //! A scene's obstacles, which come and go one at a time.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::DVec3;
 use parry3d_f64::bounding_volume::Aabb;
 
 use super::index::Index;
+use super::layout::Layout;
 use super::obstacle::Obstacle;
 
 /// Surroundings, prepared for any number of shots. An obstacle is known by its slot.
@@ -23,6 +24,8 @@ pub struct Scene {
     pub(super) friends: BTreeSet<u32>,
     /// Insertions since the indices were last rebuilt.
     insertions: usize,
+    /// Of the obstacles, once it has been asked for since the last change.
+    layout: OnceLock<Layout>,
 }
 
 /// Its index's key, which is zero or the next power of two above its speed, and its bounds.
@@ -37,15 +40,18 @@ fn listing(obstacle: &Obstacle) -> Option<(u64, Aabb)> {
 }
 
 impl Scene {
-    pub(super) const EMPTY: Self = Self {
-        level: None,
-        slots: Vec::new(),
-        free_slots: Vec::new(),
-        indices: BTreeMap::new(),
-        loose: BTreeSet::new(),
-        friends: BTreeSet::new(),
-        insertions: 0,
-    };
+    pub(super) const fn empty() -> Self {
+        Self {
+            level: None,
+            slots: Vec::new(),
+            free_slots: Vec::new(),
+            indices: BTreeMap::new(),
+            loose: BTreeSet::new(),
+            friends: BTreeSet::new(),
+            insertions: 0,
+            layout: OnceLock::new(),
+        }
+    }
 
     /// Each obstacle's slot is its place in the list.
     pub fn new(level: Option<Arc<Obstacle>>, obstacles: Vec<Obstacle>) -> Self {
@@ -76,6 +82,21 @@ impl Scene {
             (listed.chunk_by(|one, other| key_of(one) == key_of(other)).map(index).collect(), 0);
     }
 
+    pub(super) fn layout(&self) -> Layout {
+        let obstacles = self.layout.get_or_init(|| {
+            let mut layout = Layout::EMPTY;
+            // In a 3D game the first few show that there is no plane.
+            for obstacle in self.slots.iter().flatten() {
+                layout = layout.merged(Layout::of(obstacle));
+                if layout.is_scattered() {
+                    break;
+                }
+            }
+            layout
+        });
+        self.level.as_deref().map_or(*obstacles, |level| obstacles.merged(Layout::of(level)))
+    }
+
     pub fn obstacle_count(&self) -> usize {
         self.slots.len() - self.free_slots.len()
     }
@@ -100,7 +121,7 @@ impl Scene {
         } else {
             self.friends.remove(&slot)
         };
-        self.slots[slot as usize] = Some(Arc::new(obstacle));
+        (self.slots[slot as usize], self.layout) = (Some(Arc::new(obstacle)), OnceLock::new());
         if old != Some(new) {
             self.unlist(slot, old.flatten());
             self.list(slot, new);
@@ -111,7 +132,7 @@ impl Scene {
     pub fn remove(&mut self, slot: u32) {
         self.unlist(slot, listing(self.obstacle(slot)));
         self.friends.remove(&slot);
-        self.slots[slot as usize] = None;
+        (self.slots[slot as usize], self.layout) = (None, OnceLock::new());
         self.free_slots.push(slot);
     }
 

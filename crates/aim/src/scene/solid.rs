@@ -6,7 +6,8 @@ use parry3d_f64::math::Pose;
 use parry3d_f64::shape::Cuboid;
 
 use super::convex::{Convex, Nearest};
-use crate::numbers::direction_of;
+use crate::numbers::{MAX_MAGNITUDE, direction_of};
+use crate::plane::Plane;
 
 #[derive(Clone, Copy)]
 pub enum Solid {
@@ -84,6 +85,27 @@ impl Solid {
         let ((spans, radius), middle) = (self.spans(), self.middle() - point);
         // The spans are at right angles, so each is taken the way that leads away.
         radius + spans.iter().fold(middle, |corner, span| corner + *span * span.dot(middle).signum()).length()
+    }
+
+    /// The farthest from the origin that it reaches along a plane.
+    pub fn farthest_in(&self, plane: Plane) -> f64 {
+        let ((spans, radius), middle) = (self.spans(), plane.project(self.middle()));
+        let away = |corner: DVec3, span: DVec3| corner + span * span.dot(middle).signum();
+        radius + spans.map(|span| plane.project(span)).into_iter().fold(middle, away).length()
+    }
+
+    /// The index of a cuboid's own axis that is most nearly along `direction`.
+    pub fn axis_nearest(&self, direction: DVec3) -> Option<usize> {
+        let Self::Cuboid { rotation, .. } = self else { return None };
+        Some((rotation.inverse() * direction).abs().max_position())
+    }
+
+    /// A cuboid that reaches past every coordinate along one of its own axes.
+    pub(super) fn endless_along(mut self, axis: usize) -> Self {
+        if let Self::Cuboid { half_extents, .. } = &mut self {
+            half_extents[axis] = 4.0 * MAX_MAGNITUDE;
+        }
+        self
     }
 
     /// With `depth` taken off all round. What is thinner than that keeps its middle.

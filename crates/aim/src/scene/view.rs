@@ -7,10 +7,12 @@ use glam::DVec3;
 
 use super::convex::{Move, Nearest};
 use super::index::Probe;
+use super::layout::Layout;
 use super::obstacle::Obstacle;
 use super::piece::Piece;
 use super::set::Scene;
 use crate::budget::WorkBudget;
+use crate::plane::Plane;
 
 /// A scene less the obstacles that one shot ignores, and with those that are its own.
 #[derive(Clone, Copy)]
@@ -19,18 +21,29 @@ pub struct SceneView<'a> {
     ignored: &'a [&'a str],
     level: Option<&'a Obstacle>,
     own: &'a [Obstacle],
+    /// In a 2D game, cuboids have no end along this plane's normal.
+    plane: Option<&'a Plane>,
 }
 
 impl<'a> SceneView<'a> {
     /// `ignored` is sorted.
     pub fn new(scene: &'a Scene, ignored: &'a [&'a str]) -> Self {
-        Self { scene, ignored, level: scene.level.as_deref(), own: &[] }
+        Self { scene, ignored, level: scene.level.as_deref(), own: &[], plane: None }
     }
 
     /// `own` are a few solids, which every query tries.
     pub fn adding(view: Option<Self>, own: &'a [Obstacle]) -> Self {
-        static EMPTY: Scene = Scene::EMPTY;
+        static EMPTY: Scene = Scene::empty();
         Self { own, ..view.unwrap_or(Self::new(&EMPTY, &[])) }
+    }
+
+    pub fn extruded(self, plane: &'a Plane) -> Self {
+        Self { plane: Some(plane), ..self }
+    }
+
+    /// Of the scene, with what is ignored and without what is its own.
+    pub fn layout(&self) -> Layout {
+        self.scene.layout()
     }
 
     /// `None` if the scene has nothing but its level.
@@ -49,7 +62,7 @@ impl<'a> SceneView<'a> {
 
     pub fn friends(self, work: &WorkBudget<'_>) -> impl Iterator<Item = Piece<'a>> + use<'a> {
         work.charge(self.scene.friends.len() as u64);
-        self.counted(&self.scene.friends).map(Piece::whole)
+        self.counted(&self.scene.friends).map(move |obstacle| Piece::whole(obstacle, self.plane))
     }
 
     /// Every piece that is within `radius` of `point` at `time`, and its nearest point.
@@ -88,7 +101,7 @@ impl<'a> SceneView<'a> {
         // Ties go to the least id, so that it does not matter in what order obstacles were put.
         let best = Cell::new(None::<(f64, &str, T)>);
         let enter = |obstacle: &'a Obstacle, probe: &Probe<'_>| {
-            let (score, found) = Piece::first_of(obstacle, probe, &score)?;
+            let (score, found) = Piece::first_of(obstacle, self.plane, probe, &score)?;
             let kept = best.take().filter(|best| (best.0, best.1) <= (score, &obstacle.id));
             best.set(kept.or(Some((score, &obstacle.id, found))));
             Some((score.next_up(), ()))
@@ -101,11 +114,11 @@ impl<'a> SceneView<'a> {
         for (&top_speed, index) in &scene.indices {
             // None of them can have gone farther than this from where it is listed.
             let strayed = f64::from_bits(top_speed) * times[0].abs().max(times[1].abs());
-            index.first(&probe.widened(strayed), |slot| {
+            index.first(&probe.widened(strayed), self.plane, |slot| {
                 enter(Some(scene.obstacle(slot)).filter(|found| self.counts(found))?)
             });
         }
-        let level = self.level.and_then(|level| Piece::first_of(level, &probe, &score));
+        let level = self.level.and_then(|level| Piece::first_of(level, None, &probe, &score));
         let obstacle = best.into_inner().map(|(score, _, found)| (score, found));
         obstacle.into_iter().chain(level).min_by(|one, other| one.0.total_cmp(&other.0))
     }

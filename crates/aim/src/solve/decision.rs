@@ -20,6 +20,9 @@ pub struct Decision {
     pub branch: Branch,
 }
 
+/// A whole search.
+pub type Decide = for<'a> fn(SolveContext<'a>, &'a IterationBudget<'a>) -> Decision;
+
 impl Decision {
     pub fn only(verdict: Verdict) -> Self {
         Self { verdict, alternatives: Vec::new(), branch: Branch::Nth(0) }
@@ -47,12 +50,13 @@ impl Decision {
 
     #[inline(always)]
     pub(super) fn by_shortcut(context: SolveContext<'_>, budget: &IterationBudget<'_>) -> Option<Self> {
-        let Problem { strategy, arc, include_alternatives, .. } = *context.problem;
+        let Problem { arc, include_alternatives, .. } = *context.problem;
         let aim =
             if include_alternatives { None } else { by_shortcut(context, arc == ArcChoice::High, budget) }?;
         let verdict = Verdict::judge(context, &Centre, aim);
         // A polynomial is one iteration, whether this or the search solves it.
-        let hits = verdict.hits() && (strategy != Strategy::ClosedForm || budget.count_one());
+        let hits = verdict.hits()
+            && (context.first_launch().strategy() != Strategy::ClosedForm || budget.count_one());
         hits.then(|| Self {
             verdict,
             alternatives: Vec::new(),

@@ -6,8 +6,10 @@ use super::decision::Decision;
 use super::handicap;
 use crate::budget::IterationBudget;
 use crate::context::{Aim, SolveContext};
+use crate::fly::overspeed;
 use crate::judge::Verdict;
-use crate::solution::{Outcome, Shot, Solution};
+use crate::problem::Cap;
+use crate::solution::{Outcome, Overspeed, Shot, Solution};
 
 /// Units of work in one point of both paths.
 const PATH_POINT_WORK: u64 = 4;
@@ -36,17 +38,40 @@ pub fn describe(
         alternatives: Vec::new(),
         ideal_shot: None,
         wave: None,
+        overspeed: None,
     };
+    if let Some(cap) = &context.problem.cap {
+        solution.overspeed =
+            alternatives.iter().chain([&verdict]).find_map(|shot| passes(context, cap, shot));
+    }
     for alternative in alternatives {
         solution.alternatives.push(shot(context, &alternative, &odds));
     }
     if let Some(handicap) = &context.problem.handicap {
         let perturbed = handicap::perturb(handicap, context.firing_as(&verdict.aim), &verdict);
         solution.outcome = perturbed.outcome.clone();
+        solution.overspeed =
+            solution.overspeed.or_else(|| passes(context, context.problem.cap.as_ref()?, &perturbed));
         let ideal = std::mem::replace(&mut solution.shot, shot(context, &perturbed, &odds));
         solution.ideal_shot = Some(Box::new(ideal));
     }
     solution
+}
+
+#[inline(never)]
+fn passes(
+    context: SolveContext<'_>,
+    cap: &Cap,
+    Verdict { aim, outcome, .. }: &Verdict,
+) -> Option<Box<Overspeed>> {
+    let frame = context.launching_at(aim.launch_time);
+    // Where the launch leaves the speed free, the attempt at a target out of reach has no speed worth the name.
+    let is_a_shot =
+        frame.given_speed().is_some() || !matches!(outcome, Outcome::Unreachable | Outcome::IterationLimit);
+    let (flight, until) =
+        (&context.problem.projectile.flight, aim.flight_time.min(context.problem.longest_flight()));
+    let curve = || frame.curve(aim, until);
+    is_a_shot.then(|| overspeed(flight, cap.speed, (frame.launch_velocity(aim), until), curve))?.map(Box::new)
 }
 
 #[inline(always)]

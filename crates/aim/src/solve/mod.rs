@@ -7,8 +7,10 @@ mod candidates;
 pub mod damage;
 mod decision;
 mod describe;
+mod expiry;
 mod given;
 mod handicap;
+mod in_plane;
 mod indirect;
 mod speed;
 mod waiting;
@@ -16,7 +18,7 @@ mod waiting;
 use super::budget::IterationBudget;
 use super::context::SolveContext;
 use super::problem::Problem;
-use super::solution::Solution;
+use super::solution::{Outcome, Solution};
 use super::strategy::Strategy;
 
 pub use decision::Decision;
@@ -36,7 +38,7 @@ fn has_outer_search(problem: &Problem<'_>) -> bool {
 pub fn solution<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) -> Solution {
     #[inline(never)]
     fn by<'a>(
-        decide: fn(SolveContext<'a>, &'a IterationBudget<'a>) -> Decision,
+        decide: decision::Decide,
         context: SolveContext<'a>,
         budget: &'a IterationBudget<'a>,
     ) -> Solution {
@@ -59,6 +61,15 @@ pub fn solution<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) 
 
 impl Decision {
     pub fn reach<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) -> Self {
+        let found = Self::by_any_means(context, budget);
+        match found.verdict.outcome {
+            Outcome::Hit => in_plane::preferred(context, found, Self::by_any_means, budget),
+            Outcome::Unreachable => expiry::late_shot(context, Self::by_any_means, budget).unwrap_or(found),
+            _ => found,
+        }
+    }
+
+    fn by_any_means<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) -> Self {
         if context.problem.shooter.max_wait > 0.0 {
             waiting::decide(context, budget)
         } else if has_outer_search(context.problem) {

@@ -53,7 +53,9 @@ pub fn decide<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) ->
     }
     let at = |power: f64| indirect::decide(SolveContext { power, ..context }, budget);
     let is_direct = projectile.homing.is_none() && fastest.verdict.outcome != Outcome::Unreachable;
-    if is_direct && let Ok(Some(verdict)) = Family::new(context, budget).middle_of_a_gap() {
+    if is_direct
+        && let Ok(Some(verdict)) = Family::new(context, &fastest.verdict.aim, budget).middle_of_a_gap()
+    {
         // Only the whole search knows the other arcs, and the most damage.
         let whole = (problem.include_alternatives || problem.counts_damage())
             .then(|| at(context.firing_as(&verdict.aim).power));
@@ -82,9 +84,11 @@ impl Member {
 }
 
 impl<'a> Family<'a> {
-    fn new(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) -> Self {
+    fn new(context: SolveContext<'a>, fastest: &Aim, budget: &'a IterationBudget<'a>) -> Self {
+        // A turret would search all its launch times for each speed that falls short.
+        let held_until = Some(fastest.launch_time);
         let reaches = |power| {
-            let proposal = on_branch(SolveContext { power, ..context }, Branch::Nth(0), budget);
+            let proposal = on_branch(SolveContext { power, held_until, ..context }, Branch::Nth(0), budget);
             proposal.is_ok_and(|proposal| proposal.shot().is_some())
         };
         let least_power = match context.problem.projectile.least_power {
@@ -125,7 +129,7 @@ impl<'a> Family<'a> {
         };
         let beyond =
             |aim: &Aim| aim.direction - self.context.problem.shooter.restrain(aim.launch_time, aim.direction);
-        let normal = |verdict: &Verdict| Some(verdict.effect.as_ref()?.contacts.last()?.normal);
+        let normal = |verdict: &Verdict| Some(verdict.contacts().last()?.normal);
         match first.outcome {
             _ if first.outcome != second.outcome => is_wide,
             Outcome::OutOfTraverse => beyond(&first.aim).dot(beyond(&second.aim)) < 0.0,

@@ -50,14 +50,31 @@ impl Weapon {
         Self { problem, settings }
     }
 
+    /// The flight and the strategy of the shots that reach no cap.
+    fn uncapped(&self) -> (&Flight, Strategy) {
+        let below = self.problem.cap.as_ref().and_then(|cap| cap.below.as_ref());
+        below.map_or((&self.problem.projectile.flight, self.problem.strategy), |below| (&below.0, below.1))
+    }
+
     pub fn strategy(&self) -> Strategy {
-        self.problem.strategy
+        self.uncapped().1
     }
 
     /// Solves the plain hits, and returns the units of work that took. The lanes that are not `found` are left to
     /// [`Self::solve_alone`].
     pub fn solve_together(&self, shots: &Shots, hits: &mut Hits) -> u64 {
-        match (&self.settings, &self.problem.projectile.flight) {
+        let work = self.run_kernel(shots, hits);
+        if let Some(cap) = &self.problem.cap {
+            for (lane, found) in hits.found.iter_mut().enumerate() {
+                let speed = hits.launch_velocities.get(lane).length();
+                *found &= self.uncapped().0.speed_bound(speed, hits.flight_times[lane]) <= cap.speed;
+            }
+        }
+        work
+    }
+
+    fn run_kernel(&self, shots: &Shots, hits: &mut Hits) -> u64 {
+        match (&self.settings, self.uncapped().0) {
             (Some(settings), Flight::Linear(flight)) if matches!(flight.law, Law::Vacuum) => {
                 vacuum::solve(settings, shots, hits);
                 LANES as u64 / 2
@@ -75,13 +92,14 @@ impl Weapon {
         }
     }
 
+    /// `None` if the shot passes its engine's default cap.
     pub fn solve_alone(
         &self,
         shots: &Shots,
         lane: usize,
         hits: &mut Hits,
         work: &WorkBudget<'_>,
-    ) -> Result<Outcome, Interrupted> {
+    ) -> Result<Option<Outcome>, Interrupted> {
         let (mut problem, velocity) = (self.problem.clone(), shots.velocities.get(lane));
         problem.shooter.position = shots.shooters.get(lane);
         problem.target.position = shots.targets.get(lane);
@@ -90,6 +108,6 @@ impl Weapon {
         let solution = intercept(&problem, work)?;
         hits.launch_velocities.set(lane, solution.shot.launch_velocity);
         hits.flight_times[lane] = solution.shot.flight_time;
-        Ok(solution.outcome)
+        Ok(solution.overspeed.is_none().then_some(solution.outcome))
     }
 }

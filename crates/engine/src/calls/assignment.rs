@@ -12,7 +12,7 @@ use super::surroundings::{self, Prepared};
 use super::unanswered::{Unanswered, reading_work};
 use crate::library::Library;
 use crate::wire::surroundings::ShapeBytes;
-use crate::wire::{assignment, element_limits, proto};
+use crate::wire::{assignment, cap, element_limits, proto};
 
 /// Units of work in checking one gunner against one kind of candidate.
 const CHECK_WORK: u64 = 8;
@@ -101,7 +101,14 @@ impl Assignment {
             Stage::Solving(tasks) => self.solve(&tasks[part], work)?,
             Stage::Answering => {
                 let answer = self.answer(part, work)?;
-                if let Some((_, solution)) = &answer {
+                if let Some((candidate, solution)) = &answer {
+                    let within = if self.world.is_some() { "assign." } else { "" };
+                    cap::check(solution, || {
+                        [
+                            format!("{within}gunners[{part}].request.projectile"),
+                            format!("{within}candidates[{candidate}].target"),
+                        ]
+                    })?;
                     on_solution(solution);
                     self.world
                         .iter()

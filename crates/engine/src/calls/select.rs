@@ -6,7 +6,7 @@ use super::scope::Scope;
 use super::surroundings::{RequestScene, SharedSurroundings};
 use super::unanswered::{Unanswered, reading_work};
 use crate::library::Library;
-use crate::wire::{element_limits, proto, selection};
+use crate::wire::{cap, element_limits, proto, selection};
 
 /// Units of work in setting up one candidate.
 const CANDIDATE_WORK: u64 = 8;
@@ -31,5 +31,9 @@ pub fn select_target(
     let view = scene.view().map_err(|refusal| refusal.within("request"))?;
     let scope = Scope { library, tracks: None, work };
     let candidates = selection::candidates(template, &request.candidates, view, &library.ceilings, &scope)?;
-    Ok(aim::select(&candidates, &sight, preference, work)?)
+    let selected = aim::select(&candidates, &sight, preference, work)?;
+    if let Some((index, solution)) = &selected {
+        cap::check(solution, || ["request.projectile".to_owned(), format!("candidates[{index}]")])?;
+    }
+    Ok(selected)
 }

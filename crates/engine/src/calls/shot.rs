@@ -7,7 +7,7 @@ use super::surroundings::{RequestScene, SharedSurroundings};
 use super::unanswered::{Unanswered, reading_work};
 use crate::library::Library;
 use crate::tracks::Tracks;
-use crate::wire::{Refusal, element_limits, proto, request, target};
+use crate::wire::{Refusal, cap, element_limits, proto, request, target};
 
 /// Solves an encoded `InterceptRequest`, and lends the solution to `answer`.
 #[inline(never)]
@@ -32,7 +32,10 @@ pub fn intercept<T>(
     // Borrowed where they lie: a problem and a solution are large enough for a move to show.
     match &request::problem(&request, (target, request.target.is_some()), scene.view()?, &library.ceilings) {
         Ok(problem) => match &aim::intercept(problem, work) {
-            Ok(solution) => Ok(answer(solution)),
+            Ok(solution) => {
+                cap::check(solution, || ["projectile", "target"].map(str::to_owned))?;
+                Ok(answer(solution))
+            }
             Err(_) => Err(Unanswered::Interrupted),
         },
         Err(refusal) => Err(refusal.clone().into()),

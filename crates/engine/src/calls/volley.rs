@@ -105,8 +105,10 @@ impl Opened {
             work.pay(self.weapon.solve_together(&shots, &mut hits))?;
             for (shot, lane) in run.zip(0..LANES) {
                 if !hits.found[lane] {
-                    let outcome = if shots.is_valid(lane) {
-                        (&self.weapon.solve_alone(&shots, lane, &mut hits, work)?).into()
+                    let solved =
+                        shots.is_valid(lane).then(|| self.weapon.solve_alone(&shots, lane, &mut hits, work));
+                    let outcome = if let Some(outcome) = solved.transpose()?.flatten() {
+                        (&outcome).into()
                     } else {
                         hits.launch_velocities.set(lane, DVec3::ZERO);
                         hits.flight_times[lane] = 0.0;

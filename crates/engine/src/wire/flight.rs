@@ -63,17 +63,16 @@ fn force_fields(spec: &proto::ProjectileSpec) -> [(bool, &'static str); FORCE_FI
 
 /// Likewise the other fields for which no formula holds.
 #[inline(always)]
-fn simulated_fields(spec: &proto::ProjectileSpec) -> [(bool, &'static str); 5] {
+fn simulated_fields(spec: &proto::ProjectileSpec) -> [(bool, &'static str); 4] {
     [
         (spec.homing.is_some(), "projectile.homing"),
         (!spec.drag_curve.is_empty(), DRAG_CURVE),
-        (spec.max_speed != 0.0, MAX_SPEED),
         (spec.friction != 0.0, FRICTION),
         (spec.air_scale_height != 0.0, AIR_SCALE_HEIGHT),
     ]
 }
 
-/// Every request comes here, and plain loops are unrolled where `any` is left as a call.
+/// Whether one holds below any cap. Every request comes here, and plain loops are unrolled where `any` is left as a call.
 #[inline(always)]
 fn has_formula(spec: &proto::ProjectileSpec) -> bool {
     let is_ticked = spec.stepping.is_some();
@@ -99,6 +98,7 @@ pub fn refuse_forces(spec: &proto::ProjectileSpec, field: &str) -> Result<(), Re
         (is_set(spec.wind), WIND),
         (spec.thrust > 0.0, THRUST),
         (spec.stepping.is_some(), STEPPING),
+        (spec.max_speed != 0.0, MAX_SPEED),
         (is_set(spec.acceleration.as_deref().copied()), ACCELERATION),
     ];
     [&basic[..], &simulated_fields(spec), &force_fields(spec)]
@@ -109,6 +109,16 @@ pub fn refuse_forces(spec: &proto::ProjectileSpec, field: &str) -> Result<(), Re
 /// `gravity` has been checked.
 #[inline(always)]
 pub fn flight(spec: &proto::ProjectileSpec, gravity: DVec3) -> Result<Flight, Refusal> {
+    flight_by(spec, gravity, spec.max_speed == 0.0 && has_formula(spec))
+}
+
+/// The flight as a formula, if only its cap stands in the way of one.
+pub fn below_cap(spec: &proto::ProjectileSpec, gravity: DVec3) -> Result<Option<Flight>, Refusal> {
+    (spec.max_speed != 0.0 && has_formula(spec)).then(|| flight_by(spec, gravity, true)).transpose()
+}
+
+#[inline(always)]
+fn flight_by(spec: &proto::ProjectileSpec, gravity: DVec3, formula: bool) -> Result<Flight, Refusal> {
     let push = check::vector(spec.acceleration.as_deref().copied(), ACCELERATION)?;
     let wind = check::vector(spec.wind, WIND)?;
     let linear = check::non_negative(spec.linear_drag.unwrap_or(0.0), LINEAR_DRAG)?;
@@ -129,7 +139,7 @@ pub fn flight(spec: &proto::ProjectileSpec, gravity: DVec3) -> Result<Flight, Re
     )?;
 
     let basic = BasicForces { gravity: gravity + push, wind, thrust, linear, quadratic };
-    if !has_formula(spec) {
+    if !formula {
         return simulated(spec, basic, gravity).map(Flight::Simulated);
     } else if quadratic > 0.0 {
         return Ok(Flight::Quadratic(basic));
@@ -175,7 +185,7 @@ fn simulated(
         && spec.stepping.is_some_and(|given| given.engine() == proto::PhysicsEngine::Godot)
     {
         let complaint = format_args!(
-            "does not go with {STEPPING}.engine PHYSICS_ENGINE_GODOT, which has no cap; Godot's Jolt is PHYSICS_ENGINE_CUSTOM with STEP_ORDER_DRAG_GRAVITY_MOVE"
+            "does not go with {STEPPING}.engine PHYSICS_ENGINE_GODOT, which has no cap; Godot's Jolt is PHYSICS_ENGINE_CUSTOM with STEP_ORDER_DRAG_GRAVITY_MOVE or, for a bounce, PHYSICS_ENGINE_JOLT"
         );
         return Err(Refusal::conflict(MAX_SPEED, complaint));
     }

@@ -2,6 +2,7 @@
 
 pub mod assignment;
 mod batch;
+pub mod cap;
 mod catalog;
 mod ceilings;
 mod changes;
@@ -15,6 +16,7 @@ mod geometry;
 mod handicap;
 mod history;
 pub mod json;
+mod plane;
 mod projectile;
 pub mod proto;
 mod refusal;

@@ -6,11 +6,13 @@ use glam::DVec3;
 use leadshot_aim::flight::{Flight, Law};
 use leadshot_aim::mount::Shooter;
 use leadshot_aim::scene::{Obstacle, SceneView};
-use leadshot_aim::{ArcChoice, Given, Launch, Limits, MotionKind, Problem, Projectile, Strategy, Target};
+use leadshot_aim::{
+    ArcChoice, Cap, Given, Launch, Limits, MotionKind, Problem, Projectile, Strategy, Target,
+};
 
 use super::ceilings::{Ceilings, at_most};
 use super::refusal::Refusal;
-use super::{check, flight, handicap, projectile, proto, shooter};
+use super::{cap, check, flight, handicap, plane, projectile, proto, shooter};
 
 /// The request's own `target` and `surroundings` are not read: the caller has settled both. With an `aim`,
 /// the target may be a stand-in for none.
@@ -57,7 +59,17 @@ pub fn problem<'a>(
         let has_accuracy = matches!(inaccuracy, Some(proto::handicap::Inaccuracy::Accuracy(_)));
         check::excludes("projectile.homing", &[(has_accuracy, "handicap.accuracy")])?;
     }
-    Ok(Problem {
+    let problem = Problem {
+        cap: if spec.stepping.is_some() || spec.max_speed != 0.0 {
+            cap(request, spec, &shooter, &target, &projectile)?
+        } else {
+            None
+        },
+        plane: match &request.plane_normal {
+            Some(normal) => plane::plane(**normal)?,
+            None => None,
+        },
+        max_range: f64::INFINITY,
         strategy: if given.is_some()
             || projectile.is_indirect()
             || matches!(projectile.flight, Flight::Simulated(_))
@@ -83,7 +95,32 @@ pub fn problem<'a>(
         target,
         projectile,
         surroundings,
-    })
+    };
+    if problem.plane.is_some() || matches!(problem.target.motion, MotionKind::Walker(_)) {
+        plane::check(&problem, spec)?;
+    }
+    Ok(problem)
+}
+
+#[inline(never)]
+fn cap(
+    request: &proto::InterceptRequest,
+    spec: &proto::ProjectileSpec,
+    shooter: &Shooter,
+    target: &Target,
+    projectile: &Projectile,
+) -> Result<Option<Box<Cap>>, Refusal> {
+    let Some(flight) = flight::below_cap(spec, projectile.gravity)? else {
+        return Ok(cap::by_default(spec).map(|speed| Box::new(Cap { speed, below: None })));
+    };
+    let uncapped = Projectile { flight, ..projectile.clone() };
+    // With a cap any strategy may be named, whether or not it suits the formula.
+    let strategy = match request.aim.is_some() || projectile.is_indirect() {
+        true => Strategy::Shooting,
+        false => strategy(request.strategy, shooter, target, &uncapped)
+            .or_else(|_| strategy(0, shooter, target, &uncapped))?,
+    };
+    Ok(Some(Box::new(Cap { speed: spec.max_speed, below: Some((uncapped.flight, strategy)) })))
 }
 
 #[inline(never)]

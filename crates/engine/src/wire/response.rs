@@ -153,6 +153,7 @@ mod tests {
             alternatives: vec![full_shot(), full_shot()],
             ideal_shot: Some(Box::new(full_shot())),
             wave: None,
+            overspeed: None,
         };
         let mut bytes = Vec::new();
         Some((200, solution)).write(&mut bytes);

@@ -6,13 +6,13 @@ use glam::DVec3;
 use leadshot_aim::flight::Flight;
 use leadshot_aim::motion::{Accelerating, Route, Turn, Walker};
 use leadshot_aim::scene::Solid;
-use leadshot_aim::{Given, Hitbox, MotionKind, Problem, Target, direction_of};
+use leadshot_aim::{Cap, Given, Hitbox, MotionKind, Problem, Target, direction_of};
 
 use super::catalog::Catalog;
 use super::ceilings::Ceilings;
 use super::proto::target::Motion;
 use super::refusal::Refusal;
-use super::{check, flight, history, projectile, proto, shapes};
+use super::{cap, check, flight, history, projectile, proto, shapes};
 
 /// Degrees, as the contract gives it.
 const DEFAULT_SIDESTEP: f64 = 45.0;
@@ -92,6 +92,7 @@ fn flight(
     let mut shot = Problem::plain(Target { position, ..at_origin(0.0) }, 0.0, Flight::vacuum(DVec3::ZERO));
     (shot.shooter.position, shot.projectile) = (position, projectile);
     shot.own_obstacles = (!planets.is_empty()).then(|| planets.into());
+    shot.cap = cap::by_default(spec).map(|speed| Box::new(Cap { speed, below: None }));
     // From rest, thrust and spin have no direction, and do nothing.
     let direction = direction_of(velocity).unwrap_or_default();
     shot.given = Some(Box::new(Given { direction, has_target: false }));

@@ -4,6 +4,7 @@
 //! applied, and then its shots and its assignment are answered.
 
 mod answer;
+mod closed;
 mod decoded_tick;
 mod memory;
 mod named;
@@ -13,5 +14,5 @@ mod state;
 pub use answer::{TickAnswer, TickStage};
 pub use decoded_tick::DecodedTick;
 pub use memory::SharedMemory;
-pub use named::{NamedWorlds, WorldCall};
+pub use named::{Begun, NamedWorlds, WorldCall};
 pub use state::{TickEvents, World};

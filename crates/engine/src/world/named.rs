@@ -6,11 +6,21 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use bytes::Bytes;
 
+use super::closed::{ClosingCalls, digest};
 use crate::wire::{Ceilings, Error, Refusal, Tick, WorldTick, write_world_tick};
 
 /// Each `Owner` has names of its own. A `W` is a world, with whatever locks it and keeps its time.
 pub struct NamedWorlds<Owner, W> {
     worlds: Mutex<HashMap<(Owner, String), Arc<W>>>,
+    closed: Mutex<ClosingCalls<(Owner, String)>>,
+}
+
+/// What there is to do for a call.
+pub enum Begun<Owner, W> {
+    /// Give the world its tick, and then [`NamedWorlds::finish`].
+    Tick(WorldCall<Owner, W>, Box<Tick>),
+    /// Nothing: it repeats the call that closed its world, and this is the response.
+    Answered(Vec<u8>),
 }
 
 /// One call, whose world has been found.
@@ -18,18 +28,23 @@ pub struct WorldCall<Owner, W> {
     /// To be given the call's tick.
     pub world: Arc<W>,
     key: (Owner, String),
-    close: bool,
+    /// If it closes the world, its digest.
+    closing: Option<u64>,
 }
 
 impl<Owner, W> Default for NamedWorlds<Owner, W> {
     fn default() -> Self {
-        Self { worlds: Mutex::default() }
+        Self { worlds: Mutex::default(), closed: Mutex::default() }
     }
 }
 
 impl<Owner: Clone + Eq + Hash, W> NamedWorlds<Owner, W> {
     fn lock(&self) -> MutexGuard<'_, HashMap<(Owner, String), Arc<W>>> {
         self.worlds.lock().expect("nothing panics while it is locked")
+    }
+
+    fn closed(&self) -> MutexGuard<'_, ClosingCalls<(Owner, String)>> {
+        self.closed.lock().expect("nothing panics while it is locked")
     }
 
     /// Finds or opens the world of an encoded `TickWorldRequest`. `open` makes a world, and `full` makes
@@ -42,11 +57,18 @@ impl<Owner: Clone + Eq + Hash, W> NamedWorlds<Owner, W> {
         open: impl FnOnce() -> W,
         full: impl FnOnce() -> Error,
         has_ended: impl FnOnce(&Arc<W>) -> bool,
-    ) -> Result<(WorldCall<Owner, W>, Tick), Error> {
-        let request = WorldTick::open(request, ceilings)?;
-        let (key, close, mut worlds) = ((owner, request.world), request.close, self.lock());
+    ) -> Result<Begun<Owner, W>, Error> {
+        let (bytes, request) = (request, WorldTick::open(request, ceilings)?);
+        let closing = request.close.then(|| digest(bytes));
+        let (key, mut worlds) = ((owner, request.world), self.lock());
         let world = if !request.open {
-            worlds.get(&key).filter(|world| !has_ended(world)).cloned().ok_or_else(Refusal::unknown_world)?
+            let Some(world) = worlds.get(&key).filter(|world| !has_ended(world)) else {
+                let answer = closing.and_then(|digest| self.closed().answer(&key, digest));
+                let mut response = Vec::new();
+                write_world_tick(&answer.ok_or_else(Refusal::unknown_world)?, &mut response);
+                return Ok(Begun::Answered(response));
+            };
+            Arc::clone(world)
         } else if worlds.len() < ceilings.max_worlds || worlds.contains_key(&key) {
             let world = Arc::new(open());
             // Freeing a large world takes a while, so the lock goes first.
@@ -56,16 +78,17 @@ impl<Owner: Clone + Eq + Hash, W> NamedWorlds<Owner, W> {
         } else {
             return Err(full());
         };
-        Ok((WorldCall { world, key, close }, request.tick))
+        Ok(Begun::Tick(WorldCall { world, key, closing }, Box::new(request.tick)))
     }
 
     /// Appends the response that holds the tick's `answer`, and closes the world if the call asked.
     pub fn finish(&self, call: WorldCall<Owner, W>, answer: &[u8], output: &mut Vec<u8>) {
-        if call.close {
+        if let Some(digest) = call.closing {
             let mut worlds = self.lock();
             // Another may have been opened in its place.
             if worlds.get(&call.key).is_some_and(|world| Arc::ptr_eq(world, &call.world)) {
                 worlds.remove(&call.key);
+                self.closed().keep(call.key, digest, answer);
             }
         }
         write_world_tick(answer, output);

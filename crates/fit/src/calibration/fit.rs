@@ -6,7 +6,10 @@
 use glam::DVec3;
 use leadshot_aim::WorkBudget;
 
-use super::candidate::{CONSTANTS, Candidate, Constants, GRAVITY, LINEAR_DRAG, QUADRATIC_DRAG, SPEED};
+use super::candidate::{
+    AIR_SCALE_HEIGHT, CONSTANTS, Candidate, Constants, FRICTION, GRAVITY, LINEAR_DRAG, PLANET_CENTRE,
+    PLANET_STRENGTH, QUADRATIC_DRAG, SPEED, SPIN,
+};
 use super::flights::{Log, LoggedFlight};
 use super::least_squares::{Problem, Unknown};
 use super::rules::Rule;
@@ -119,11 +122,22 @@ impl Guess {
         if self.one_speed { self.candidate.constants[SPEED] } else { launch.length() }
     }
 
-    /// The launch position was rounded like any other sample, so it is fitted too: the mean error is removed.
-    fn errors(&self, log: &Log, flight: usize, work: &WorkBudget<'_>) -> Option<Vec<DVec3>> {
+    /// How far one of the flights has gone at each of `times`.
+    pub fn fly(&self, log: &Log, flight: usize, times: &[f64], work: &WorkBudget<'_>) -> Option<Vec<DVec3>> {
         let (logged, launch, mut candidate) = (&log.flights[flight], self.launches[flight], self.candidate);
         candidate.constants[SPEED] = self.speed_of(launch);
-        let mut errors = candidate.fly(launch, &logged.times, work)?;
+        candidate.fly(logged.start - launch * logged.times[0], launch, times, work)
+    }
+
+    /// Whether it fits every constant that `other` does.
+    pub fn includes(&self, other: &Self) -> bool {
+        other.free.iter().all(|constant| self.free.contains(constant))
+    }
+
+    /// The launch position was rounded like any other sample, so it is fitted too: the mean error is removed.
+    fn errors(&self, log: &Log, flight: usize, work: &WorkBudget<'_>) -> Option<Vec<DVec3>> {
+        let logged = &log.flights[flight];
+        let mut errors = self.fly(log, flight, &logged.times, work)?;
         errors.iter_mut().zip(&logged.positions).for_each(|(flown, logged)| *flown -= *logged);
         let mean = errors.iter().sum::<DVec3>() / errors.len() as f64;
         errors.iter_mut().for_each(|error| *error -= mean);
@@ -160,11 +174,18 @@ fn unknowns(log: &Log) -> Vec<Unknown> {
     let (reach, duration) = (log.reach(), log.duration());
     let speed = reach / duration;
     let mut scales: Constants = [speed; CONSTANTS];
-    GRAVITY.iter().for_each(|&axis| scales[axis] = speed / duration);
-    (scales[LINEAR_DRAG], scales[QUADRATIC_DRAG]) = (duration.recip(), reach.recip());
+    let mut set = |places: &[usize], scale: f64| places.iter().for_each(|&place| scales[place] = scale);
+    set(&GRAVITY, speed / duration);
+    set(&[FRICTION], speed / duration);
+    set(&[LINEAR_DRAG, SPIN[0], SPIN[1]], duration.recip());
+    set(&[QUADRATIC_DRAG], reach.recip());
+    set(&[AIR_SCALE_HEIGHT], 10.0 * reach);
+    set(&PLANET_CENTRE, reach);
+    set(&[PLANET_STRENGTH], speed * speed * reach);
+    let signed = [&GRAVITY[..], &SPIN, &PLANET_CENTRE, &[PLANET_STRENGTH]].concat();
     let constants = (0..CONSTANTS).map(|place| Unknown {
         scale: scales[place],
-        minimum: if GRAVITY.contains(&place) { f64::NEG_INFINITY } else { 0.0 },
+        minimum: if signed.contains(&place) { f64::NEG_INFINITY } else { 0.0 },
     });
     let launch = Unknown { scale: speed, minimum: f64::NEG_INFINITY };
     constants.chain(std::iter::repeat_n(launch, 3 * log.flights.len())).collect()

@@ -19,7 +19,9 @@ pub struct LoggedFlight {
     /// As in [`Track`].
     pub file: usize,
     pub line: usize,
-    /// Both start at zero.
+    /// Where its first sample was.
+    pub start: DVec3,
+    /// From the launch, and from `start`.
     pub times: Vec<f64>,
     pub positions: Vec<DVec3>,
 }
@@ -61,6 +63,7 @@ impl Log {
         let flight = |track: &&Track| LoggedFlight {
             file: track.file,
             line: track.line,
+            start: track.positions[0],
             times: track.times.iter().map(|time| time - track.times[0]).collect(),
             positions: track.positions.iter().map(|position| *position - track.positions[0]).collect(),
         };
@@ -72,6 +75,12 @@ impl Log {
             flight.times = thinned(&flight.times, MAX_SAMPLES).collect();
             flight.positions = thinned(&flight.positions, MAX_SAMPLES).collect();
         }
+        self
+    }
+
+    /// The same samples, if each flight's first was taken this long after its launch.
+    pub(super) fn delayed(mut self, seconds: f64) -> Self {
+        self.flights.iter_mut().flat_map(|flight| &mut flight.times).for_each(|time| *time += seconds);
         self
     }
 

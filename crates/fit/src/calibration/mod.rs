@@ -8,14 +8,17 @@ mod clock;
 mod fit;
 mod flights;
 mod forces;
+mod late_start;
 mod least_squares;
 mod noise;
+mod planet;
 mod rivals;
 mod rounding;
 mod rules;
 mod search;
 
 pub use flights::{Log, MAX_DURATION, MIN_SAMPLES};
-pub use rivals::Rivals;
+pub use rivals::{Doubt, Rivals};
 pub use rounding::significant;
+pub use rules::Rule;
 pub use search::{Calibration, Known, Verdict, calibrate};

@@ -5,66 +5,88 @@ use std::collections::HashSet;
 use glam::DVec3;
 use leadshot_aim::{WorkBudget, direction_of};
 
-use super::candidate::{Candidate, SPEED};
+use super::candidate::{Candidate, MAX_SPEED, SPEED};
 use super::flights::Log;
+use super::rounding::Rounded;
 
 /// Degrees, for the shots by which two specs are compared.
 const ELEVATIONS: [f64; 3] = [0.0, 30.0, 60.0];
+/// In tolerances. Flights at elevations far apart leave two rules at most about half this far apart.
+const TOO_FAR_APART: f64 = 10.0;
+/// A muzzle speed is taken for the game's only if any other needs this many more digits.
+const ROUNDER: usize = 2;
+/// A speed is told from another if it is this many times as high.
+const FASTER: f64 = 1.005;
 
-/// The names of other rules that fit as well. A name is only in the first list that applies to it.
+/// Other rules that fit as well, and would aim about the same.
 #[derive(Default)]
 pub struct Rivals {
-    /// They fly the same.
-    pub alike: Vec<&'static str>,
-    /// They fly the same from another muzzle speed.
-    pub other_speed: Vec<&'static str>,
-    /// The least and the greatest of those speeds.
-    pub speeds: Option<(f64, f64)>,
-    /// They fly differently at another elevation, or for longer.
-    pub apart: Vec<&'static str>,
-    /// The farthest that any of those is from the chosen spec, at twice the log's duration.
+    pub names: Vec<&'static str>,
+    /// The farthest that any is from the chosen spec, at twice the log's duration.
     pub distance: f64,
-    /// Whether a faster launch that a cap cuts at once would leave the same flights.
-    pub capped_launch: bool,
 }
 
-impl Rivals {
-    pub(super) fn of(
-        chosen: &Candidate,
-        others: &[Candidate],
-        log: &Log,
-        tolerance: f64,
-        work: &WorkBudget<'_>,
-    ) -> Self {
-        let (mut rivals, time) = (Self::default(), 2.0 * log.duration());
-        for other in others {
-            let Some(distance) = distance(chosen, other, time, work) else { continue };
-            let speed = other.constants[SPEED];
-            let list = if distance > tolerance {
-                rivals.distance = rivals.distance.max(distance);
-                &mut rivals.apart
-            } else if (speed - chosen.constants[SPEED]).abs() * log.duration() > tolerance {
-                let (least, most) = rivals.speeds.unwrap_or((speed, speed));
-                rivals.speeds = Some((least.min(speed), most.max(speed)));
-                &mut rivals.other_speed
-            } else {
-                &mut rivals.alike
-            };
-            list.push(other.rule.name());
+/// Why the flights do not decide on a spec.
+pub enum Doubt {
+    /// The two that are described are this far apart on a flight twice as long.
+    Rule([String; 2], f64),
+    /// The two that are described fly the same, from these muzzle speeds.
+    Speed([String; 2], [f64; 2]),
+    /// A faster launch that a cap cuts at once to this speed would leave the same flights.
+    Cap(f64),
+    /// They fit the first that is described as they stand, and the second if they start so many seconds late.
+    Start([String; 2], f64),
+}
+
+pub struct Comparison<'a> {
+    pub log: &'a Log,
+    pub tolerance: f64,
+    pub work: &'a WorkBudget<'a>,
+}
+
+impl Comparison<'_> {
+    pub fn rivals(&self, chosen: &Rounded, others: &[Rounded], knows_speed: bool) -> Result<Rivals, Doubt> {
+        let own = chosen.fit.guess.candidate;
+        let described = |other: &Candidate| [own.description(), other.description()];
+        let distances: Vec<_> = others
+            .iter()
+            .filter_map(|other| Some((other, self.distance(&own, &other.fit.guess.candidate)?)))
+            .collect();
+        if let Some((other, distance)) = distances.iter().find(|other| self.is_too_far(other.1)) {
+            return Err(Doubt::Rule(described(&other.fit.guess.candidate), *distance));
         }
-        let mut named = HashSet::from([chosen.rule.name()]);
-        for list in [&mut rivals.alike, &mut rivals.other_speed, &mut rivals.apart] {
-            list.retain(|name| named.insert(name));
+        let [speed, cap] = [SPEED, MAX_SPEED].map(|place| own.constants[place]);
+        let is_outrun = self.log.top_speed().max(cap) > FASTER * speed;
+        if !knows_speed && (cap > 0.0 && speed > FASTER * cap || own.rule.moves_first() && !is_outrun) {
+            return Err(Doubt::Cap(if cap > 0.0 { cap } else { speed }));
         }
-        rivals
+        let as_round = others.iter().filter(|other| other.digits < chosen.digits + ROUNDER);
+        let differs = |other: &Candidate| {
+            self.is_too_far((other.constants[SPEED] - speed).abs() * 2.0 * self.log.duration())
+        };
+        if let Some(other) = as_round.map(|other| other.fit.guess.candidate).find(differs) {
+            return Err(Doubt::Speed(described(&other), [speed, other.constants[SPEED]]));
+        }
+        let mut named = HashSet::from([own.rule.name()]);
+        let names = distances.iter().map(|other| other.0.fit.guess.candidate.rule.name());
+        Ok(Rivals {
+            names: names.filter(|name| named.insert(name)).collect(),
+            distance: distances.iter().map(|other| other.1).fold(0.0, f64::max),
+        })
     }
-}
 
-/// The farthest apart that the two are at `time`, fired the same way.
-fn distance(one: &Candidate, other: &Candidate, time: f64, work: &WorkBudget<'_>) -> Option<f64> {
-    let up = direction_of(-one.gravity()).unwrap_or(DVec3::Y);
-    ELEVATIONS.map(f64::to_radians).into_iter().try_fold(0.0, |farthest: f64, elevation| {
-        let aim = up.any_orthonormal_vector() * elevation.cos() + up * elevation.sin();
-        Some(farthest.max(one.fly(aim, &[time], work)?[0].distance(other.fly(aim, &[time], work)?[0])))
-    })
+    pub fn is_too_far(&self, distance: f64) -> bool {
+        distance > TOO_FAR_APART * self.tolerance
+    }
+
+    /// The farthest apart that the two are after twice the log's duration, fired the same way.
+    pub fn distance(&self, one: &Candidate, other: &Candidate) -> Option<f64> {
+        let (up, muzzle) = (direction_of(-one.gravity()).unwrap_or(DVec3::Y), self.log.flights[0].start);
+        let (ahead, aside) = up.any_orthonormal_pair();
+        let aims = ELEVATIONS.map(f64::to_radians).into_iter().zip([ahead, aside, -ahead]);
+        let end =
+            |spec: &Candidate, aim| Some(spec.fly(muzzle, aim, &[2.0 * self.log.duration()], self.work)?[0]);
+        aims.map(|(elevation, bearing)| bearing * elevation.cos() + up * elevation.sin())
+            .try_fold(0.0, |farthest: f64, aim| Some(farthest.max(end(one, aim)?.distance(end(other, aim)?))))
+    }
 }

@@ -4,13 +4,15 @@ use leadshot_aim::WorkBudget;
 use leadshot_engine::proto::ProjectileSpec;
 use rayon::prelude::*;
 
-use super::candidate::{MAX_SPEED, SPEED};
+use super::candidate::{Candidate, MAX_SPEED, SPEED};
 use super::clock::Clock;
 use super::fit::{Fit, Guess, Miss};
 use super::flights::Log;
-use super::forces::smooth_fits;
+use super::forces::{parabola, rarer_fits, usual_fits};
+use super::late_start::lateness;
 use super::noise::noise;
-use super::rivals::Rivals;
+use super::planet::with_largest_radius;
+use super::rivals::{Comparison, Doubt, Rivals};
 use super::rounding::rounded;
 use super::rules::Rule;
 
@@ -27,9 +29,11 @@ const OVER_THE_CAP: f64 = 1.25;
 /// Launches under this fraction of the known muzzle speed suggest a cap, as one tick's drag does not slow
 /// them so much.
 const CUT: f64 = 0.99;
-/// Units of work for one rule with one set of forces, and for the smooth fits together.
+/// Among the rarer forces, rules are tried only with those whose smooth miss is within this many times the best.
+const NEARLY_THE_BEST: f64 = 4.0;
+/// Units of work for one rule with one set of forces, and for comparing the specs that fit.
 const RULE_WORK: u64 = 10_000_000;
-const SMOOTH_WORK: u64 = 10 * RULE_WORK;
+const COMPARISON_WORK: u64 = 10 * RULE_WORK;
 
 /// What the user says, which is then not fitted.
 #[derive(Clone, Copy)]
@@ -37,6 +41,10 @@ pub struct Known {
     pub speed: Option<f64>,
     pub tick: Option<f64>,
     pub tolerance: Option<f64>,
+    /// Seconds from each launch to the first sample.
+    pub start: Option<f64>,
+    /// One of [`Rule::names`].
+    pub rule: Option<&'static str>,
 }
 
 pub struct Calibration {
@@ -47,6 +55,9 @@ pub struct Calibration {
     /// The chosen spec's worst miss or, if none fits, the closest one's.
     pub miss: Miss,
     pub rule: Rule,
+    /// Seconds from each launch to the first sample.
+    pub start: f64,
+    candidate: Candidate,
     /// The worst miss of the best parabola.
     pub parabola: f64,
     pub verdict: Verdict,
@@ -54,6 +65,8 @@ pub struct Calibration {
 
 pub enum Verdict {
     Fits(Box<ProjectileSpec>, Rivals),
+    /// Several specs fit, and would aim differently.
+    Undecided(Doubt),
     /// They would fit if each had its own muzzle speed, from the first of these to the second.
     UnequalSpeeds(f64, f64),
     NoFit,
@@ -64,22 +77,38 @@ pub fn calibrate(log: &Log, known: Known) -> Option<Calibration> {
     let (clock, log) = Clock::of(log, known.tick);
     let usual = TOLERANCE_IN_NOISE * noise(&log) + TOLERANCE_FOR_DRIFT * log.magnitude;
     let tolerance = known.tolerance.unwrap_or(usual.min(MAX_TOLERANCE * log.reach()));
-    let search = Search { log: log.thinned(), rules: Rule::all(&clock, known.tick), known, tolerance };
+    let mut rules = Rule::all(&clock, known.tick);
+    rules.retain(|rule| known.rule.is_none_or(|name| rule.name() == name));
+    let search = |start: f64| {
+        let log = log.clone().thinned().delayed(start);
+        Search { log, rules: rules.clone(), known, tolerance }.run(start)
+    };
+    let (as_logged, smooth) = search(known.start.unwrap_or(0.0))?;
+    let ticks: Vec<_> = known.tick.or(clock.period).into_iter().chain(clock.other_ticks()).collect();
+    let work = WorkBudget::new(COMPARISON_WORK, &|| None);
+    let start = known.start.is_none().then(|| lateness(&as_logged.log, &smooth, &ticks, tolerance, &work));
+    let Some((late, _)) = start.flatten().and_then(search).filter(|late| late.0.fits()) else {
+        return Some(as_logged);
+    };
+    if !as_logged.fits() {
+        return Some(late);
+    }
+    // A barrel as long as a tick's flight also starts each flight that far from a common point.
+    let (comparison, specs) =
+        (Comparison { log: &late.log, tolerance, work: &work }, [as_logged.candidate, late.candidate]);
+    Some(match comparison.distance(&specs[0], &specs[1]) {
+        Some(distance) if comparison.is_too_far(distance) => {
+            let doubt = Doubt::Start(specs.map(|spec| spec.description()), late.start);
+            Calibration { verdict: Verdict::Undecided(doubt), ..as_logged }
+        }
+        _ => as_logged,
+    })
+}
 
-    let smooth = with_work(SMOOTH_WORK, |work| smooth_fits(&search.log, work));
-    let (parabola, best_smooth) = (smooth.first()?, Fit::best(&smooth)?);
-    let parabola = search.fit(parabola, Rule::SMOOTH)?;
-    let mut fits = search.fits(&smooth, best_smooth);
-    let closest = Fit::best(fits.iter().chain([&parabola]))?.clone();
-    fits.retain(|fit| search.is_close(fit) && fit.is_as_good_as(&closest, CHI_SQUARE, &search.log));
-
-    let (fit, verdict) = search.simplest(fits).unwrap_or_else(|| {
-        let speeds = || best_smooth.guess.speeds();
-        let unequal = Verdict::UnequalSpeeds(speeds().fold(f64::MAX, f64::min), speeds().fold(0.0, f64::max));
-        (closest, if search.is_close(best_smooth) { unequal } else { Verdict::NoFit })
-    });
-    let (miss, rule) = (fit.worst, fit.guess.candidate.rule);
-    Some(Calibration { log: search.log, tolerance, miss, rule, parabola: parabola.worst.distance, verdict })
+impl Calibration {
+    fn fits(&self) -> bool {
+        matches!(self.verdict, Verdict::Fits(..) | Verdict::Undecided(_))
+    }
 }
 
 struct Search {
@@ -90,27 +119,66 @@ struct Search {
 }
 
 impl Search {
+    /// Also gives the best smooth fit.
+    fn run(self, start: f64) -> Option<(Calibration, Fit)> {
+        let any_parabola = parabola(&self.log)?;
+        let parabola = self.fit(&any_parabola, Rule::SMOOTH)?;
+        let mut smooth = usual_fits(&self.log, &any_parabola);
+        // A rule changes a flight only a little, so it cannot mend forces that are far off.
+        let mut fits = self.fits(&smooth, self.tolerance.max(MAX_TOLERANCE * self.log.reach()));
+        if !fits.iter().chain(&smooth).any(|fit| self.is_close(fit)) {
+            let rarer = rarer_fits(&self.log, &any_parabola);
+            let least = Fit::best(&rarer).map_or(0.0, |best| best.worst.distance);
+            fits.extend(self.fits(
+                &rarer,
+                self.tolerance.max((NEARLY_THE_BEST * least).min(MAX_TOLERANCE * self.log.reach())),
+            ));
+            smooth.extend(rarer);
+        }
+        let best_smooth = Fit::best(smooth.iter().chain([&any_parabola]))?.clone();
+        let closest = Fit::best(fits.iter().chain([&parabola]))?.clone();
+        fits.retain(|fit| self.is_close(fit) && fit.is_as_good_as(&closest, CHI_SQUARE, &self.log));
+
+        let (fit, verdict) = self.simplest(fits).unwrap_or_else(|| {
+            let speeds = || best_smooth.guess.speeds();
+            let unequal =
+                Verdict::UnequalSpeeds(speeds().fold(f64::MAX, f64::min), speeds().fold(0.0, f64::max));
+            (closest, if self.is_close(&best_smooth) { unequal } else { Verdict::NoFit })
+        });
+        let (miss, candidate, parabola) = (fit.worst, fit.guess.candidate, parabola.worst.distance);
+        let Self { log, tolerance, .. } = self;
+        Some((
+            Calibration { log, tolerance, miss, rule: candidate.rule, start, candidate, parabola, verdict },
+            best_smooth,
+        ))
+    }
+
     fn is_close(&self, fit: &Fit) -> bool {
         fit.worst.distance <= self.tolerance
     }
 
-    /// Every rule's fit with each set of forces in turn, until more forces have nothing left to explain.
-    fn fits(&self, smooth: &[Fit], best_smooth: &Fit) -> Vec<Fit> {
-        // A rule changes a flight only a little, so it cannot mend forces that are far off.
-        let hopeless = self.tolerance.max(MAX_TOLERANCE * self.log.reach());
-        let hopeful = |fit: &&Fit| fit.worst.distance <= hopeless || std::ptr::eq(*fit, best_smooth);
+    /// Every rule's fit with each set of forces that misses by no more than `hopeless`, until more forces have
+    /// nothing left to explain. Then with any other forces that explain the flights as well.
+    fn fits(&self, smooth: &[Fit], hopeless: f64) -> Vec<Fit> {
+        let Some(best_smooth) = Fit::best(smooth) else { return Vec::new() };
         // The smooth fits have one more degree of freedom for each flight.
         let chi_square = CHI_SQUARE + self.log.flights.len() as f64;
-        let mut fits = Vec::new();
-        for forces in smooth.iter().filter(hopeful) {
-            fits.par_extend(self.rules.par_iter().filter_map(|&rule| self.fit(forces, rule)));
-            if Fit::best(&fits).is_some_and(|fit| {
-                self.is_close(fit) && fit.is_as_good_as(best_smooth, chi_square, &self.log)
-            }) {
-                break;
+        let explains =
+            |fit: &Fit| self.is_close(fit) && fit.is_as_good_as(best_smooth, chi_square, &self.log);
+        let (mut fits, mut enough) = (Vec::new(), Vec::<&Guess>::new());
+        for forces in smooth {
+            let is_worth_trying = match enough[..] {
+                [] => forces.worst.distance <= hopeless,
+                _ => explains(forces) && !enough.iter().any(|simpler| forces.guess.includes(simpler)),
+            };
+            if is_worth_trying {
+                let found: Vec<_> =
+                    self.rules.par_iter().filter_map(|&rule| self.fit(forces, rule)).collect();
+                enough.extend(Fit::best(&found).is_some_and(explains).then_some(&forces.guess));
+                fits.extend(found);
             }
         }
-        fits
+        if fits.is_empty() { self.fit(best_smooth, Rule::SMOOTH).into_iter().collect() } else { fits }
     }
 
     fn fit(&self, smooth: &Fit, rule: Rule) -> Option<Fit> {
@@ -137,12 +205,18 @@ impl Search {
         let mut all: Vec<_> = fits.into_par_iter().map(round).collect();
         all.sort_by_key(|rounded| rounded.digits);
         let (chosen, others) = all.split_first()?;
-        let others: Vec<_> = others.iter().map(|other| other.fit.guess.candidate).collect();
-        let candidate = chosen.fit.guess.candidate;
-        let mut rivals =
-            with_work(SMOOTH_WORK, |work| Rivals::of(&candidate, &others, &self.log, self.tolerance, work));
-        rivals.capped_launch = self.known.speed.is_none() && candidate.rule.moves_first();
-        Some((chosen.fit.clone(), Verdict::Fits(Box::new(candidate.spec()), rivals)))
+        let rivals = with_work(COMPARISON_WORK, |work| {
+            Comparison { log: &self.log, tolerance: self.tolerance, work }.rivals(
+                chosen,
+                others,
+                self.known.speed.is_some(),
+            )
+        });
+        let spec = with_largest_radius(chosen.fit.guess.candidate, &self.log).spec();
+        Some((
+            chosen.fit.clone(),
+            rivals.map_or_else(Verdict::Undecided, |rivals| Verdict::Fits(Box::new(spec), rivals)),
+        ))
     }
 }
 

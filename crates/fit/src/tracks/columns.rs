@@ -2,20 +2,19 @@
 
 use csv::StringRecord;
 
+use super::positions;
+
 /// The names that each column goes by. Those of an earlier group are preferred to those of a later one.
 type Names = &'static [&'static [&'static str]];
 const TRACK: Names =
     &[&["track"], &["trackid"], &["playerid", "entityid"], &["id", "player", "entity", "name"]];
 const TIME: Names = &[&["t"], &["time", "seconds", "timestamp"], &["datetime"]];
-const AXES: [Names; 3] = [
-    &[&["x"], &["posx", "positionx", "locationx", "locx", "xpos"]],
-    &[&["y"], &["posy", "positiony", "locationy", "locy", "ypos"]],
-    &[&["z"], &["posz", "positionz", "locationz", "locz", "zpos"]],
-];
 const SECONDS: [&str; 6] = ["", "s", "sec", "secs", "second", "seconds"];
 /// A name's last word is taken for its unit if it is one of these, or of [`SECONDS`].
 const OTHER_UNITS: [&str; 14] =
     ["ms", "us", "ns", "ticks", "m", "cm", "mm", "km", "meters", "metres", "ft", "yd", "yards", "px"];
+/// These are units too, in a row of their own.
+const LONG_UNITS: [&str; 7] = ["meter", "metre", "units", "uu", "pixels", "feet", "milliseconds"];
 
 /// What the user has said of the columns. Whatever is empty is guessed from the header.
 #[derive(Clone, Default)]
@@ -38,15 +37,20 @@ pub struct Columns {
     pub position: Vec<usize>,
 }
 
+fn plain(text: &str) -> String {
+    text.chars().filter(|letter| letter.is_alphanumeric()).collect::<String>().to_lowercase()
+}
+
 /// A name's letters and digits, and its unit: in brackets after it, or as its last word.
 fn parts(name: &str) -> (String, String) {
-    let plain = |text: &str| {
-        text.chars().filter(|letter| letter.is_alphanumeric()).collect::<String>().to_lowercase()
-    };
     let is_unit = |word: &str| SECONDS.iter().chain(&OTHER_UNITS).any(|unit| unit.eq_ignore_ascii_case(word));
     let suffix = || name.rsplit_once(['_', ' ']).filter(|(_, word)| is_unit(word));
     let (name, unit) = name.split_once(['(', '[']).or_else(suffix).unwrap_or((name, ""));
     (plain(name), plain(unit))
+}
+
+fn stems(names: &StringRecord) -> Vec<String> {
+    names.iter().map(|name| parts(name).0).collect()
 }
 
 fn guess(names: &StringRecord, known: Names, flag: &str) -> Result<Option<usize>, String> {
@@ -87,9 +91,10 @@ pub fn listing(names: &StringRecord) -> String {
 impl ColumnChoice {
     /// Whether a row has enough names that are known or were given to be the row of names.
     pub fn recognise(&self, names: &StringRecord) -> bool {
-        let known = [TRACK, TIME].into_iter().chain(AXES).filter(|known| guess(names, known, "") != Ok(None));
+        let known = [TRACK, TIME].into_iter().filter(|known| guess(names, known, "") != Ok(None)).count();
+        let axes = positions::sets(&stems(names)).iter().map(|set| set.count()).max().unwrap_or(0);
         let given = self.track_column.iter().chain(&self.time_column).chain(&self.position_columns);
-        known.count() >= 2 || given.filter(|name| named(names, name, "").is_ok()).count() >= 2
+        known + axes >= 2 || given.filter(|name| named(names, name, "").is_ok()).count() >= 2
     }
 
     pub fn choose(&self, names: &StringRecord) -> Result<Columns, String> {
@@ -121,13 +126,42 @@ impl ColumnChoice {
                 )
             })?,
         };
-        if self.time_rate.is_none() && !SECONDS.contains(&&*parts(&names[time]).1) {
+        self.check_time_unit(&names[time], &parts(&names[time]).1).map(|()| time)
+    }
+
+    fn check_time_unit(&self, name: &str, unit: &str) -> Result<(), String> {
+        if self.time_rate.is_none() && !SECONDS.contains(&unit) {
             return Err(format!(
-                "the column {:?} must be in seconds, unless --time-rate gives its counts a second",
-                &names[time]
+                "the column {name:?} must be in seconds, unless --time-rate gives its counts a second"
             ));
         }
-        Ok(time)
+        Ok(())
+    }
+
+    /// Whether a row gives the units of the columns, in which case they must do as those in the names must.
+    pub fn is_row_of_units(
+        &self,
+        names: &StringRecord,
+        columns: &Columns,
+        row: &StringRecord,
+    ) -> Result<bool, String> {
+        let unit = |column: usize| plain(row.get(column).unwrap_or_default());
+        let is_unit =
+            |unit: &str| SECONDS.iter().chain(&OTHER_UNITS).chain(&LONG_UNITS).any(|known| *known == unit);
+        let (time, position) =
+            (unit(columns.time), columns.position.iter().map(|&column| unit(column)).collect::<Vec<_>>());
+        let has_no_number = |unit: &String| !unit.contains(|letter: char| letter.is_ascii_digit());
+        if !(position.iter().chain([&time]).all(has_no_number)
+            && position.iter().chain([&time]).any(|unit| !unit.is_empty() && is_unit(unit)))
+        {
+            return Ok(false);
+        } else if position.iter().any(|unit| *unit != position[0]) {
+            return Err(format!(
+                "the position's columns must have the same unit, and have {}",
+                position.join(", ")
+            ));
+        }
+        self.check_time_unit(&names[columns.time], &time).map(|()| true)
     }
 
     fn position(&self, names: &StringRecord) -> Result<Vec<usize>, String> {
@@ -154,11 +188,8 @@ impl ColumnChoice {
 }
 
 fn guess_position(names: &StringRecord, flag: &str) -> Result<Vec<usize>, String> {
-    let required = |known: Names| {
-        guess(names, known, flag)?
-            .ok_or_else(|| format!("no column is named {}: name the position's with {flag}", known[0][0]))
-    };
-    let (x, y, z) = (required(AXES[0])?, required(AXES[1])?, guess(names, AXES[2], flag)?);
+    let (x, y, z) =
+        positions::choose(&stems(names), names).map_err(|cause| format!("{cause} with {flag}"))?;
     let like_z = |name: &&str| {
         let spaced: String = name
             .chars()

@@ -3,6 +3,7 @@
 mod columns;
 mod header;
 mod ordering;
+mod positions;
 mod rows;
 mod splitting;
 mod track;
@@ -22,7 +23,7 @@ pub use splitting::Splitting;
 pub use track::Track;
 
 /// The tracks of every file, in an order that depends on neither their names nor that of the rows.
-/// A track that is given twice counts once. Also returns the number of gaps: rows that have no position.
+/// A track that is given twice counts once. Also returns the number of gaps: rows that have no time or no position.
 pub fn read(
     paths: &[PathBuf],
     flags: &ColumnChoice,
@@ -60,11 +61,13 @@ fn read_file(
     let text = text::decode(&bytes);
     let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{feff}', "");
     let header = header::find(&text, flags)?;
-    let (players, gaps) = rows::read(&text, &header, flags.time_rate)?;
+    let (players, gaps) = rows::read(&text, &header, flags)?;
     let players = ordering::in_order(&players)
         .map_err(|fault| format!("{fault}. {}", advice_on_woven_tracks(&text, &header, flags)))?;
     let with_columns = |cause| {
-        let missing = (gaps > 0).then(|| format!(", and {gaps} rows have no position (--position-columns)"));
+        let missing = (gaps > 0).then(|| {
+            format!(", and {gaps} rows have no time or no position (--time-column, --position-columns)")
+        });
         format!("{cause}{}. {}", missing.unwrap_or_default(), listing(&header.names))
     };
     let mut tracks = splitting::split(file, players, splitting).map_err(with_columns)?;
@@ -95,7 +98,7 @@ fn advice_on_woven_tracks(text: &str, header: &Header, flags: &ColumnChoice) -> 
     let separates = |key: &Vec<usize>| {
         let header =
             Header { columns: Columns { track: key.clone(), ..header.columns.clone() }, ..header.clone() };
-        rows::read(text, &header, flags.time_rate).is_ok_and(|(tracks, _)| {
+        rows::read(text, &header, flags).is_ok_and(|(tracks, _)| {
             tracks.len() * SHORTEST_TRACK <= tracks.iter().map(Vec::len).sum()
                 && ordering::in_order(&tracks).is_ok()
         })

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use glam::DVec3;
 use leadshot_aim::MAX_MAGNITUDE;
 
+use super::columns::ColumnChoice;
 use super::header::{self, Header};
 
 /// What programs write for a number that they do not have.
@@ -17,11 +18,12 @@ pub struct Row {
     pub position: DVec3,
 }
 
-/// Each track's rows, in the order of the file, and how many rows had no position. Lines end in a line feed.
-pub fn read(text: &str, header: &Header, time_rate: Option<f64>) -> Result<(Vec<Vec<Row>>, usize), String> {
+/// Each track's rows, in the order of the file, and how many rows had no time or no position. Lines end in a line feed.
+pub fn read(text: &str, header: &Header, flags: &ColumnChoice) -> Result<(Vec<Vec<Row>>, usize), String> {
     let body = text.splitn(header.line + 1, '\n').nth(header.line).unwrap_or_default();
     let mut tracks = BTreeMap::<(usize, Vec<String>), Vec<Row>>::new();
-    let (mut numbers, mut section, mut gaps) = (Numbers { mark: None, time_rate }, 0, 0);
+    let (mut numbers, mut section, mut gaps) = (Numbers { mark: None, time_rate: flags.time_rate }, 0, 0);
+    let mut follows_names = true;
     for record in header::reader(header.delimiter, body).records() {
         let record = record.map_err(|error| error.to_string())?;
         // A row's position is where the one before it ended, before any blank lines.
@@ -31,9 +33,15 @@ pub fn read(text: &str, header: &Header, time_rate: Option<f64>) -> Result<(Vec<
         let line = header.line + start.line() as usize + blank_lines;
         if record == header.names {
             // Files joined end to end, each with its own track numbers.
-            section += 1;
+            (section, follows_names) = (section + 1, true);
         } else if !record.iter().all(str::is_empty) {
-            match numbers.row(header, &record, line).map_err(|cause| format!("line {line}: {cause}"))? {
+            let at_line = |cause| format!("line {line}: {cause}");
+            if std::mem::take(&mut follows_names)
+                && flags.is_row_of_units(&header.names, &header.columns, &record).map_err(at_line)?
+            {
+                continue;
+            }
+            match numbers.row(header, &record, line).map_err(at_line)? {
                 Some(row) => {
                     let key = header.columns.track.iter().map(|&column| record[column].to_owned());
                     tracks.entry((section, key.collect())).or_default().push(row);
@@ -74,7 +82,12 @@ impl Numbers {
             return Err("a quote opens here, and takes in the rows that follow".to_owned());
         }
         let is_missing = |text: &str| NO_NUMBER.iter().any(|word| word.eq_ignore_ascii_case(text));
-        if columns.position.iter().any(|&column| record.get(column).is_some_and(is_missing)) {
+        if columns
+            .position
+            .iter()
+            .chain([&columns.time])
+            .any(|&column| record.get(column).is_some_and(is_missing))
+        {
             return Ok(None);
         }
         let field = |column: usize| {

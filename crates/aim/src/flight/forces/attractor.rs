@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::force::{Bounds, Force, Situation};
+use crate::plane::Plane;
 
 pub struct Attractor {
     pub centre: DVec3,
@@ -23,6 +24,10 @@ impl Force for Attractor {
         let nearest = (position.distance(self.centre) - distance).max(self.radius);
         let acceleration = self.strength.abs() / (nearest * nearest);
         Bounds { acceleration, rate: (acceleration / nearest).sqrt().max(airspeed / nearest) }
+    }
+
+    fn keeps_to(&self, plane: Plane, pivot: DVec3) -> bool {
+        plane.contains(self.centre - pivot)
     }
 
     fn is_sensitive(&self) -> bool {

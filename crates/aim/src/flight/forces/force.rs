@@ -2,6 +2,8 @@
 
 use glam::DVec3;
 
+use crate::plane::Plane;
+
 /// A projectile at one moment, as a force sees it.
 pub struct Situation {
     /// Seconds since the launch.
@@ -28,6 +30,9 @@ pub trait Force: Send + Sync {
 
     /// Within `distance` of `position`, for a projectile that is no faster than `airspeed`.
     fn bounds(&self, position: DVec3, distance: f64, airspeed: f64) -> Bounds;
+
+    /// Whether a shot in the plane through `pivot` stays there. Gravity is in that plane.
+    fn keeps_to(&self, plane: Plane, pivot: DVec3) -> bool;
 
     /// Whether it can magnify an error many times over. Such a flight is checked against a finer one.
     fn is_sensitive(&self) -> bool {

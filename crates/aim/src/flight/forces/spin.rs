@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::force::{Bounds, Force, Situation};
 use crate::numbers::direction_of;
+use crate::plane::Plane;
 
 pub struct Spin {
     /// A unit vector.
@@ -17,6 +18,10 @@ impl Force for Spin {
     fn acceleration(&self, at: &Situation) -> DVec3 {
         let level = direction_of(at.barrel.cross(self.up)).unwrap_or_default();
         (level * self.lift + self.up * self.curve).cross(at.air)
+    }
+
+    fn keeps_to(&self, _: Plane, _: DVec3) -> bool {
+        self.curve == 0.0
     }
 
     fn bounds(&self, _: DVec3, _: f64, airspeed: f64) -> Bounds {

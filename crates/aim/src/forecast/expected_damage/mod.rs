@@ -13,6 +13,7 @@ use crate::budget::IterationBudget;
 use crate::context::{Aim, SolveContext};
 use crate::fly::Ray;
 use crate::judge::Verdict;
+use crate::problem::Splash;
 use crate::propose::{Branch, on_branch};
 use crate::roots::compass_search;
 use crate::solution::Solution;
@@ -88,7 +89,7 @@ impl<'c, 'a> Optimiser<'c, 'a> {
         Some(Start { point, shot: self.cloud.expect(aim, point) })
     }
 
-    /// With `prefer_surface`, any shot that does damage by bursting on a surface comes before any that does not.
+    /// With `prefer_surface`, any shot whose burst on a surface does enough damage comes before any other.
     fn merit(&self, shot: &Expectation<'_>) -> Merit {
         let prefers_surface =
             self.context.problem.projectile.splash.is_some_and(|splash| splash.prefer_surface);
@@ -97,10 +98,23 @@ impl<'c, 'a> Optimiser<'c, 'a> {
                 > 0.0
         };
         if shot.allowed && shot.damage > 0.0 {
-            Merit { is_preferred_blast: prefers_surface && by_blast(), damage: shot.damage }
+            Merit {
+                is_preferred_blast: prefers_surface
+                    && by_blast()
+                    && self.blast_on_guess(shot) >= Splash::WORTH_PREFERRING,
+                damage: shot.damage,
+            }
         } else {
             Merit { is_preferred_blast: false, damage: 0.0 }
         }
+    }
+
+    /// What a shot's burst on a surface does to a target that takes the likeliest path.
+    fn blast_on_guess(&self, shot: &Expectation<'_>) -> f64 {
+        self.cloud.goal.blast.as_ref().zip(shot.contact).map_or(0.0, |(blast, contact)| {
+            let time = shot.aim.launch_time + contact.time;
+            blast.damage(&self.cloud.goal.body, self.context.target_at(time), contact.outside(), time)
+        })
     }
 
     fn sort(&self, starts: &mut Vec<Start<'a>>) {
@@ -154,7 +168,12 @@ impl<'c, 'a> Optimiser<'c, 'a> {
         let better = |best: &Start<'a>, shift: DVec3| {
             self.try_point(best.point + shift).filter(|next| self.merit(&next.shot) > self.merit(&best.shot))
         };
-        compass_search(best, STEPS.map(|step| step * size), |_| normal, better);
+        compass_search(
+            best,
+            STEPS.map(|step| step * size),
+            |_| self.context.problem.sideways(normal),
+            better,
+        );
     }
 
     /// A typical scenario in which the shot does damage, and the judge's verdict on it there.

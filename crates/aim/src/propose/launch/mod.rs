@@ -91,7 +91,7 @@ pub fn shortcut(frame: &LaunchFrame<'_>, lob: bool, budget: &IterationBudget<'_>
     if problem.shooter.muzzle_offset() > 0.0 {
         return None;
     }
-    let aim = match (problem.strategy, &problem.projectile.flight, frame.target_coefficients()) {
+    let aim = match (frame.strategy(), &problem.projectile.flight, frame.target_coefficients()) {
         (Strategy::ClosedForm, Flight::Linear(flight), Some(target)) if budget.work.charge(1) => {
             fixed_speed::shortcut(frame, target, flight, speed, lob)
         }

@@ -183,11 +183,12 @@ impl Slew<'_> {
         let grazing = self.graze > problem.limits.tolerance;
         let measured = matches!(self.branch, Branch::Nth(0) | Branch::Lob) && (grazing || !beside_shot);
         let query = Query {
-            // Most later branches do not exist, which only bracketing finds out in a few iterations.
-            strategy: if matches!(self.branch, Branch::Nth(1..)) {
-                Strategy::Bracketing
-            } else {
-                problem.strategy
+            strategy: match (frame.strategy(), self.branch) {
+                // Most later branches do not exist, which these take many iterations to find out.
+                (Strategy::ForwardIntegration | Strategy::StepHalving, Branch::Nth(1..)) => {
+                    Strategy::Bracketing
+                }
+                (strategy, _) => strategy,
             },
             // Twice what could matter, so that a branch is seen before it becomes the best.
             max_time: self.max_time.min(2.0 * (self.deadline - problem.shooter.delay)),

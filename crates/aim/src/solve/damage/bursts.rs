@@ -3,7 +3,7 @@
 //! A surface's nearest point to the body bounds what a burst on it can do. So surfaces are taken best
 //! first, and where that point is hidden, unsafe or shielded, the nearest one that is not is looked for.
 
-use std::f64::consts::TAU;
+use std::f64::consts::{PI, TAU};
 
 use glam::DVec3;
 
@@ -146,6 +146,11 @@ impl<'a> BlastSearch<'_, '_, 'a> {
                 (best, *bearing) = (found, angle);
             }
         };
+        if self.context.problem.plane.is_some() {
+            // There a surface is a line.
+            [0.0, PI].into_iter().for_each(|angle| try_bearing(angle, &mut bearing));
+            return best;
+        }
         (0..BEARINGS).for_each(|index| try_bearing(step * f64::from(index), &mut bearing));
         for halvings in 1..=BISECTIONS as i32 - 1 {
             let around = bearing;
@@ -158,9 +163,9 @@ impl<'a> BlastSearch<'_, '_, 'a> {
 
     /// Going out from a hidden point along one bearing: the first that does damage, if that is above `least`.
     fn first_open(&self, from: &Surface<'a>, bearing: f64, least: f64) -> Option<(Surface<'a>, f64)> {
-        let (across, along) = from.normal.any_orthonormal_pair();
-        let way =
-            (across * bearing.cos() + along * bearing.sin()) * (self.blast.splash.radius + self.body.bound);
+        let axes = self.context.problem.sideways(from.normal).into_iter().zip([bearing.cos(), bearing.sin()]);
+        let way = axes.map(|(axis, part)| axis * part).sum::<DVec3>()
+            * (self.blast.splash.radius + self.body.bound);
         let at = |distance: f64| self.touching(from, from.point + way * distance);
         let (mut hidden, mut last) = (0.0, from.point);
         for open in RINGS {

@@ -43,7 +43,9 @@ impl<'a> Differentials<'a> {
         const STEPS: [f64; 4] = [0.2, -0.2, 0.02, -0.02];
         let mut beside = [None, None, None];
         for (axis, found) in DVec3::AXES.into_iter().zip(&mut beside) {
-            for step in STEPS.map(|step| step * size) {
+            // In a plane, a step along the normal changes no shot.
+            let axis = anchor.problem.plane.as_ref().map_or(axis, |plane| plane.project(axis));
+            for step in STEPS.map(|step| step * size).into_iter().filter(|_| axis != DVec3::ZERO) {
                 let point = anchor.offset_by(offset + axis * step);
                 if let Some(aim) = trials.propose(point)?.shot() {
                     *found = Some((step, Ray::new(point, aim)));

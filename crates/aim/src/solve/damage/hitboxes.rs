@@ -67,6 +67,11 @@ fn is_settled(trials: &Trials<'_, '_>, index: usize) -> bool {
     trials.best.is_some() && trials.damage() >= trials.goal.of_reaching(index)
 }
 
+fn outline<'g>(trials: &Trials<'g, '_>, index: usize, arrival: DVec3) -> Outline<'g> {
+    let body = &trials.goal.body;
+    Outline::new(&body.hitboxes[index].solid, body.reach, arrival, trials.context.problem.plane.as_deref())
+}
+
 /// The middle may lie inside something, so what counts is the point at which a shot at it touches.
 fn middle_is_open(
     trials: &Trials<'_, '_>,
@@ -74,8 +79,7 @@ fn middle_is_open(
     index: usize,
     arrival: DVec3,
 ) -> bool {
-    let body = &trials.goal.body;
-    let touch = Outline::new(&body.hitboxes[index].solid, body.reach, arrival).touch(DVec2::ZERO);
+    let touch = outline(trials, index, arrival).touch(DVec2::ZERO);
     touch.is_none_or(|touch| obstructions.allow(touch, Some(index)))
 }
 
@@ -85,8 +89,7 @@ fn search_outline<'a>(
     index: usize,
     arrival: DVec3,
 ) -> Result<(), SearchStop> {
-    let (context, body) = (trials.context, &trials.goal.body);
-    let outline = Outline::new(&body.hitboxes[index].solid, body.reach, arrival);
+    let (context, outline) = (trials.context, outline(trials, index, arrival));
     if is_settled(trials, index) || obstructions.hide_all(&outline.corners(), Some(index)) {
         return Ok(());
     }

@@ -15,7 +15,7 @@ use super::candidates::Candidates;
 use crate::budget::{IterationBudget, SearchStop};
 use crate::context::{Aim, SolveContext};
 use crate::judge::Damage;
-use crate::problem::ArcChoice;
+use crate::problem::{ArcChoice, Splash};
 use crate::propose::Branch;
 use trials::Trials;
 
@@ -62,7 +62,7 @@ fn on_one_arc(trials: &mut Trials<'_, '_>) -> Result<(), SearchStop> {
         trials.surfaces_only = true;
         bursts::search(trials, blast)?;
         trials.surfaces_only = false;
-        return if trials.best.is_some() { Ok(()) } else { hitboxes::search(trials) };
+        return if trials.damage() >= Splash::WORTH_PREFERRING { Ok(()) } else { hitboxes::search(trials) };
     }
     hitboxes::search(trials)?;
     if trials.damage() >= AS_GOOD_AS_A_BLAST * trials.goal.of_nearest_blast() {

@@ -199,7 +199,7 @@ impl<'g, 'a> Obstructions<'g, 'a> {
         let (problem, launch, end) = (self.anchor.problem, rules.launch.at(offset), rules.end.at(offset));
         let pivot = problem.shooter.position + problem.shooter.displacement(end.w);
         launch.w <= problem.projectile.lifetime
-            && end.truncate().distance_squared(pivot) >= problem.min_range.powi(2)
+            && (problem.min_range..=problem.max_range).contains(&end.truncate().distance(pivot))
             && problem.shooter.can_point(end.w - launch.w, launch.truncate())
             && self
                 .goal

@@ -3,6 +3,7 @@
 use glam::{DVec2, DVec3};
 
 use crate::numbers::direction_of;
+use crate::plane::Plane;
 use crate::roots::bisect;
 use crate::scene::{Convex, Move, Solid};
 
@@ -27,8 +28,8 @@ pub struct Outline<'a> {
 }
 
 impl<'a> Outline<'a> {
-    /// For a projectile of `radius` that arrives along the unit vector `direction`.
-    pub fn new(solid: &'a Solid, radius: f64, direction: DVec3) -> Self {
+    /// For a projectile of `radius` that arrives along the unit vector `direction`. In a `plane`, the outline is a line.
+    pub fn new(solid: &'a Solid, radius: f64, direction: DVec3, plane: Option<&Plane>) -> Self {
         let flat = solid.spans().0.map(|span| span.reject_from_normalized(direction));
         let longest =
             flat.into_iter().max_by(|one, other| one.length_squared().total_cmp(&other.length_squared()));
@@ -36,8 +37,10 @@ impl<'a> Outline<'a> {
             .and_then(direction_of)
             .filter(|along| along.dot(direction).abs() < 1e-3)
             .unwrap_or_else(|| direction.any_orthonormal_vector());
+        let [along, across] =
+            plane.map_or([along, direction.cross(along)], |plane| [plane.across(direction), DVec3::ZERO]);
         let [depth, sides @ ..] =
-            [direction, along, direction.cross(along)].map(|axis| axis * (solid.extent_along(axis) + radius));
+            [direction, along, across].map(|axis| axis * (solid.extent_along(axis) + radius));
         Self { solid, radius, front: solid.middle() - depth, sides, through: 2.0 * depth }
     }
 

@@ -62,8 +62,11 @@ pub fn near<'a>(
         if surfaces.len() == MAX_SURFACES || !context.work.charge(surfaces.len() as u64 / 8) {
             break;
         }
-        let is_needless =
-            (is_behind && !splash.through_walls) || (is_fragment && surfaces.iter().any(is_like));
+        let faces_the_plane =
+            context.problem.plane.as_ref().is_some_and(|plane| plane.is_normal_to(surface.normal));
+        let is_needless = faces_the_plane
+            || (is_behind && !splash.through_walls)
+            || (is_fragment && surfaces.iter().any(is_like));
         if !is_needless && !is_buried() {
             surfaces.push(surface);
         }

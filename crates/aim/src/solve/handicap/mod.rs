@@ -36,6 +36,9 @@ pub fn perturb(handicap: &Handicap, context: SolveContext<'_>, ideal: &Verdict) 
     let mut draw = Draw { rng: rng.clone(), may_miss: true };
     for draws in 1.. {
         let aim = perturb_in_time(handicap, context, ideal, &draw);
+        // A turret that yaws across the plane can be stopped on the way round.
+        let is_astray = context.problem.plane.as_ref().is_some_and(|plane| !plane.contains(aim.direction));
+        let aim = if is_astray { Aim { is_deflected: aim.is_deflected, ..ideal.aim } } else { aim };
         let (verdict, objection) = own_flight::judge(context, &goal, aim, ideal);
         match objection.filter(|_| ideal.hits()) {
             None => return verdict,
@@ -103,6 +106,10 @@ fn perturb_at_once(
     aim.is_deflected = context.problem.projectile.can_deflect();
     let mut rng = draw.rng.clone();
     match handicap.inaccuracy {
+        Some(Inaccuracy::Spread(degrees)) if let Some(plane) = &context.problem.plane => {
+            let angle = (2.0 * rng.uniform() - 1.0) * degrees.to_radians();
+            aim.direction = tilt(aim.direction, plane.across(aim.direction), angle);
+        }
         Some(Inaccuracy::Spread(degrees)) => {
             // Uniform over the cone's cap, whose area goes with the square of this sine.
             let half_sine = rng.uniform().sqrt() * (degrees.to_radians() / 2.0).sin();

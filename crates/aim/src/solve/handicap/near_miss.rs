@@ -12,6 +12,7 @@ use glam::DVec3;
 use super::directions::{side_of, tilt};
 use crate::context::{Aim, LaunchFrame};
 use crate::fly::separation;
+use crate::plane::Plane;
 use crate::rng::Rng;
 
 /// In units of the two radii: the misses that are aimed for, well inside those that are accepted.
@@ -28,13 +29,17 @@ pub fn turn_aside(frame: &LaunchFrame<'_>, hit: Aim, rng: &mut Rng) -> Aim {
     let wanted = WANTED.start() + (WANTED.end() - WANTED.start()) * rng.uniform();
     let first_side = rng.uniform();
     let distance = frame.target_at(hit.flight_time).length();
-    let flat = in_xy_plane(frame, &hit);
+    let plane = problem
+        .plane
+        .as_deref()
+        .copied()
+        .or(Some(Plane { normal: DVec3::Z }).filter(|_| in_xy_plane(frame, &hit)));
     // Where no narrow miss exists, as at point-blank range, the one nearest to it.
     let mut fallback = (f64::INFINITY, hit);
 
-    for side in 0..if flat { 2 } else { SIDES } {
-        let side = if flat {
-            DVec3::Z.cross(hit.direction) * if (first_side < 0.5) == (side == 0) { 1.0 } else { -1.0 }
+    for side in 0..if plane.is_some() { 2 } else { SIDES } {
+        let side = if let Some(plane) = plane {
+            plane.across(hit.direction) * if (first_side < 0.5) == (side == 0) { 1.0 } else { -1.0 }
         } else {
             side_of(hit.direction, first_side + f64::from(side) / f64::from(SIDES))
         };
@@ -61,7 +66,7 @@ pub fn turn_aside(frame: &LaunchFrame<'_>, hit: Aim, rng: &mut Rng) -> Aim {
     fallback.1
 }
 
-/// Whether this may be a 2D game, in which a shot that misses only in z would hit.
+/// Whether this may be a 2D game that has not said so, in which a shot that misses only in z would hit.
 fn in_xy_plane(frame: &LaunchFrame<'_>, aim: &Aim) -> bool {
     let problem = frame.problem;
     let flight = &problem.projectile.flight;

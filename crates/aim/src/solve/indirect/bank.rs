@@ -325,16 +325,17 @@ impl<'a> Search<'a> {
         Ok(is_best)
     }
 
-    /// In how many of four ways a shot can be a little off, and still keep its course and come near.
+    /// In how many of four ways a shot can be a little off, and still keep its course and come near. In a plane
+    /// there are two, which count double.
     fn steadiness(&self, aim: &Aim, course: &Course<'a>, miss: f64) -> Result<usize, SearchStop> {
         let allowed = miss
             + self.context.contact_distance
             + self.blast(course) / 2.0
             + 4.0 * AIM_ERROR * self.range.max(aim.speed * course.time);
-        let ((across, along), frame) =
-            (aim.direction.any_orthonormal_pair(), self.aim_point.launching_at(aim.launch_time));
+        let (axes, frame) =
+            (self.context.problem.sideways(aim.direction), self.aim_point.launching_at(aim.launch_time));
         let mut steadiness = 0;
-        for way in [across, -across, along, -along] {
+        for way in axes.iter().flat_map(|&axis| [axis, -axis]) {
             let (mut course, aim) =
                 (course.clone(), Aim { direction: (aim.direction + way * AIM_ERROR).normalize(), ..*aim });
             let is_near = course.miss(&frame, &aim).is_some_and(|miss| miss.length() <= allowed);
@@ -346,6 +347,6 @@ impl<'a> Search<'a> {
                         .is_followed_by(&self.scout(&aim, aim.flight_time * 1.1, FINE)?, FINE * self.range),
             );
         }
-        Ok(steadiness)
+        Ok(steadiness * 2 / axes.len())
     }
 }

@@ -224,6 +224,7 @@ impl Search<'_> {
     }
 
     fn improve(&mut self, mut best: Trial) {
+        let problem = self.context.problem;
         for (index, step) in STEPS.into_iter().enumerate() {
             let has_hit = self.nearest.is_some_and(|nearest| nearest.miss == 0.0);
             // With a hit in hand, a miss is worth only the long steps.
@@ -233,7 +234,7 @@ impl Search<'_> {
             compass_search(
                 &mut best,
                 [step],
-                |best| best.direction,
+                |best| problem.sideways(best.direction),
                 |best, shift| {
                     let next = self.try_out((best.direction + shift).normalize()).ok()?;
                     let gain = if best.miss == 0.0 { WORTH_A_MOVE * best.aim.flight_time } else { 0.0 };
@@ -277,22 +278,13 @@ impl Search<'_> {
     }
 
     /// Why nothing hits.
-    fn failure(&mut self, searched: Result<(), SearchStop>) -> Verdict {
-        let (context, nearest) = (self.context, self.nearest);
-        let ruled_out = |verdict: &Verdict| !verdict.hits();
-        let mut likeliest = self.stopped.into_iter().chain(nearest);
-        if let Some(verdict) =
-            likeliest.find_map(|trial| self.judge(trial.aim).filter(ruled_out)).filter(|_| searched.is_ok())
-        {
-            return verdict;
-        }
-        // It may yet arrive, too late.
-        self.horizon = context.problem.limits.max_time;
-        let has_time = searched.is_ok() && context.problem.longest_flight() < self.horizon;
-        let late = nearest.filter(|_| has_time).and_then(|nearest| self.try_out(nearest.direction).ok());
-        late.and_then(|late| self.judge(late.aim)).filter(ruled_out).unwrap_or_else(|| {
+    fn failure(&self, searched: Result<(), SearchStop>) -> Verdict {
+        let (context, mut likeliest) = (self.context, self.stopped.into_iter().chain(self.nearest));
+        let ruled_out = likeliest.find_map(|trial| self.judge(trial.aim).filter(Verdict::is_ruled_out));
+        ruled_out.filter(|_| searched.is_ok()).unwrap_or_else(|| {
             let direct = || fired_like(context, context.first_launch().target_at(0.0).normalize_or(DVec3::X));
-            let aim = nearest.map(|nearest| nearest.aim).or_else(direct).expect("any direction is a launch");
+            let aim =
+                self.nearest.map(|nearest| nearest.aim).or_else(direct).expect("any direction is a launch");
             Verdict::attempt(
                 context,
                 aim,

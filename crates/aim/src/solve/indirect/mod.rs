@@ -66,7 +66,7 @@ pub fn decide<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) ->
     }
     let (bounces, first) = &found[0];
     let is_better = *bounces == 0 && first.damage() > direct.verdict.damage();
-    if !direct.hits() || prefers_surface || is_better {
+    if !direct.hits() || first.is_preferred_burst(problem) || is_better {
         let other = std::mem::replace(&mut direct.verdict, found.remove(0).1);
         direct.alternatives.extend(Some(other).filter(|other| other.hits() && !is_better));
     }

@@ -283,9 +283,9 @@ pub fn redirect(frame: &LaunchFrame<'_>, model: &Aim) -> Result<Aim, Aim> {
     let course = Course::passing(frame, &flown, flown.bounces.len());
     let (mut course, _) = course.ok_or(aim)?;
     let corrected = minimise_miss(aim.direction, false, tolerance * POLISH, |direction| {
-        course.miss(frame, &Aim { direction, ..aim })
+        course.miss(frame, &Aim { direction: frame.problem.in_plane(direction), ..aim })
     });
     let (direction, miss) = corrected.ok_or(aim)?;
-    let aim = Aim { direction, ..aim };
+    let aim = Aim { direction: frame.problem.in_plane(direction), ..aim };
     if miss <= frame.contact_distance { Ok(aim) } else { Err(aim) }
 }

@@ -11,6 +11,7 @@ use super::speed;
 use crate::budget::{IterationBudget, SearchStop};
 use crate::context::SolveContext;
 use crate::propose::launch_times::{Around, Timeline, first_ready};
+use crate::roots::minimise;
 use crate::solution::Outcome;
 use probe::{Probe, Prober};
 
@@ -22,6 +23,8 @@ const LONGEST_STRIDE: f64 = 1.0;
 const CAUTION: f64 = 0.7;
 /// A miss is nearly a parabola when squared, so two or three steps are usual.
 const MAX_REFINEMENTS: u32 = 24;
+/// Golden sections that time the closest miss: to a millisecond, after the longest stride.
+const MISS_REFINEMENTS: u32 = 16;
 /// Seconds. A probe this far inside each end of the wait shows a least miss that is close to that end.
 const EDGE: f64 = STEP / 20.0;
 
@@ -34,6 +37,8 @@ struct Wait<'a> {
     /// The deepest of the first run of hits that are not deep enough, with its shortfall.
     graze: Option<(f64, Decision)>,
     is_graze_over: bool,
+    /// Each launch time that was tried, and its miss.
+    misses: Vec<(f64, f64)>,
 }
 
 struct Moment {
@@ -51,18 +56,27 @@ pub fn decide<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) ->
     // Another arc may be ready sooner than the one that lands first.
     let latest = if is_good { at_once.verdict.aim.launch_time - STEP } else { f64::INFINITY };
     let end = latest.min(shooter.delay + shooter.max_wait);
-    let mut wait = Wait { context, prober, end, failed: shooter.delay, graze: None, is_graze_over: false };
+    let mut wait = Wait {
+        context,
+        prober,
+        end,
+        failed: shooter.delay,
+        graze: None,
+        is_graze_over: false,
+        misses: Vec::new(),
+    };
     let may_wait = end > shooter.delay && context.problem.has_target();
     let searched = if may_wait { first_ready(&mut wait, shooter.delay) } else { Ok(None) };
-    match (searched.map(|found| found?.1.good), wait.graze) {
+    match (searched.map(|found| found?.1.good), wait.graze.take()) {
         (Ok(Some(decision)), _) => decision,
         (_, Some((_, graze))) if !is_good => graze,
-        (searched, _) => {
-            if searched.is_err() && !at_once.hits() {
-                at_once.verdict.outcome = Outcome::IterationLimit;
-            }
+        _ if at_once.hits() => at_once,
+        (Err(_), _) => {
+            at_once.verdict.outcome = Outcome::IterationLimit;
             at_once
         }
+        _ if at_once.verdict.is_ruled_out() => at_once,
+        _ => wait.failure(at_once, budget),
     }
 }
 
@@ -80,6 +94,7 @@ impl Timeline for Wait<'_> {
     fn probe(&mut self, time: f64, among: Option<Around<'_, Moment>>) -> Result<Moment, SearchStop> {
         let (probe, hit) =
             self.prober.probe(time, among.as_ref().is_some_and(|among| among.next.good.is_some()))?;
+        self.misses.push((time, probe.miss));
         let mut good = None;
         match hit {
             Some((depth_shortfall, decision)) if depth_shortfall <= 0.0 => good = Some(decision),
@@ -101,7 +116,11 @@ impl Timeline for Wait<'_> {
 
     fn next_time(&self, Moment { probe, .. }: &Moment) -> Option<f64> {
         let (time, end) = (probe.time, self.end);
-        let stride = if time > self.context.problem.shooter.delay { self.stride(probe) } else { EDGE };
+        let stride = if time > self.context.problem.shooter.delay {
+            self.stride(probe).min((probe.next_search - time).max(STEP)).max(probe.least_stride)
+        } else {
+            EDGE
+        };
         let stop = if time < end - EDGE { end - EDGE } else { end };
         (time < end).then(|| (time + stride).max(time.next_up()).min(stop))
     }
@@ -138,6 +157,26 @@ fn refinements_left(among: &Around<'_, Moment>) -> u32 {
 }
 
 impl Wait<'_> {
+    /// With no hit: the first launch that was ruled out, or else the closest miss.
+    fn failure(mut self, at_once: Decision, budget: &IterationBudget<'_>) -> Decision {
+        if let Some(verdict) = self.prober.ruled_out.take() {
+            return Decision::only(verdict);
+        }
+        self.misses.sort_by(|one, other| one.0.total_cmp(&other.0));
+        let least = self.misses.iter().enumerate().min_by(|one, other| one.1.1.total_cmp(&other.1.1));
+        let Some((index, &least)) = least.filter(|least| least.1.1 > 0.0) else { return at_once };
+        let around =
+            [index.max(1) - 1, (index + 1).min(self.misses.len() - 1)].map(|index| self.misses[index].0);
+        let refined = minimise(around, MISS_REFINEMENTS, |time| self.prober.miss_at(time));
+        let held_until = Some(if refined.1 < least.1 { refined.0 } else { least.0 });
+        let closest = speed::decide(SolveContext { held_until, ..self.context }, budget);
+        let is_closer = closest.verdict.outcome != Outcome::IterationLimit
+            && closest.verdict.miss_distance + self.context.problem.limits.tolerance
+                < at_once.verdict.miss_distance;
+        // A turret that has yet to turn is not out of traverse.
+        if is_closer && !self.prober.is_only_late(&closest.verdict) { closest } else { at_once }
+    }
+
     fn stride(&self, probe: &Probe) -> f64 {
         let (shooter, allowed) =
             (&self.context.problem.shooter, CAUTION * (probe.miss - self.prober.good_within()));

@@ -14,6 +14,8 @@ use crate::solve::{given, speed};
 
 /// Seconds between the searches over speeds, bounces or a missile's launches, which take hundreds of iterations.
 const FULL_SEARCH_INTERVAL: f64 = 0.25;
+/// Once half of the iterations are gone, each kind of search is spaced to take this fraction of the rest.
+const SHARE: f64 = 0.4;
 /// Well inside a blast is within this fraction of its radius, and well inside a hitbox this deep, in half widths.
 const INNER_BLAST: f64 = 0.25;
 const INNER_HITBOX: f64 = 0.5;
@@ -29,6 +31,10 @@ pub struct Probe {
     pub hits: bool,
     /// Whether it tried every kind of shot that could hit.
     pub is_thorough: bool,
+    /// The time at which a search over more than direct shots is due, however wide this one's miss.
+    pub next_search: f64,
+    /// The shortest stride that leaves iterations for the rest of the wait.
+    pub least_stride: f64,
 }
 
 /// A hit, with how far it is from being well inside.
@@ -40,7 +46,13 @@ pub struct Prober<'a> {
     goal: Option<Damage<'a>>,
     /// The time of the last search over more than direct shots, if there are more.
     last_full_search: Option<f64>,
+    /// Seconds from that to the next.
+    interval: f64,
+    /// Of the iterations that there were at first.
+    half: u32,
     was_in_reach: bool,
+    /// The earliest launch so far that would hit, but for one of the rules.
+    pub ruled_out: Option<Verdict>,
 }
 
 impl<'a> Prober<'a> {
@@ -53,7 +65,10 @@ impl<'a> Prober<'a> {
             budget,
             goal,
             last_full_search: has_more.then_some(problem.shooter.delay),
+            interval: FULL_SEARCH_INTERVAL,
+            half: budget.left() / 2,
             was_in_reach: false,
+            ruled_out: None,
         }
     }
 
@@ -109,7 +124,28 @@ impl<'a> Prober<'a> {
             .fold(f64::MAX, f64::min)
     }
 
-    fn graded(&self, decision: Decision) -> Hit {
+    /// Whether a shot is ruled out only because the barrel has not got there yet.
+    pub fn is_only_late(&self, verdict: &Verdict) -> bool {
+        verdict.outcome == Outcome::OutOfTraverse
+            && self.context.problem.shooter.can_point(verdict.aim.launch_time, verdict.aim.direction)
+    }
+
+    fn note(&mut self, verdict: &Verdict) {
+        let is_first =
+            self.ruled_out.as_ref().is_none_or(|first| verdict.aim.launch_time < first.aim.launch_time);
+        if is_first && verdict.is_ruled_out() && !self.is_only_late(verdict) {
+            self.ruled_out = Some(verdict.clone());
+        }
+    }
+
+    /// As [`Probe::miss`], with nothing judged.
+    pub fn miss_at(&mut self, time: f64) -> f64 {
+        let context = SolveContext { held_until: Some(time), ..self.context };
+        self.nearest_shot(context).map_or(f64::INFINITY, |(_, miss)| miss)
+    }
+
+    fn graded(&mut self, decision: Decision) -> Hit {
+        self.note(&decision.verdict);
         decision.hits().then(|| (self.depth_shortfall(&decision.verdict), decision))
     }
 
@@ -120,15 +156,24 @@ impl<'a> Prober<'a> {
         let is_full_search_due = self.last_full_search.is_some_and(|last| {
             thorough
                 || time < last
-                || time >= last + FULL_SEARCH_INTERVAL
+                || time >= last + self.interval
                 || time >= problem.shooter.delay + problem.shooter.max_wait
         });
-        let (mut probe, mut hit) =
-            (Probe { time, miss: 0.0, flight_time: 0.0, hits: false, is_thorough: true }, None);
+        let (mut probe, mut hit) = (
+            Probe {
+                time,
+                miss: 0.0,
+                flight_time: 0.0,
+                hits: false,
+                is_thorough: true,
+                next_search: f64::INFINITY,
+                least_stride: 0.0,
+            },
+            None,
+        );
+        let before = self.budget.left();
         if let Some(given) = &problem.given {
-            self.budget.spend()?;
-            let (aim, miss) =
-                nearest_pass(&context.first_launch(), given::aim(context, given), problem.longest_flight());
+            let (aim, miss) = self.nearest_shot(context)?;
             probe = Probe { miss, flight_time: aim.flight_time, ..probe };
             hit = (miss <= self.hits_within())
                 .then(|| self.graded(given::decide(context, given, self.budget)))
@@ -136,14 +181,19 @@ impl<'a> Prober<'a> {
         } else if problem.projectile.homing.is_none() {
             (probe, hit) = self.probe_directly(context, probe)?;
         }
+        probe.least_stride = self.affordable_spacing(time, before);
         // With less speed it reaches no farther, so only a shot that is steered can be nearer than this one.
-        let could_hit = self.was_in_reach || problem.projectile.is_indirect();
-        if could_hit && self.last_full_search.is_some() {
-            probe.miss = 0.0;
-        }
+        let could_hit = self.was_in_reach
+            || problem.projectile.can_deflect()
+            || (problem.projectile.fuse.is_finite() && probe.miss <= self.hits_within());
         if is_full_search_due && could_hit && hit.as_ref().is_none_or(|hit| hit.0 > 0.0) {
             self.last_full_search = Some(time);
+            let before = self.budget.left();
             hit = self.graded(speed::decide(context, self.budget)).or(hit);
+            self.interval = FULL_SEARCH_INTERVAL.max(self.affordable_spacing(time, before));
+        }
+        if let Some(last) = self.last_full_search.filter(|_| could_hit) {
+            probe.next_search = last + self.interval;
         }
         if self.budget.is_spent() && hit.is_none() || context.work.check().is_err() {
             return Err(SearchStop::Exhausted);
@@ -153,6 +203,13 @@ impl<'a> Prober<'a> {
         Ok((Probe { hits: hit.is_some(), is_thorough, ..probe }, hit))
     }
 
+    /// The seconds to leave between searches like one at `time`, which began with so many iterations left.
+    fn affordable_spacing(&self, time: f64, before: u32) -> f64 {
+        let (shooter, left) = (&self.context.problem.shooter, self.budget.left());
+        let searches = SHARE * f64::from(left) / f64::from(before - left);
+        if left > self.half { 0.0 } else { (shooter.delay + shooter.max_wait - time) / searches.max(1.0) }
+    }
+
     fn probe_directly(
         &mut self,
         context: SolveContext<'a>,
@@ -160,6 +217,7 @@ impl<'a> Prober<'a> {
     ) -> Result<(Probe, Hit), SearchStop> {
         // Behind cover it is likely to be in reach still, which the decision then shows by itself.
         let mut decision = self.was_in_reach.then(|| Decision::direct(context, self.budget));
+        decision.iter().for_each(|decision| self.note(&decision.verdict));
         let is_stopped = |decision: &Decision| {
             matches!(decision.verdict.outcome, Outcome::Blocked(_) | Outcome::TooClose | Outcome::Unsafe(_))
         };
@@ -168,7 +226,11 @@ impl<'a> Prober<'a> {
         }) {
             return Ok((probe, None));
         }
-        let (aim, miss) = self.nearest_shot(&context.first_launch())?;
+        let (aim, miss) = self.nearest_shot(context)?;
+        if miss > 0.0 && self.was_in_reach && decision.is_none() && self.ruled_out.is_none() {
+            // It has come into reach, where the mount may not be able to point.
+            self.note(&Decision::direct(context, self.budget).verdict);
+        }
         if miss == 0.0 {
             decision.get_or_insert_with(|| Decision::direct(context, self.budget));
         } else {
@@ -188,8 +250,12 @@ impl<'a> Prober<'a> {
     }
 
     /// Of those that the mount can fire, on the arcs that are wanted, and its miss. That is zero if it is dead on.
-    fn nearest_shot(&mut self, frame: &LaunchFrame<'a>) -> Result<(Aim, f64), SearchStop> {
-        let (problem, shooter) = (frame.problem, &frame.problem.shooter);
+    fn nearest_shot(&mut self, context: SolveContext<'a>) -> Result<(Aim, f64), SearchStop> {
+        let (problem, shooter, frame) = (context.problem, &context.problem.shooter, &context.first_launch());
+        if let Some(given) = &problem.given {
+            self.budget.spend()?;
+            return Ok(nearest_pass(frame, given::aim(context, given), problem.longest_flight()));
+        }
         let is_fixed = shooter.turret.as_ref().is_some_and(|turret| turret.is_fixed())
             && self.last_full_search.is_none();
         // It has one shot, so that is flown, and nothing is searched for.

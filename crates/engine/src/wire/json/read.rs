@@ -31,6 +31,8 @@ pub fn to_binary(kind: &MessageDescriptor, json: &[u8]) -> Result<Vec<u8>, Strin
 
 /// The lists whose elements fail alone.
 const ITEM_LISTS: [&str; 4] = ["fired", "requests", "observations", "put_obstacles"];
+/// The messages whose fields are never left unset on purpose.
+const VECTORS: [&str; 2] = ["Vec3", "Orientation"];
 /// The reason for a bad item is far longer than the item, so this bounds what a short text can swell to.
 const MOST_ISOLATED: usize = 50_000;
 const MISSPELT: &str = "unknown field";
@@ -228,7 +230,13 @@ impl<'de> Visitor<'de> for Value<'_> {
     }
 
     fn visit_unit<E: Error>(self) -> Result<(), E> {
-        if self.in_list { Err(Error::invalid_type(Unexpected::Unit, &self)) } else { Ok(()) }
+        if self.in_list {
+            Err(Error::invalid_type(Unexpected::Unit, &self))
+        } else if VECTORS.contains(&self.field.parent_message().name()) {
+            Err(Error::custom("is null, which is how JavaScript and Luanti write NaN: expected a number"))
+        } else {
+            Ok(())
+        }
     }
 
     fn visit_bool<E: Error>(self, value: bool) -> Result<(), E> {

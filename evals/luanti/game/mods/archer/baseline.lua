@@ -2,6 +2,8 @@
 
 local ITERATIONS = 5
 local HEIGHT_ABOVE_GROUND = 1.15
+---Before 5.7 the engine applies gravity before it moves, so an arrow drops below the parabola.
+local ACCELERATES_FIRST = not core.features.get_light_data_buffer
 
 ---@param muzzle Vector
 ---@param target ObjectRef
@@ -15,8 +17,8 @@ return function(muzzle, target, arrow, tick, ground)
     local time, launch = 0.0, nil
     for _ = 1, ITERATIONS do
         local x, z = pos.x + velocity.x * time, pos.z + velocity.z * time
-        -- The engine applies gravity before it moves, so an arrow drops below the parabola.
-        local rise = ground(x, z) + HEIGHT_ABOVE_GROUND + gravity * tick * time / 2 - muzzle.y
+        local drop = ACCELERATES_FIRST and gravity * tick * time / 2 or 0
+        local rise = ground(x, z) + HEIGHT_ABOVE_GROUND + drop - muzzle.y
         local level = vector.new(x - muzzle.x, 0, z - muzzle.z)
         local distance = level:length()
         local discriminant = speed ^ 4 - gravity * (gravity * distance ^ 2 + 2 * rise * speed ^ 2)

@@ -44,8 +44,13 @@ fn rule(text: &str) -> Result<&'static str, String> {
 
 impl Calibrate {
     pub fn run(self) -> Result<(), Failure> {
-        let known =
-            Known { speed: self.speed, tick: self.tick, tolerance: self.tolerance, start: self.start, rule: self.rule };
+        let known = Known {
+            speed: self.speed,
+            tick: self.tick,
+            tolerance: self.tolerance,
+            start: self.start,
+            rule: self.rule,
+        };
         let calibration = calibrate(&self.read()?, known)
             .ok_or_else(|| self.files.complaint("the speeds are beyond what a request can hold"))?;
         match &calibration.verdict {

@@ -120,8 +120,7 @@ fn bettered(quick: u64, scene: fn(&mut Random) -> Planted, counts: fn(Launch) ->
     check_all(&cases, |planted, response| {
         if !judge(planted, response)? {
             bettered.set(bettered.get() + 1);
-            let (outcome, launch) = (response.outcome(), planted.launch_time);
-            println!("{outcome:?}, where a shot leaves at {launch}: {}", support::to_json(&planted.request));
+            println!("{}", planted.describe(response));
         }
         Ok(if response.outcome() == Outcome::Hit { response.attempt().miss_distance } else { 0.0 })
     });

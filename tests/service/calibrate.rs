@@ -227,7 +227,10 @@ fn a_launch_that_a_cap_may_have_cut_needs_the_speed_or_a_dive() {
     // The cap also hides whether gravity bent the launch before the first move.
     assert_says(&calibrate(&["--speed=60"], &log).unwrap_err(), &["do not decide", "--rule"]);
     let (spec, _) = calibrate(&["--speed=60", "--rule=gravity_drag_move"], &log).unwrap();
-    assert!(Game { cap: 45.0, ..GAME }.miss(&Server::start(), &spec, &GAME.samples(&[60.0], 1.5)) < 0.01, "{spec}");
+    assert!(
+        Game { cap: 45.0, ..GAME }.miss(&Server::start(), &spec, &GAME.samples(&[60.0], 1.5)) < 0.01,
+        "{spec}"
+    );
     assert_eq!((&spec["speed"], &spec["maxSpeed"]), (&json!(60.0), &json!(45.0)), "{spec}");
 }
 

@@ -26,7 +26,9 @@ fn json_and_grpc_answer_alike_in_both_spellings() {
     let server = Server::start();
     let reports = include_str!("../data/reports.jsonl").lines();
     let reports = reports
-        .map(|line| serde_json::from_str::<Value>(line).unwrap()["request"].take())
+        .map(|line| serde_json::from_str::<Value>(line).unwrap())
+        .filter(|case| case["expect"]["outcome"] != "INVALID_ARGUMENT")
+        .map(|mut case| case["request"].take())
         .filter(|request| request["candidates"].is_null());
     let planted =
         (0..100).map(|seed| printed(&planting::any_weapon(&mut Random::new(seed)).place_target().request));

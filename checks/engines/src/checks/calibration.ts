@@ -45,11 +45,11 @@ async function log(engine: Engine, { speed, body, rough }: Case): Promise<string
 }
 
 function describe({ body, rough }: Case): string {
-  const extras = [body.substeps && `${body.substeps} substeps`, body.maxSpeed && "capped, with `--speed`"];
+  const extras = [body.substeps && `${body.substeps} substeps`, body.maxSpeed && "capped, with `--speed` and `--rule`"];
   return [rough ? "rough" : "exact", ...extras.filter(Boolean)].join(", ");
 }
 
-function ruleOf(spec: Spec): string {
+function ruleOf(spec: Pick<Spec, "stepping">): string {
   return spec.stepping?.engine.replace("PHYSICS_ENGINE_", "") ?? "none";
 }
 
@@ -60,8 +60,9 @@ export const calibration: Check = {
       const { body } = each;
       if (body.substeps && !engine.hasSubsteps) continue;
       if (body.maxSpeed && (!engine.cap || engine.cap.fixed)) continue;
-      // No log shows a speed that is cut before the first move.
-      const projectile = calibrate(await log(engine, each), body.maxSpeed ? [`--speed=${each.speed}`] : []);
+      // No log shows a speed that is cut before the first move, or what bent the launch until then.
+      const known = [`--speed=${each.speed}`, `--rule=${ruleOf(engine)}`];
+      const projectile = calibrate(await log(engine, each), body.maxSpeed ? known : []);
       const target = targetAt(engine, 2 * LOGGED_RANGE);
       const shots = Object.values(ARCS).map((arc): [Shot, Target] => [
         server.solve({ shooter: { position: SHOOTER }, target, projectile, arc }),

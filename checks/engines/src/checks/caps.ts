@@ -1,4 +1,4 @@
-// Fires shots that meet the engine's speed cap, aimed with `max_speed` and without.
+// Fires shots that meet the engine's speed cap, aimed with that cap and as if there were none.
 
 import { millimetres, type Check } from "../check.js";
 import type { Engine } from "../engine.js";
@@ -34,7 +34,7 @@ function cases({ cap, hasSubsteps }: Engine): Case[] {
 }
 
 export const caps: Check = {
-  columns: ["Shot", "Speed (m/s)", "Cap (m/s)", "Miss (mm)", "Without `max_speed` (mm)"],
+  columns: ["Shot", "Speed (m/s)", "Cap (m/s)", "Miss (mm)", "As if uncapped (mm)"],
   async *rows(engine, server) {
     for (const { name, arc, speed, cap, body, drop } of cases(engine)) {
       const level = targetAt(engine, 100, true);
@@ -48,7 +48,7 @@ export const caps: Check = {
         });
       const [told = NaN, untold = NaN] = await misses(engine, body, [
         [aim(cap), target],
-        [aim(0), target],
+        [aim(1e9), target],
       ]);
       yield {
         cells: [name, `${speed}`, `${cap}`, millimetres(told, 2), millimetres(untold)],

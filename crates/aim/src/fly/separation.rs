@@ -1,5 +1,7 @@
 //! How near a shot in flight comes to its target.
 
+use glam::DVec3;
+
 use crate::budget::{IterationBudget, SearchStop};
 use crate::context::LaunchFrame;
 use crate::flight::Curve;
@@ -55,4 +57,25 @@ fn closest_within(
     let _ =
         roots::closest_approach(&mut search, &(0.0..=fraction), frame.contact_distance, relative_precision);
     search.best().map_or((0.0, f64::INFINITY), |best| (best.time, best.gap))
+}
+
+/// The time near `guess`, and up to `latest`, at which an offset is shortest, by the Gauss-Newton method.
+pub fn nearest_time(apart: impl Fn(f64) -> DVec3, guess: f64, latest: f64) -> f64 {
+    const MAX_STEPS: u32 = 8;
+    /// Seconds: a step after which the time is found to about its square, and one over which a velocity is measured.
+    const SETTLED: f64 = 1e-4;
+    const MOMENT: f64 = 1e-6;
+    let mut time = guess.min(latest);
+    for _ in 0..MAX_STEPS {
+        let here = apart(time);
+        let velocity = (apart(time + MOMENT) - here) / MOMENT;
+        let next = (time - here.dot(velocity) / velocity.length_squared())
+            .min(2.0 * time + 0.5)
+            .min(latest)
+            .max(0.0);
+        if (std::mem::replace(&mut time, next) - next).abs() < SETTLED {
+            break;
+        }
+    }
+    time
 }

@@ -45,7 +45,9 @@ impl Rule {
     /// Of every engine, and of every order of a hand-written loop.
     pub fn names() -> Vec<&'static str> {
         let all = Self::all(&Clock { period: None }, Some(1.0)).into_iter();
-        all.filter(|rule| rule.stepping.is_some_and(|stepping| stepping.substeps == 0)).map(|rule| rule.name()).collect()
+        all.filter(|rule| rule.stepping.is_some_and(|stepping| stepping.substeps == 0))
+            .map(|rule| rule.name())
+            .collect()
     }
 
     /// Whether its first move is at the muzzle speed, whatever the elevation.

@@ -29,6 +29,8 @@ pub struct LaunchWindow<'a> {
     pub turret: &'a Turret,
     /// The latest launch time worth trying.
     pub horizon: f64,
+    /// The shortest stride at which the iterations would last until then.
+    pub affordable_stride: f64,
 }
 
 impl LaunchWindow<'_> {
@@ -41,7 +43,8 @@ impl LaunchWindow<'_> {
         let edge_precision = self.edge_precision(from, to);
         let jumps = || from.pointing().zip(to.pointing()).is_some_and(|(from, to)| from.jumps_to(&to));
         if (length > edge_precision && jumps())
-            || (length > FLYBY_PRECISION && self.flies_by(from.launch_time, to.launch_time))
+            || (length > FLYBY_PRECISION.max(self.affordable_stride)
+                && self.flies_by(from.launch_time, to.launch_time))
         {
             return Some(middle);
         }
@@ -61,14 +64,16 @@ impl LaunchWindow<'_> {
     }
 
     pub fn finest_stride(&self) -> f64 {
-        (self.horizon - self.context.problem.shooter.delay) / MOST_STRIDES
+        ((self.horizon - self.context.problem.shooter.delay) / MOST_STRIDES).max(self.affordable_stride)
     }
 
     /// Where a shot appears or vanishes its aim swings as the square root of the time, so the farther
     /// the barrel is from ready, the less exactly that moment matters.
     fn edge_precision(&self, from: &Probe, to: &Probe) -> f64 {
         let lag = from.lag().min(to.lag());
+        let affordable = if lag > 0.0 { self.affordable_stride / 4.0 } else { 0.0 };
         (EDGE_SWING * (lag.max(0.0) / self.turret.longest_turn()).powi(2))
+            .max(affordable)
             .min(self.finest_stride())
             .max(EDGE_PRECISION)
     }

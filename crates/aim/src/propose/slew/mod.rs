@@ -6,6 +6,7 @@
 //! times are bracketed much as flight times are, but with an estimated sag.
 
 mod bracketing;
+mod brief;
 mod probe;
 
 use std::ops::RangeInclusive;
@@ -20,6 +21,7 @@ use crate::mount::Turret;
 use crate::roots::Bracket;
 use crate::strategy::Strategy;
 use bracketing::{LaunchWindow, TIME_PRECISION};
+use brief::Seed;
 use probe::{Found, Pointing, Probe};
 
 /// How near a shot comes only guides the search, so it is needed to this fraction of itself.
@@ -30,6 +32,11 @@ const FEWEST_STRIDES: f64 = 8.0;
 const WIDEST_SWING: f64 = 45.0;
 /// One for the chosen shot, and one for each alternative.
 const MAX_BRANCHES: usize = 9;
+/// One iteration in this many is kept for the chances that the walk passes over.
+const RESERVED: u32 = 5;
+/// The seeds that are corrected, and those of them that are also tried from other directions.
+const MAX_SEEDS: usize = 64;
+const RESTARTED: usize = 4;
 
 pub struct Slew<'a> {
     window: LaunchWindow<'a>,
@@ -47,6 +54,11 @@ pub struct Slew<'a> {
     leads: Vec<f64>,
     /// The report whose attempt came nearest, the earliest among equals.
     nearest: Option<Report>,
+    /// The present branch's.
+    probes: Vec<Probe>,
+    seeds: Vec<Seed>,
+    /// The iterations that the walk leaves for correcting those.
+    reserve: u32,
 }
 
 impl<'a> Slew<'a> {
@@ -57,6 +69,7 @@ impl<'a> Slew<'a> {
                 context,
                 turret,
                 horizon: (turret.longest_turn() + TIME_PRECISION).clamp(delay, delay + limits.max_time),
+                affordable_stride: 0.0,
             },
             budget,
             graze: limits.tolerance / 2.0,
@@ -66,18 +79,24 @@ impl<'a> Slew<'a> {
             sightings: Vec::new(),
             leads: Vec::new(),
             nearest: None,
+            probes: Vec::new(),
+            seeds: Vec::new(),
+            reserve: budget.left() / RESERVED,
         }
     }
 }
 
 impl Proposer for Slew<'_> {
     fn exact(&mut self, receiver: &mut dyn Receiver) -> Result<bool, SearchStop> {
-        self.follow_branches(receiver)
+        let mut earliest = None;
+        let walked = self.follow_branches(receiver, &mut earliest);
+        let has_brief = !receiver.wants_lob() && self.offer_brief_chances(receiver, earliest);
+        walked.map(|found| found || has_brief)
     }
 
     fn within(&mut self, miss: f64, max_time: f64, receiver: &mut dyn Receiver) -> Result<bool, SearchStop> {
         (self.graze, self.max_time) = (miss, max_time);
-        self.follow_branches(receiver)
+        self.follow_branches(receiver, &mut None)
     }
 
     fn nearest(&self) -> Report {
@@ -101,7 +120,19 @@ impl Timeline for Slew<'_> {
             here.pointing().or(next.pointing()).is_some()
                 && next.launch_time - here.launch_time < 4.0 * self.window.finest_stride()
         });
-        self.look(time, at_edge)
+        if self.nearest.is_some() && self.budget.left() < self.reserve {
+            return Err(SearchStop::Exhausted);
+        }
+        let (before, probe) = (self.budget.left(), self.look(time, at_edge)?);
+        let (left, rest) = (self.budget.left(), self.window.horizon.min(self.deadline) - time);
+        // Until a third of the iterations are gone, it strides as finely as the target calls for.
+        if 3 * left < 2 * RESERVED * self.reserve {
+            let probes = f64::from(left.saturating_sub(self.reserve)) / 2.0 / f64::from(before - left);
+            self.window.affordable_stride =
+                self.window.affordable_stride.midpoint(rest.max(0.0) / probes.max(1.0));
+        }
+        self.probes.push(probe);
+        Ok(probe)
     }
 
     fn next_time(&self, latest: &Probe) -> Option<f64> {
@@ -126,9 +157,13 @@ impl Timeline for Slew<'_> {
 }
 
 impl Slew<'_> {
-    /// Offers each branch's shot to the receiver, and says whether there was any.
-    fn follow_branches(&mut self, receiver: &mut dyn Receiver) -> Result<bool, SearchStop> {
-        let mut found = false;
+    /// Offers each branch's shot to the receiver, and says whether there was any. It leaves the one that
+    /// lands first in `earliest`.
+    fn follow_branches(
+        &mut self,
+        receiver: &mut dyn Receiver,
+        earliest: &mut Option<Aim>,
+    ) -> Result<bool, SearchStop> {
         let mut lob = None;
         if receiver.wants_lob() {
             lob = self.follow(Branch::Lob, f64::INFINITY)?;
@@ -139,14 +174,41 @@ impl Slew<'_> {
                 break;
             }
             if let Some(aim) = self.follow(Branch::Nth(nth), receiver.deadline())? {
-                found = true;
+                *earliest = earliest.filter(|first| first.impact_time() <= aim.impact_time()).or(Some(aim));
                 receiver.offer(lob.filter(|lob| nearly_same(lob, &aim)).unwrap_or(aim));
             }
             if self.sightings.is_empty() {
                 break;
             }
         }
-        Ok(found || lob.is_some())
+        Ok(earliest.is_some() || lob.is_some())
+    }
+
+    /// Offers those that both leave and land before the `earliest` shot, and says whether there were any.
+    fn offer_brief_chances(&mut self, receiver: &mut dyn Receiver, mut earliest: Option<Aim>) -> bool {
+        let (context, mut found) = (self.window.context, false);
+        self.seeds.retain(|seed| earliest.is_none_or(|first| seed.aim.launch_time <= first.launch_time));
+        self.seeds.sort_by(|one, other| one.distance.total_cmp(&other.distance));
+        let restarts = self.seeds.iter().take(RESTARTED).flat_map(|seed| brief::restarts(context, seed));
+        for seed in self.seeds.iter().take(MAX_SEEDS).map(|seed| seed.aim).chain(restarts) {
+            let comes_first = |aim: &Aim| {
+                aim.launch_time <= self.window.horizon
+                    && earliest.is_none_or(|first| {
+                        aim.launch_time < first.launch_time
+                            && aim.impact_time() < first.impact_time()
+                            && !nearly_same(aim, &first)
+                    })
+            };
+            let is_wanted = receiver.deadline() > seed.launch_time
+                && earliest.is_none_or(|first| seed.launch_time <= first.launch_time);
+            if let Some(aim) =
+                is_wanted.then(|| brief::corrected(context, &seed, self.budget)).flatten().filter(comes_first)
+            {
+                receiver.offer(aim);
+                (earliest, found) = (Some(aim), true);
+            }
+        }
+        found
     }
 
     /// The branch's earliest shot for which the barrel arrives in time.
@@ -154,8 +216,10 @@ impl Slew<'_> {
         (self.branch, self.deadline) = (branch, deadline);
         // A branch exists only where the one before does, and that may be too briefly for a stride.
         self.leads = self.sightings.drain(..).map(|span| span.start().midpoint(*span.end())).collect();
-        let found = first_ready(self, self.window.context.problem.shooter.delay)?;
-        Ok(found.and_then(|(before, probe)| {
+        let found = first_ready(self, self.window.context.problem.shooter.delay);
+        self.probes.sort_by(|one, other| one.launch_time.total_cmp(&other.launch_time));
+        self.seeds.extend(brief::seeds(&std::mem::take(&mut self.probes)));
+        Ok(found?.and_then(|(before, probe)| {
             match (before.and_then(|before| before.pointing()), probe.ready()?) {
                 (Some(late), ready) => Some(self.refine(late, ready)),
                 (None, ready) => {
@@ -220,7 +284,12 @@ impl Slew<'_> {
                 let velocity = (frame.target_at(time + MOMENT) - frame.target_at(time)) / MOMENT;
                 let closing_speed = velocity.distance(problem.shooter.velocity_at(launch_time));
                 let lag = problem.shooter.lag(launch_time, report.attempt.direction);
-                Found::NearMiss { shortfall: report.shortfall - self.graze, closing_speed, lag }
+                Found::NearMiss {
+                    attempt: report.attempt,
+                    shortfall: report.shortfall - self.graze,
+                    closing_speed,
+                    lag,
+                }
             }
             _ => Found::Nothing,
         };
@@ -228,7 +297,7 @@ impl Slew<'_> {
     }
 
     /// Closes in on the moment at which the barrel arrives, staying on the side where it has.
-    fn refine(&mut self, late: Pointing, mut ready: Pointing) -> Aim {
+    fn refine(&mut self, mut late: Pointing, mut ready: Pointing) -> Aim {
         let point = |pointing: &Pointing| (pointing.aim.launch_time, pointing.lag() + TIME_PRECISION / 2.0);
         let mut bracket = Bracket::new(point(&late), point(&ready));
         while ready.lag() < -TIME_PRECISION && bracket.width() > TIME_PRECISION {
@@ -237,6 +306,11 @@ impl Slew<'_> {
             let Ok(probe) = self.look(time, true) else { break };
             bracket.record(time, probe.pointing().as_ref().map_or(1.0, |pointing| point(pointing).1));
             ready = probe.ready().unwrap_or(ready);
+            late = probe.pointing().filter(|pointing| pointing.lag() > 0.0).unwrap_or(late);
+        }
+        if ready.lag() < -10.0 * TIME_PRECISION {
+            // The barrel was there before, so one shot has given way to another that is much like it.
+            self.seeds.extend([late, ready].map(Seed::of_shot));
         }
         ready.aim
     }

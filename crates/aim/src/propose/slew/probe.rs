@@ -18,6 +18,7 @@ pub enum Found {
     Nothing,
     /// No shot at all: how near one comes, and how fast that can change.
     NearMiss {
+        attempt: Aim,
         shortfall: f64,
         closing_speed: f64,
         /// As [`Pointing::lag`], for the shot that comes nearest.

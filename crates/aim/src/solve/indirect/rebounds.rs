@@ -10,6 +10,7 @@ use glam::DVec3;
 use crate::context::{Aim, LaunchFrame};
 use crate::flight::{Flight, Leg, Legs};
 use crate::fly::bounce::{LegEnd, join};
+use crate::fly::separation::nearest_time;
 use crate::fly::{Contacts, ShapeCaster, Waypoint};
 use crate::problem::Launch;
 use crate::propose::minimise_miss;
@@ -261,19 +262,7 @@ fn passing_time(frame: &LaunchFrame<'_>, leg: &Leg<'_>, guess: f64) -> Option<f6
         return Some(time - leg.start).filter(|&time| time > 0.0);
     }
     let apart = |time: f64| leg.origin + leg.curve.at(time) - frame.target_at(leg.start + time);
-    let mut time = guess.min(leg.length);
-    for _ in 0..MAX_STEPS / 2 {
-        let here = apart(time);
-        let velocity = (apart(time + MOMENT) - here) / MOMENT;
-        let next = (time - here.dot(velocity) / velocity.length_squared())
-            .min(2.0 * time + 0.5)
-            .min(leg.length)
-            .max(0.0);
-        if (std::mem::replace(&mut time, next) - next).abs() < SETTLED {
-            break;
-        }
-    }
-    Some(time)
+    Some(nearest_time(apart, guess, leg.length))
 }
 
 /// The shot off the same surfaces as `model` that meets the aim point of `frame`, or else the nearest to one.

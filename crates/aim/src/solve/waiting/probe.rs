@@ -14,7 +14,8 @@ use crate::solve::{given, speed};
 
 /// Seconds between the searches over speeds, bounces or a missile's launches, which take hundreds of iterations.
 const FULL_SEARCH_INTERVAL: f64 = 0.25;
-/// Once half of the iterations are gone, each kind of search is spaced to take this fraction of the rest.
+/// Once half of the iterations are gone, each kind of search is spaced to take this fraction of the third
+/// quarter. The last is for timing a hit, or saying why there is none.
 const SHARE: f64 = 0.4;
 /// Well inside a blast is within this fraction of its radius, and well inside a hitbox this deep, in half widths.
 const INNER_BLAST: f64 = 0.25;
@@ -206,7 +207,7 @@ impl<'a> Prober<'a> {
     /// The seconds to leave between searches like one at `time`, which began with so many iterations left.
     fn affordable_spacing(&self, time: f64, before: u32) -> f64 {
         let (shooter, left) = (&self.context.problem.shooter, self.budget.left());
-        let searches = SHARE * f64::from(left) / f64::from(before - left);
+        let searches = SHARE * f64::from(left.saturating_sub(self.half / 2)) / f64::from(before - left);
         if left > self.half { 0.0 } else { (shooter.delay + shooter.max_wait - time) / searches.max(1.0) }
     }
 

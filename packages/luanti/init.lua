@@ -44,9 +44,9 @@ local function read_credentials(path)
 end
 
 local server = (core.settings:get("secure.leadshot.url") or "http://127.0.0.1:50051"):gsub("/+$", "")
-local token = core.settings:get("secure.leadshot.token") or ""
-if token ~= "" then
-    core.log("warning", "[leadshot] every mod can read secure.leadshot.token: move it to secure.leadshot.credentials")
+local token = ""
+if (core.settings:get("secure.leadshot.token") or "") ~= "" then
+    error("leadshot: every mod can read secure.leadshot.token, so move it to the file secure.leadshot.credentials", 0)
 end
 local credentials = core.settings:get("secure.leadshot.credentials") or ""
 if credentials ~= "" then

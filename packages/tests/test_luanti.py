@@ -35,17 +35,12 @@ def test_no_other_mod_can_read_the_token(settings: dict[str, Any], open_world: O
     assert world.call("snoop") == {"found": ""}
 
 
-@pytest.mark.usefixtures("settings")
-def test_a_token_in_the_settings_still_gets_in(open_world: OpenWorld) -> None:
-    settings: dict[str, Any] = {"secure.leadshot.token": TOKEN}
-    assert open_world(**settings).response(AT_POST)["outcome"] == HIT
-
-
 @pytest.mark.parametrize(
     ("mistake", "complaint"),
     [
         ("untrusted", "add leadshot to secure.trusted_mods"),
         ("in the world", "every mod can read"),
+        ("token setting", "every mod can read secure.leadshot.token"),
         ("no url", "needs the lines"),
         ("wrapped", "has replaced core.request_http_api"),
     ],
@@ -58,6 +53,8 @@ def test_a_mistake_stops_the_game_and_is_named(
         del settings["secure.trusted_mods"]
     if mistake == "in the world":
         settings["secure.leadshot.credentials"] = folder / "world/world.mt"
+    if mistake == "token setting":
+        settings["secure.leadshot.token"] = TOKEN
     if mistake == "no url":
         credentials.write_text(f"token = {TOKEN}\n")
     game = luanti_command(folder, {**settings, "port": server.port})

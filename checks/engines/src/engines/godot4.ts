@@ -56,6 +56,6 @@ export const godot4: Engine = {
     losesSunkenBalls: true,
   },
   takesPush: true,
-  unavailable: findProgram(PROGRAM) ? undefined : `${PROGRAM} is not on PATH: see install-godot4.sh`,
+  unavailable: findProgram(PROGRAM) ? undefined : `${PROGRAM} is not on PATH: see checks/install-engines.sh`,
   fly,
 };

@@ -1,7 +1,5 @@
 //! From a problem to its solution, by the kind of its target's motion.
 
-use glam::DVec3;
-
 use super::budget::{Interrupted, IterationBudget, WorkBudget};
 use super::context::SolveContext;
 use super::fly::{Flying, overspeed};
@@ -37,23 +35,18 @@ fn uncapped_first(problem: &Problem<'_>, solve: impl Fn(&Problem<'_>) -> Solutio
         return solve(problem);
     };
     let Problem { shooter, projectile, limits, .. } = problem;
-    let muzzle_speed = if let Launch::Speed(speed) = projectile.launch { Some(speed) } else { None };
+    let muzzle_speed = if let Launch::Speed(speed) = projectile.launch { speed } else { 0.0 };
     let mut used = 0;
-    if muzzle_speed.is_none_or(|speed| speed * projectile.least_power <= *cap) {
+    if muzzle_speed * projectile.least_power <= *cap {
         let mut uncapped = Problem { strategy: *strategy, ..problem.clone() };
         (uncapped.projectile.flight, uncapped.cap) =
             (flight.clone(), Some(Box::new(Cap { speed: *cap, below: None })));
-        let swing = shooter.hull.as_ref().map_or(0.0, |hull| hull.velocity(DVec3::ZERO, 0.0).length());
-        let inherited = (shooter.velocity.length() + swing) * projectile.inherit_velocity;
-        let is_never_reached =
-            muzzle_speed.is_some_and(|speed| flight.speed_bound(speed + inherited, limits.max_time) <= *cap);
-        if !is_never_reached {
-            uncapped.limits.max_iterations = limits.max_iterations.div_ceil(2);
-        }
         let solution = solve(&uncapped);
-        // With the cap, a shot that this one ruled out might hit.
+        let inherited = shooter.velocity_at(solution.shot.launch_time).length() * projectile.inherit_velocity;
+        let fastest = (muzzle_speed + inherited).max(solution.shot.launch_velocity.length());
+        // With a cap that some other shot reaches, one that was ruled out might hit.
         let stands = solution.overspeed.as_ref().is_none_or(|passed| passed.is_targets)
-            && (solution.outcome == Outcome::Hit || is_never_reached);
+            && (solution.outcome == Outcome::Hit || flight.speed_bound(fastest, limits.max_time) <= *cap);
         if stands {
             return solution;
         }

@@ -31,7 +31,9 @@ pub fn find(
     let searched = match drop.ending {
         SearchEnd::Stopped(SearchStop::Satisfied) | SearchEnd::InReach => Ok(()),
         SearchEnd::OutOfReach | SearchEnd::Stopped(SearchStop::Exhausted) => {
-            minimise(frame, max_time, budget, &mut best)
+            // Under some forces the bounds are too loose ever to prove a speed the lowest, long after it is found.
+            let searched = budget.with_half(|budget| minimise(frame, max_time, budget, &mut best));
+            searched.or_else(|stop| best.filter(|best| best.shortfall <= query.graze).map(|_| ()).ok_or(stop))
         }
     };
 

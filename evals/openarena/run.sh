@@ -93,7 +93,7 @@ play() {
         # In pairs, so that both halves have the same characters.
         printf 'addbot %s 5\n' Sarge Sarge Grism Grism Major Major Kyonshi Kyonshi
     } > "$mod/match.cfg"
-    # Bots need no network, so the engine opens no socket.
+    # Bots need no network, so the engine listens on no port.
     LS_AIM=$1 LS_WEAPON=$2 LS_HALF=$4 LS_SECONDS=$seconds LS_PORT=${address##*:} \
         LS_LOG=$name.log LS_CALLS=${CALLS:+$name.calls.jsonl} \
         timeout --kill-after 5 $((60 + 5 * seconds)) "$cache/root/usr/lib/ioquake3/ioq3ded" \

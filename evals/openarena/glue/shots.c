@@ -1,4 +1,4 @@
-/* The hooks that follow each missile from its launch, and credit it with the damage that it does. */
+/* The hooks that follow each missile from its launch, and credit it with the damage it does. */
 #include "aims.h"
 #include "log.h"
 

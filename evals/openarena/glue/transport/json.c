@@ -16,7 +16,8 @@ void JsonPut(json_writer_t *json, const char *format, ...) {
 }
 
 void JsonPutVector(json_writer_t *json, const char *key, const float vector[3]) {
-    JsonPut(json, "\"%s\":{\"x\":%.2f,\"y\":%.2f,\"z\":%.2f},", key, vector[0], vector[1], vector[2]);
+    JsonPut(json, "\"%s\":{\"x\":%.2f,\"y\":%.2f,\"z\":%.2f},", key, vector[0], vector[1],
+            vector[2]);
 }
 
 void JsonClose(json_writer_t *json, const char *brackets) {

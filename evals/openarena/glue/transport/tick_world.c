@@ -10,6 +10,8 @@
 #include "http.h"
 #include "json.h"
 
+#define TICK_WORLD_PATH "/leadshot.v1.AimService/TickWorld"
+
 static json_writer_t json;
 
 static const char *Boolean(bool value) { return value ? "true" : "false"; }
@@ -31,7 +33,8 @@ static void PutFired(const ls_fired_t *fired) {
         JsonPut(&json, "\"flight_time\":%.3f,", fired->flight_time);
     }
     if (fired->has_hit) JsonPut(&json, "\"hit\":%s,", Boolean(fired->hit));
-    if (fired->hit_probability > 0) JsonPut(&json, "\"hit_probability\":%.4f,", fired->hit_probability);
+    if (fired->hit_probability > 0)
+        JsonPut(&json, "\"hit_probability\":%.4f,", fired->hit_probability);
     JsonClose(&json, "},");
 }
 
@@ -81,7 +84,8 @@ static void PutProjectile(const ls_request_t *request) {
     PutNumberIfSet("fuse", request->projectile.fuse);
     if (request->projectile.splash.radius > 0)
         JsonPut(&json, "\"splash\":{\"radius\":%g,\"prefer_surface\":%s},",
-                request->projectile.splash.radius, Boolean(request->projectile.splash.prefer_surface));
+                request->projectile.splash.radius,
+                Boolean(request->projectile.splash.prefer_surface));
     if (request->projectile.bounce.count > 0)
         JsonPut(&json, "\"bounce\":{\"count\":%d,\"restitution\":%g,\"slide\":%g},",
                 request->projectile.bounce.count, request->projectile.bounce.restitution,
@@ -175,10 +179,13 @@ bool LS_TickWorld(const ls_tick_t *tick, ls_reply_t *reply) {
     PutCall(world, sequence, tick);
     if (json.overflowed) return Fail(reply, "the request is too long");
 
-    const char *body = HttpPost(atoi(port), "/leadshot.v1.AimService/TickWorld", json.text, &status);
+    const char *body = HttpPost(atoi(port), TICK_WORLD_PATH, json.text, &status);
     if (!body) return Fail(reply, "the server did not answer");
     RecordCall(body);
-    if (status != 200) return Fail(reply, body);
+    if (status != 200) {
+        const char *message = JsonGet(body, "message");
+        return Fail(reply, message ? message : body);
+    }
     sequence++;
     return ReadReply(body, tick->num_requests, reply);
 }

@@ -48,9 +48,13 @@ pub fn undecided(doubt: &Doubt) -> String {
             "They start at a speed of {}, and so would a faster launch that a speed cap cuts at once, which aims differently. Give the game's muzzle speed with --speed, or add a dive that gets faster than its launch.",
             figure(*speed, 5)
         ),
-        Doubt::Start([one, other], seconds) => format!(
-            "They fit {one} if each first row is the launch, and {other} if it is {seconds} seconds later. Say which with --start 0 or --start {seconds}."
-        ),
+        Doubt::Start([one, other], seconds) => {
+            let (seconds, other) =
+                (figure(*seconds, 7), if one == other { "the same with other numbers" } else { other });
+            format!(
+                "They fit {one} if each first row is the launch, and {other} if it is {seconds} seconds later. Say which with --start 0 or --start {seconds}."
+            )
+        }
     };
     format!("the flights do not decide. {cause}")
 }

@@ -78,7 +78,7 @@ fn a_cap_that_is_never_reached_changes_nothing() {
     let plain =
         json!({"target": {"position": {"x": 100}}, "projectile": {"speed": 60, "gravity": {"y": -9.81}}});
     let out_of_reach = merged(plain.clone(), &json!({"target": {"position": {"x": 1000}}}));
-    for (request, cap) in [(plain.clone(), 61.0), (shot("JOLT", 60.0), 500.0), (out_of_reach, 1e9)] {
+    for (request, cap) in [(plain.clone(), 61.0), (shot("JOLT", 60.0), 500.0), (out_of_reach, 500.0)] {
         let capped = merged(request.clone(), &json!({"projectile": {"max_speed": cap}}));
         assert_eq!(engine.solve(capped), engine.solve(request));
     }
@@ -89,4 +89,16 @@ fn a_cap_that_is_never_reached_changes_nothing() {
     let response = engine.solve(dive.clone());
     assert_eq!(response.strategy(), Strategy::Shooting);
     referee::check(&message(dive), response.hit()).unwrap();
+}
+
+#[test]
+fn a_cap_that_could_not_change_the_answer_is_not_asked_for() {
+    let engine = Engine::new();
+    let outcome = |speed: f64, changes: Value| {
+        let falling = merged(shot("BOX2D_V2", speed), &json!({"projectile": {"gravity": {"y": -9.81}}}));
+        engine.solve(merged(falling, &changes)).outcome()
+    };
+    assert_eq!(outcome(30.0, json!({"aim": {"x": 1, "y": 1}, "target": {"radius": 1}})), Outcome::Miss);
+    assert_eq!(outcome(100.0, json!({"target": {"position": {"x": 2000}}})), Outcome::Unreachable);
+    assert_eq!(outcome(119.9, json!({"target": {"position": {"x": 100, "y": 10}}})), Outcome::Hit);
 }

@@ -18,6 +18,7 @@ mod in_process;
 mod iterations;
 mod learning;
 mod line_of_fire;
+mod ordinary_requests;
 mod physics;
 mod planted;
 mod planted_bodies;

@@ -205,3 +205,29 @@ fn a_shot_leaves_a_plane_of_symmetry_only_to_do_better() {
     }
     assert!(leaves_the_plane(missile(500.0, 1.0).hit()));
 }
+
+#[test]
+fn a_tile_map_and_a_polygon_stop_a_thin_shot() {
+    let engine = Engine::new();
+    let tiles = json!({"voxels": {
+        "origin": {"x": 10, "y": -5}, "size": 1, "count_x": 1, "count_y": 10, "count_z": 1, "runs": [0, 10],
+    }});
+    let polygon = json!({"mesh": {"vertices": [10, -5, 0, 12, -5, 0, 11, 5, 0], "triangles": [0, 1, 2]}});
+    let outcome = |changes: Value| engine.solve(walled(changes)).outcome();
+    for shape in [&tiles, &polygon] {
+        let changes = json!({"plane_normal": {"z": 1}, "surroundings": {"obstacles": [shape]}});
+        assert_eq!(outcome(changes.clone()), Outcome::Blocked, "{shape}");
+        assert_eq!(
+            outcome(merged(changes, &json!({"target": {"position": {"y": 20}}}))),
+            Outcome::Hit,
+            "{shape}"
+        );
+    }
+    let on_its_edge = json!({
+        "plane_normal": {"z": 1}, "surroundings": {"obstacles": [polygon]},
+        "shooter": {"position": {"x": 11.5}},
+    });
+    assert_eq!(outcome(on_its_edge), Outcome::Hit);
+    let flat = cuboid([5.0, 20.0, 0.0], [1.0, 1.0, 0.0]);
+    assert_eq!(outcome(json!({"surroundings": {"obstacles": [tiles, flat]}})), Outcome::Blocked);
+}

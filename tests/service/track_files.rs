@@ -134,6 +134,15 @@ fn published_forms_give_the_report_of_the_plain_one() {
         ("", plain("Player,Time,LocX,LocY,LocZ")),
         ("", plain("id,t,x_position,y_position,z_position")),
         ("", plain("id,t,world_X,world_Y,world_Z")),
+        ("", plain("id,t,level_x,level_y,level_z")),
+        ("", plain("id,t,Director.pos.x,Director.pos.y,Director.pos.z")),
+        (
+            "",
+            two_players(
+                "id,t,ball_vx,ball_vy,euler_x,euler_y,dx,dy,x_dot,y_dot,ball_x,ball_y,ball_z",
+                |player, step, place| format!("{player},{},0,0,0,0,0,0,0,0,{place}", f64::from(step) / 8.0),
+            ),
+        ),
         ("", plain("id,t,Location.X,Location.Y,Location.Z")),
         ("", plain("id,t,Pawn.Root.X (cm),Pawn.Root.Y (cm),Pawn.Root.Z (cm)")),
         ("", plain("id,t,x,y,z\n,s,m,m,m")),

@@ -98,6 +98,14 @@ impl<'a> IterationBudget<'a> {
         self.limit - self.used.get()
     }
 
+    /// Whether a search has gone on too long for its last resorts, which seldom find anything. That does not
+    /// depend on the limit, so a higher one gives the same answer.
+    pub fn has_run_long(&self) -> bool {
+        /// Under half of the default limit, which leaves enough for the step in hand.
+        const LONG: u32 = 4000;
+        self.used.get() >= LONG
+    }
+
     pub fn is_spent(&self) -> bool {
         self.used.get() == self.limit
     }

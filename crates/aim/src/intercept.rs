@@ -44,9 +44,13 @@ fn uncapped_first(problem: &Problem<'_>, solve: impl Fn(&Problem<'_>) -> Solutio
         let solution = solve(&uncapped);
         let inherited = shooter.velocity_at(solution.shot.launch_time).length() * projectile.inherit_velocity;
         let fastest = (muzzle_speed + inherited).max(solution.shot.launch_velocity.length());
+        // Another shot may meet the target later, and farther off.
+        let distance = 2.0 * solution.shot.impact_point.distance(shooter.position)
+            + problem.target.position.distance(shooter.position);
         // With a cap that some other shot reaches, one that was ruled out might hit.
         let stands = solution.overspeed.as_ref().is_none_or(|passed| passed.is_targets)
-            && (solution.outcome == Outcome::Hit || flight.speed_bound(fastest, limits.max_time) <= *cap);
+            && (solution.outcome == Outcome::Hit
+                || flight.speed_bound_within(fastest, problem.longest_flight(), distance) <= *cap);
         if stands {
             return solution;
         }

@@ -142,6 +142,15 @@ impl Flight {
         }
     }
 
+    /// Likewise while it is also within `distance` of the muzzle, where gravity can have done only so much work.
+    pub fn speed_bound_within(&self, speed: f64, time: f64, distance: f64) -> f64 {
+        let (bound, pull) = (self.speed_bound(speed, time), self.gravity().length());
+        if bound.is_infinite() || self.thrust().acceleration > 0.0 || self.wind() != DVec3::ZERO {
+            return bound;
+        }
+        bound.min(self.speed_bound((speed * speed + 2.0 * pull * distance).sqrt(), 0.0))
+    }
+
     /// The highest muzzle speed that is worth trying along the direction of `start`.
     pub fn top_speed(&self, start: &Start) -> f64 {
         if let Self::Simulated(flight) = self { flight.top_speed(start) } else { f64::INFINITY }

@@ -70,6 +70,12 @@ impl<'a> ShapeCaster<'a> {
             }
             Part::Solid(solid) | Part::Block(solid) => solid.eroded(2.0 * skin).sweep(path, radius + skin),
             Part::Triangle(triangle) if !self.is_thin(radius) => triangle.sweep(path, radius - skin),
+            Part::Triangle(triangle) if piece.is_polygon(triangle.scaled_normal()) => {
+                // A shot that starts on its edge and leaves it does not enter it.
+                let ahead = (4.0 * skin / path.shift.length()).min(1.0);
+                let is_leaving = || triangle.nearest(path.at(ahead)).distance > skin;
+                triangle.sweep(path, skin).filter(|&fraction| fraction > 0.0 || !is_leaving())
+            }
             Part::Triangle(triangle) => {
                 // A thin shot enters a triangle by coming up to it, and not by starting in its
                 // plane. It keeps some width, so as not to slip through a shared edge.

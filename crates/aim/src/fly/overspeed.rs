@@ -27,11 +27,14 @@ pub fn overspeed<'a, C: Borrow<Curve<'a>>>(
     let (curve, window) = (curve(), flight.tick().unwrap_or(MOMENT));
     let curve = curve.borrow();
     let even = (1..=SAMPLES).map(|index| until * f64::from(index) / f64::from(SAMPLES));
-    let sudden = curve.bounces().iter().map(|bounce| bounce.time).chain([flight.thrust().burn_time]);
+    let sudden = curve.bounces().iter().map(|bounce| bounce.time).chain([window, flight.thrust().burn_time]);
     let times = even.chain(sudden).filter(|time| (window..=until).contains(time));
-    let mean =
-        times.map(|time| curve.at(time).distance(curve.at(time - window)) / window).fold(0.0, f64::max);
-    // Within a tick it can be faster than its mean, by what that tick adds.
-    let speed = mean.max(velocity.length()) + flight.steady_pull() * window;
+    let mean = |time: f64| curve.at(time).distance(curve.at(time - window)) / window;
+    // Within a tick it can be faster than its mean, by what it gains in a tick.
+    let most = |time: f64| {
+        let gain = if time >= 2.0 * window { mean(time) - mean(time - window) } else { 0.0 };
+        mean(time) + gain.clamp(0.0, flight.steady_pull() * window)
+    };
+    let speed = times.map(most).fold(velocity.length(), f64::max);
     (speed > cap * (1.0 + ROUNDING)).then_some(Overspeed { speed, cap, is_targets: false })
 }

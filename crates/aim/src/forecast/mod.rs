@@ -130,9 +130,8 @@ fn best_shot(
         if at_first.decision.hits() {
             return (at_first, first);
         }
-        for guess in
-            forecaster.guesses(approach, MAX_GUESSES).into_iter().skip(1).filter(|guess| guess.merit > least)
-        {
+        let others = forecaster.guesses(approach, MAX_GUESSES).into_iter().skip(1);
+        for guess in others.filter(|guess| guess.merit > least && !budget.has_run_long()) {
             let tried = try_out(&guess.path);
             if tried.decision.hits() {
                 return (tried, guess);
@@ -146,7 +145,8 @@ fn best_shot(
 
     let was_spent_on_rough = budget.is_spent();
     let (Attempt { approach: actual, mut decision }, mut guess) = choose(&expected);
-    if (actual.time - expected.time).abs() > MAX_TIME_MISMATCH * actual.time {
+    let is_mistimed = (actual.time - expected.time).abs() > MAX_TIME_MISMATCH * actual.time;
+    if is_mistimed && (decision.hits() || !budget.has_run_long()) {
         let (Attempt { decision: second, .. }, other) = choose(&actual);
         if second.hits() {
             (decision, guess) = (second, other);

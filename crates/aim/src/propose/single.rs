@@ -6,6 +6,7 @@ use super::launch;
 use super::slew::Slew;
 use crate::budget::{IterationBudget, SearchStop};
 use crate::context::{Aim, SolveContext};
+use crate::problem::Problem;
 use crate::strategy::Strategy;
 
 #[derive(Clone, Copy)]
@@ -94,4 +95,36 @@ pub fn on_branch(
             |aim| Ok(Proposal::Shot(aim)),
         )
     })
+}
+
+/// As [`on_branch`], where a shot much like this one is known to leave at `near`. A turret then fires at the same
+/// chance, which the secant method finds in a few steps, where a search over all launch times takes hundreds.
+pub fn on_branch_near(
+    context: SolveContext<'_>,
+    branch: Branch,
+    near: f64,
+    budget: &IterationBudget<'_>,
+) -> Result<Proposal, SearchStop> {
+    /// Seconds that the launch may be late by, at each step. They grow, as the aim is only exact to the tolerance.
+    const SLACKS: [f64; 7] = [1e-6, 1e-6, 1e-6, 1e-6, 1e-5, 1e-4, 1e-4];
+    let Problem { shooter, limits, .. } = context.problem;
+    let (mut time, mut last, mut unready) = (near, None, None);
+    for slack in SLACKS.into_iter().filter(|_| context.awaited_turret().is_some()) {
+        let proposal = on_branch(SolveContext { held_until: Some(time), ..context }, branch, budget)?;
+        let Proposal::Shot(aim) = proposal else { return Ok(proposal) };
+        let lag = shooter.lag(time, aim.direction);
+        if lag <= 0.0 && (lag >= -slack || time == shooter.delay) {
+            return Ok(proposal);
+        }
+        let slope = last.replace((time, lag)).map_or(-1.0, |(then, was)| (lag - was) / (time - then));
+        time = (time - (lag + slack / 2.0) / slope).max(shooter.delay);
+        unready = Some(aim);
+        if !(slope < 0.0 && time <= shooter.delay + limits.max_time) {
+            break;
+        }
+    }
+    match unready.filter(|_| budget.has_run_long()) {
+        Some(aim) => Ok(Proposal::Miss(aim)),
+        None => on_branch(context, branch, budget),
+    }
 }

@@ -30,6 +30,12 @@ impl Layout {
     pub fn of(obstacle: &Obstacle) -> Self {
         let layout = match &obstacle.shape {
             Shape::Solid(solid) => Self::of_solid(solid),
+            // A tile map is one layer of voxels, wherever in that the game's plane lies.
+            Shape::Voxels(voxels) => {
+                let (centre, is_layer) = (voxels.bounds().center(), voxels.is_one_layer());
+                let or_free = |free: DVec3| DVec3::select(is_layer, free, centre);
+                Self { least: or_free(Self::EMPTY.least), most: or_free(Self::EMPTY.most), ..Self::EMPTY }
+            }
             _ => obstacle.bounds().map_or(Self::EMPTY, |bounds| Self::of_point(bounds.center())),
         };
         layout.only_where(obstacle.velocity.cmpeq(DVec3::ZERO))

@@ -6,40 +6,40 @@ use super::convex::{Convex, Move, Nearest};
 use super::index::Probe;
 use super::obstacle::{Obstacle, Part, Shape};
 use super::pyramid::{self, Node};
+use super::solid::Solid;
+use crate::numbers::MAX_MAGNITUDE;
 use crate::plane::Plane;
 
-const NO_AXIS: u32 = 3;
+/// In a 2D game a block of voxels is this fraction deeper, so that a plane along its face cuts it.
+const DEEPER: f64 = 1.02;
 
 /// One convex part of an obstacle.
 #[derive(Clone, Copy)]
 pub struct Piece<'a> {
     pub obstacle: &'a Obstacle,
-    /// Which part it is. A solid has only one, so its index is the axis along which it has no end.
+    /// Which part it is.
     node: Node,
+    /// That of a 2D game.
+    plane: Option<&'a Plane>,
 }
 
 impl<'a> Piece<'a> {
-    /// For an obstacle that is one solid. In a `plane`, a cuboid has no end along the normal.
-    #[inline]
-    pub(super) fn whole(obstacle: &'a Obstacle, plane: Option<&Plane>) -> Self {
-        let endless = match (&obstacle.shape, plane) {
-            (Shape::Solid(solid), Some(plane)) => solid.axis_nearest(plane.normal),
-            _ => None,
-        };
-        Self { obstacle, node: Node::leaf(endless.map_or(NO_AXIS, |axis| axis as u32)) }
+    /// For an obstacle that is one solid.
+    pub(super) fn whole(obstacle: &'a Obstacle, plane: Option<&'a Plane>) -> Self {
+        Self { obstacle, node: Node::leaf(0), plane }
     }
 
     /// As [`super::SceneView::first`] within one obstacle, for a probe in the obstacle's own frame.
     #[inline]
     pub(super) fn first_of<T>(
         obstacle: &'a Obstacle,
-        plane: Option<&Plane>,
+        plane: Option<&'a Plane>,
         probe: &Probe<'_>,
         score: impl Fn(Self) -> Option<(f64, T)>,
     ) -> Option<(f64, T)> {
-        let score = |node| score(Self { obstacle, node });
+        let score = |node| score(Self { obstacle, node, plane });
         match &obstacle.shape {
-            Shape::Solid(_) => score(Self::whole(obstacle, plane).node),
+            Shape::Solid(_) => score(Node::leaf(0)),
             Shape::Mesh(mesh) => mesh.tree().first(probe, |index| score(Node::leaf(index))),
             Shape::Heightfield(heightfield) => {
                 pyramid::first(&**heightfield, &heightfield.localize(probe), &score)
@@ -52,12 +52,29 @@ impl<'a> Piece<'a> {
     #[inline]
     pub fn part(self) -> Part {
         match &self.obstacle.shape {
-            Shape::Solid(solid) if self.node.index == NO_AXIS => Part::Solid(*solid),
-            Shape::Solid(solid) => Part::Solid(solid.endless_along(self.node.index as usize)),
+            Shape::Solid(solid) => Part::Solid(self.in_plane(*solid, |_| 4.0 * MAX_MAGNITUDE)),
             Shape::Mesh(mesh) => Part::Triangle(mesh.triangle(self.node.index)),
             Shape::Heightfield(heightfield) => Part::Triangle(heightfield.triangle(self.node.index)),
-            Shape::Voxels(voxels) => Part::Block(voxels.block(self.node)),
+            Shape::Voxels(voxels) => {
+                Part::Block(self.in_plane(voxels.block(self.node), |half| DEEPER * half))
+            }
         }
+    }
+
+    /// In a 2D game, a cuboid's half depth becomes what `depth` makes of it.
+    #[inline]
+    fn in_plane(self, mut solid: Solid, depth: impl FnOnce(f64) -> f64) -> Solid {
+        if let Some(axis) = self.plane.and_then(|plane| solid.axis_nearest(plane.normal))
+            && let Solid::Cuboid { half_extents, .. } = &mut solid
+        {
+            half_extents[axis] = depth(half_extents[axis]);
+        }
+        solid
+    }
+
+    /// Whether a face with this normal is a polygon of a 2D game.
+    pub fn is_polygon(self, normal: DVec3) -> bool {
+        self.plane.is_some_and(|plane| plane.is_normal_to(normal))
     }
 
     /// Whether it is all of its obstacle.

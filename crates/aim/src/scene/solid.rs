@@ -6,7 +6,7 @@ use parry3d_f64::math::Pose;
 use parry3d_f64::shape::Cuboid;
 
 use super::convex::{Convex, Nearest};
-use crate::numbers::{MAX_MAGNITUDE, direction_of};
+use crate::numbers::direction_of;
 use crate::plane::Plane;
 
 #[derive(Clone, Copy)]
@@ -98,14 +98,6 @@ impl Solid {
     pub fn axis_nearest(&self, direction: DVec3) -> Option<usize> {
         let Self::Cuboid { rotation, .. } = self else { return None };
         Some((rotation.inverse() * direction).abs().max_position())
-    }
-
-    /// A cuboid that reaches past every coordinate along one of its own axes.
-    pub(super) fn endless_along(mut self, axis: usize) -> Self {
-        if let Self::Cuboid { half_extents, .. } = &mut self {
-            half_extents[axis] = 4.0 * MAX_MAGNITUDE;
-        }
-        self
     }
 
     /// With `depth` taken off all round. What is thinner than that keeps its middle.

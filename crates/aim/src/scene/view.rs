@@ -118,7 +118,7 @@ impl<'a> SceneView<'a> {
                 enter(Some(scene.obstacle(slot)).filter(|found| self.counts(found))?)
             });
         }
-        let level = self.level.and_then(|level| Piece::first_of(level, None, &probe, &score));
+        let level = self.level.and_then(|level| Piece::first_of(level, self.plane, &probe, &score));
         let obstacle = best.into_inner().map(|(score, _, found)| (score, found));
         obstacle.into_iter().chain(level).min_by(|one, other| one.0.total_cmp(&other.0))
     }

@@ -1,6 +1,6 @@
 //! A block of cubes, as an octree. A node that is solid throughout is one piece.
 
-use glam::{DQuat, DVec3, UVec3};
+use glam::{BVec3, DQuat, DVec3, UVec3};
 use parry3d_f64::bounding_volume::Aabb;
 
 use super::pyramid::{self, Child, Contents, Node, Pyramid};
@@ -76,6 +76,11 @@ impl Voxels {
 
     pub(super) fn bounds(&self) -> Aabb {
         Aabb::new(self.origin, self.origin + self.counts.as_dvec3() * self.size)
+    }
+
+    /// Along each axis.
+    pub(super) fn is_one_layer(&self) -> BVec3 {
+        self.counts.cmpeq(UVec3::ONE)
     }
 
     fn corners(&self, level: u32, cell: UVec3) -> [DVec3; 2] {

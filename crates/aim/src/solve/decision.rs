@@ -68,7 +68,7 @@ impl Decision {
     pub(super) fn by_search(context: SolveContext<'_>, budget: &IterationBudget<'_>) -> Self {
         let mut candidates = Candidates::new(context);
         with_proposer(context, budget, |proposer| {
-            let searched = search(context, proposer, &mut candidates);
+            let searched = search(context, proposer, &mut candidates, budget);
             Self::among(context, candidates, searched, proposer.nearest().attempt)
         })
     }
@@ -109,15 +109,16 @@ fn search(
     context: SolveContext<'_>,
     proposer: &mut dyn Proposer,
     candidates: &mut Candidates<'_>,
+    budget: &IterationBudget<'_>,
 ) -> Result<(), SearchStop> {
     let problem = context.problem;
     let (max_time, lifetime) = (problem.limits.max_time, problem.projectile.lifetime);
     if !proposer.exact(candidates)? {
-        graze(context, max_time, proposer, candidates)?;
+        graze(context, max_time, proposer, candidates, budget)?;
     }
     // The lob is a shot of its own, for which no shorter flight can stand in.
     if candidates.has_expired() && problem.arc != ArcChoice::High {
-        graze(context, lifetime, proposer, candidates)?;
+        graze(context, lifetime, proposer, candidates, budget)?;
     }
     Ok(())
 }
@@ -128,6 +129,7 @@ fn graze(
     max_time: f64,
     proposer: &mut dyn Proposer,
     candidates: &mut Candidates<'_>,
+    budget: &IterationBudget<'_>,
 ) -> Result<(), SearchStop> {
     let problem = context.problem;
     let (contact_distance, nearest) = (problem.contact_distance(), proposer.nearest().shortfall);
@@ -144,7 +146,7 @@ fn graze(
     // A turret knows its nearest miss only roughly.
     let possible = |miss: &f64| nearest * (1.0 - SHORTFALL_PRECISION) <= *miss && *miss <= rim;
     for miss in [deep, deep.midpoint(rim), rim].into_iter().filter(possible) {
-        if proposer.within(miss, max_time, candidates)? {
+        if (miss == rim || !budget.has_run_long()) && proposer.within(miss, max_time, candidates)? {
             break;
         }
     }

@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::decision::Decision;
+use super::given::at_nearest;
 use super::handicap;
 use crate::budget::IterationBudget;
 use crate::context::{Aim, SolveContext};
@@ -59,19 +60,20 @@ pub fn describe(
 }
 
 #[inline(never)]
-fn passes(
-    context: SolveContext<'_>,
-    cap: &Cap,
-    Verdict { aim, outcome, .. }: &Verdict,
-) -> Option<Box<Overspeed>> {
+fn passes(context: SolveContext<'_>, cap: &Cap, verdict: &Verdict) -> Option<Box<Overspeed>> {
+    let (problem, Verdict { aim, outcome, effect, .. }) = (context.problem, verdict);
     let frame = context.launching_at(aim.launch_time);
-    // Where the launch leaves the speed free, the attempt at a target out of reach has no speed worth the name.
-    let is_a_shot =
-        frame.given_speed().is_some() || !matches!(outcome, Outcome::Unreachable | Outcome::IterationLimit);
-    let (flight, until) =
-        (&context.problem.projectile.flight, aim.flight_time.min(context.problem.longest_flight()));
-    let curve = || frame.curve(aim, until);
-    is_a_shot.then(|| overspeed(flight, cap.speed, (frame.launch_velocity(aim), until), curve))?.map(Box::new)
+    let ends =
+        effect.as_ref().is_some_and(|effect| !effect.contacts.is_empty() || effect.burst_point.is_some());
+    let until = match outcome {
+        // A cap brings no target into reach. Where the launch leaves the speed free, there is no shot at all.
+        Outcome::Unreachable | Outcome::IterationLimit => frame.given_speed().map(|_| 0.0)?,
+        // What has passed its target, and then meets nothing, no longer matters.
+        Outcome::Miss if problem.has_target() && !ends => at_nearest(context, verdict).flight_time,
+        _ => aim.flight_time.min(problem.longest_flight()),
+    };
+    let launch = (frame.launch_velocity(aim), until);
+    overspeed(&problem.projectile.flight, cap.speed, launch, || frame.curve(aim, until)).map(Box::new)
 }
 
 #[inline(always)]

@@ -4,6 +4,7 @@
 //! the lobs again. It is sampled evenly, and then between neighbours that fail for different reasons,
 //! which is where a gap such as that between a wall and a roof lies.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 
 use glam::DVec3;
@@ -14,7 +15,7 @@ use crate::budget::{IterationBudget, SearchStop};
 use crate::context::{Aim, SolveContext};
 use crate::judge::{Centre, Damage, Verdict};
 use crate::problem::ArcChoice;
-use crate::propose::{Branch, on_branch};
+use crate::propose::{Branch, on_branch, on_branch_near};
 use crate::roots::bisect;
 use crate::solution::Outcome;
 
@@ -33,6 +34,8 @@ struct Family<'a> {
     context: SolveContext<'a>,
     budget: &'a IterationBudget<'a>,
     least_power: f64,
+    /// That of the last member that had a shot.
+    launch_time: Cell<f64>,
 }
 
 #[derive(Clone)]
@@ -69,7 +72,7 @@ pub fn decide<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) ->
     let retried = powers
         .into_iter()
         .filter(|&power| power > 0.0 && (projectile.is_indirect() || problem.counts_damage()));
-    retried.map(at).find(Decision::hits).unwrap_or_else(|| {
+    retried.take_while(|_| !budget.has_run_long()).map(at).find(Decision::hits).unwrap_or_else(|| {
         if budget.is_spent() {
             fastest.verdict.outcome = Outcome::IterationLimit;
         }
@@ -95,7 +98,7 @@ impl<'a> Family<'a> {
             least if least > 0.0 && reaches(least) => least,
             least => bisect([1.0, least], 2 * BISECTIONS, reaches)[0],
         };
-        Self { context, budget, least_power }
+        Self { context, budget, least_power, launch_time: Cell::new(fastest.launch_time) }
     }
 
     fn member(&self, parameter: f64) -> Result<Member, SearchStop> {
@@ -111,13 +114,19 @@ impl<'a> Family<'a> {
             true => Verdict::judge(context, &Damage::of(context), aim),
             false => Verdict::judge(context, &Centre, aim),
         };
-        let verdict = on_branch(context, branch, self.budget)?.shot().map(|aim| {
-            // A barrel that is held at one angle hits at one speed, which is never met exactly.
-            let held = Aim { direction: problem.shooter.restrain(aim.launch_time, aim.direction), ..aim };
-            let miss = (held.direction != aim.direction)
-                .then(|| context.launching_at(aim.launch_time).miss_distance(&held));
-            judge(if miss.is_some_and(|miss| miss <= problem.limits.tolerance / 2.0) { held } else { aim })
-        });
+        let verdict =
+            on_branch_near(context, branch, self.launch_time.get(), self.budget)?.shot().map(|aim| {
+                self.launch_time.set(aim.launch_time);
+                // A barrel that is held at one angle hits at one speed, which is never met exactly.
+                let held = Aim { direction: problem.shooter.restrain(aim.launch_time, aim.direction), ..aim };
+                let miss = (held.direction != aim.direction)
+                    .then(|| context.launching_at(aim.launch_time).miss_distance(&held));
+                judge(if miss.is_some_and(|miss| miss <= problem.limits.tolerance / 2.0) {
+                    held
+                } else {
+                    aim
+                })
+            });
         Ok(Member { parameter, verdict })
     }
 
@@ -155,7 +164,7 @@ impl<'a> Family<'a> {
             }
             stretches.extend(before.replace(member.clone()).map(|before| [before, member]));
         }
-        for _ in 0..MAX_SHOTS {
+        for _ in (0..MAX_SHOTS).take_while(|_| !self.budget.has_run_long()) {
             stretches.retain(|[one, other]| self.may_hide_a_gap(one, other));
             let Some([one, other]) = stretches.pop_front() else { break };
             let member = self.member(one.parameter.midpoint(other.parameter))?;

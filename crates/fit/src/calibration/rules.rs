@@ -50,10 +50,13 @@ impl Rule {
             .collect()
     }
 
-    /// Whether its first move is at the muzzle speed, whatever the elevation.
+    /// Whether it moves before it falls, so that its first move is as long at every elevation.
     pub(super) fn moves_first(&self) -> bool {
         self.stepping.is_some_and(|stepping| {
-            matches!(stepping.order(), StepOrder::MoveGravityDrag | StepOrder::MoveDragGravity)
+            matches!(
+                stepping.order(),
+                StepOrder::MoveGravityDrag | StepOrder::MoveDragGravity | StepOrder::DragMoveGravity
+            )
         })
     }
 

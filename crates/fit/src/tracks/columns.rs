@@ -41,16 +41,35 @@ fn plain(text: &str) -> String {
     text.chars().filter(|letter| letter.is_alphanumeric()).collect::<String>().to_lowercase()
 }
 
-/// A name's letters and digits, and its unit: in brackets after it, or as its last word.
-fn parts(name: &str) -> (String, String) {
+/// A unit is in brackets after a name, or is its last word.
+fn split_unit(name: &str) -> (&str, &str) {
     let is_unit = |word: &str| SECONDS.iter().chain(&OTHER_UNITS).any(|unit| unit.eq_ignore_ascii_case(word));
     let suffix = || name.rsplit_once(['_', ' ']).filter(|(_, word)| is_unit(word));
-    let (name, unit) = name.split_once(['(', '[']).or_else(suffix).unwrap_or((name, ""));
+    name.split_once(['(', '[']).or_else(suffix).unwrap_or((name, ""))
+}
+
+/// A name's letters and digits, and those of its unit.
+fn parts(name: &str) -> (String, String) {
+    let (name, unit) = split_unit(name);
     (plain(name), plain(unit))
 }
 
+/// In lower case. Capitals begin the words of `PosZ`, and not those of `HEIGHT` or `HZ`.
+fn words(name: &str) -> Vec<String> {
+    let is_mixed = name.contains(char::is_lowercase);
+    let spaced =
+        name.chars().flat_map(|letter| [(is_mixed && letter.is_uppercase()).then_some(' '), Some(letter)]);
+    let spaced = spaced.flatten().collect::<String>().to_lowercase();
+    spaced
+        .split(|letter: char| !letter.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .map(str::to_owned)
+        .collect()
+}
+
+/// Each name without its unit, and with a space between its words.
 fn stems(names: &StringRecord) -> Vec<String> {
-    names.iter().map(|name| parts(name).0).collect()
+    names.iter().map(|name| words(split_unit(name).0).join(" ")).collect()
 }
 
 fn guess(names: &StringRecord, known: Names, flag: &str) -> Result<Option<usize>, String> {
@@ -191,18 +210,11 @@ fn guess_position(names: &StringRecord, flag: &str) -> Result<Vec<usize>, String
     let (x, y, z) =
         positions::choose(&stems(names), names).map_err(|cause| format!("{cause} with {flag}"))?;
     let like_z = |name: &&str| {
-        let spaced: String = name
-            .chars()
-            .flat_map(|letter| [letter.is_uppercase().then_some(' '), Some(letter)])
-            .flatten()
-            .collect();
         let is_z = |word: &str| {
             ["z", "height", "alt", "altitude", "elevation"].contains(&word)
                 || word.strip_prefix('z').is_some_and(|unit| OTHER_UNITS.contains(&unit))
         };
-        // Capitals begin the words of `PosZ`, and not those of `HEIGHT` or `HZ`.
-        let words = if name.contains(char::is_lowercase) { &spaced } else { *name };
-        words.to_lowercase().split(|letter: char| !letter.is_alphabetic()).any(is_z)
+        words(name).iter().flat_map(|word| word.split(char::is_numeric)).any(is_z)
     };
     match names.iter().find(like_z).filter(|_| z.is_none()) {
         Some(name) => Err(format!("no column is named z, and {name:?} may be it: say with {flag}")),

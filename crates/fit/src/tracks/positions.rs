@@ -4,9 +4,11 @@ use csv::StringRecord;
 
 /// What a position is called. Sets that are called so come before others, and the one with no name before all.
 const POSITION: [&str; 4] = ["pos", "position", "loc", "location"];
-/// Other things that have axes. A set with one of these in its name is never taken for the position.
-const OTHERS: [&str; 13] =
-    ["vel", "speed", "acc", "rot", "ang", "dir", "look", "view", "aim", "quat", "scale", "force", "gyro"];
+/// Other things that have axes. A set with one of these among its words is never taken for the position.
+const OTHERS: &str = "vel velocity linvel angvel speed dot delta acc accel acceleration rot rotation ang angle angles angular \
+    euler orientation forward facing heading dir direction look view aim quat quaternion scale size force gyro normal";
+/// Nor is one in which one of these letters stands just before the axis, as in `vx` and `dx`.
+const OTHER_LETTERS: [&str; 6] = ["v", "d", "a", "q", "r", "f"];
 
 /// The columns whose names are the same but for their axis.
 pub struct Set {
@@ -24,12 +26,28 @@ impl Set {
 
     /// Lower is likelier.
     fn rank(&self) -> u8 {
-        let name = format!("{}{}", self.around.0, self.around.1);
-        if name.is_empty() { 0 } else { 2 - u8::from(POSITION.contains(&&*name)) }
+        match self.words().collect::<Vec<_>>()[..] {
+            [] => 0,
+            [word] if POSITION.contains(&word) => 1,
+            _ => 2,
+        }
+    }
+
+    fn words(&self) -> impl Iterator<Item = &str> {
+        self.around.0.split_whitespace().chain(self.around.1.split_whitespace())
+    }
+
+    fn is_other(&self) -> bool {
+        let (before, after) = &self.around;
+        let ends_in = |letter: &&str| {
+            before.rsplit(' ').next() == Some(letter) || before.trim() == "v" || after.trim() == "v"
+        };
+        OTHER_LETTERS.iter().any(ends_in)
+            || self.words().any(|word| OTHERS.split_whitespace().any(|other| other == word))
     }
 }
 
-/// `stems` are the names in lower case, with no units and no punctuation.
+/// `stems` are the names in lower case, with no units, and with a space between words.
 pub fn sets(stems: &[String]) -> Vec<Set> {
     /// No game logs more, and this bounds the work on a line that is no header.
     const MOST_SETS: usize = 4096;
@@ -47,12 +65,7 @@ pub fn sets(stems: &[String]) -> Vec<Set> {
             sets[index].columns[letter as usize - 'x' as usize].push(column);
         }
     }
-    let is_other = |Set { around: (before, after), .. }: &Set| {
-        [before, after].into_iter().any(|name| {
-            name == "v" || OTHERS.iter().any(|other| name.starts_with(other) || name.ends_with(other))
-        }) || before.contains("velocity")
-    };
-    sets.retain(|set| (set.count() > 1 || set.rank() < 2) && !is_other(set));
+    sets.retain(|set| (set.count() > 1 || set.rank() < 2) && !set.is_other());
     sets
 }
 

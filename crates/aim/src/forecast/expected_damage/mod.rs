@@ -14,7 +14,7 @@ use crate::context::{Aim, SolveContext};
 use crate::fly::Ray;
 use crate::judge::Verdict;
 use crate::problem::Splash;
-use crate::propose::{Branch, on_branch};
+use crate::propose::{Branch, on_branch_near};
 use crate::roots::compass_search;
 use crate::solution::Solution;
 use crate::solve::{Decision, Odds, damage, describe};
@@ -33,6 +33,7 @@ struct Optimiser<'c, 'a> {
     context: SolveContext<'a>,
     cloud: &'c Cloud<'a>,
     branch: Branch,
+    launch_time: f64,
     budget: &'a IterationBudget<'a>,
 }
 
@@ -61,7 +62,8 @@ pub fn best_shot<'a>(
     let approach = Approach::of(context, &decision.verdict.aim);
     let scenarios = forecaster.scenarios(guess, &approach);
     let cloud = Cloud::new(context, &scenarios, approach.time);
-    let optimiser = Optimiser { context, cloud: &cloud, branch: decision.branch, budget };
+    let (branch, launch_time) = (decision.branch, approach.launch_time);
+    let optimiser = Optimiser { context, cloud: &cloud, branch, launch_time, budget };
     let odds = |context: SolveContext<'_>, verdict: &Verdict| {
         let Expectation { damage, fraction, .. } = cloud.expect(verdict.aim, end_of(context, &verdict.aim));
         let chance = if fraction > 0.0 { forecaster.calibrated(fraction.min(1.0), &approach) } else { 0.0 };
@@ -85,7 +87,9 @@ fn end_of(context: SolveContext<'_>, aim: &Aim) -> DVec3 {
 
 impl<'c, 'a> Optimiser<'c, 'a> {
     fn try_point(&self, point: DVec3) -> Option<Start<'a>> {
-        let aim = on_branch(self.context.fixed_at(point), self.branch, self.budget).ok()?.shot()?;
+        let aim = on_branch_near(self.context.fixed_at(point), self.branch, self.launch_time, self.budget)
+            .ok()?
+            .shot()?;
         Some(Start { point, shot: self.cloud.expect(aim, point) })
     }
 

@@ -32,8 +32,11 @@ pub fn find(
         SearchEnd::Stopped(SearchStop::Satisfied) | SearchEnd::InReach => Ok(()),
         SearchEnd::OutOfReach | SearchEnd::Stopped(SearchStop::Exhausted) => {
             // Under some forces the bounds are too loose ever to prove a speed the lowest, long after it is found.
+            const FOUND_BY: u32 = 1000;
+            let before = budget.used();
             let searched = budget.with_half(|budget| minimise(frame, max_time, budget, &mut best));
-            searched.or_else(|stop| best.filter(|best| best.shortfall <= query.graze).map(|_| ()).ok_or(stop))
+            let has_shot = best.is_some_and(|best| best.shortfall <= query.graze);
+            if has_shot && budget.used() - before >= FOUND_BY { Ok(()) } else { searched }
         }
     };
 

@@ -59,7 +59,10 @@ pub fn search<'g, 'a>(trials: &mut Trials<'g, 'a>, blast: &'g Blast<'a>) -> Resu
     let mut promises: Vec<Promise<'a>> =
         near(context, centre, reach, time, arrival).into_iter().map(bound).collect();
 
-    for _ in 0..MAX_FLIGHTS {
+    for flights in 0..MAX_FLIGHTS {
+        if flights > 0 && trials.is_hopeless() {
+            break;
+        }
         let Some(best) = search.most_promising(&mut promises, trials.damage() * WORTH_A_SHOT) else { break };
         let (surface, promised, _) = promises[best];
         let offset = surface.point - centre;

@@ -94,7 +94,10 @@ fn search_outline<'a>(
         return Ok(());
     }
     let mut lattice = outline.lattice();
-    for _ in 0..MAX_FLIGHTS {
+    for flights in 0..MAX_FLIGHTS {
+        if flights > 0 && trials.is_hopeless() {
+            break;
+        }
         let is_open = |touch| obstructions.allow(touch, Some(index));
         lattice.close(|_, touch| !is_open(touch));
         let Some(deepest) = lattice.deepest().filter(|_| context.work.charge(LATTICE_WORK)) else { break };

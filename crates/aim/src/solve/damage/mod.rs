@@ -35,9 +35,12 @@ pub fn search<'a>(
 ) -> Result<(), SearchStop> {
     let (problem, goal) = (context.problem, Damage::of(context));
     let lob = (problem.arc == ArcChoice::High).then_some(Branch::Lob);
+    let mut launch_time_before = None;
     for branch in lob.into_iter().chain((0..MAX_ARCS).map(Branch::Nth)) {
         let mut trials = Trials::new(context, &goal, branch, budget);
+        trials.launch_time_before = launch_time_before;
         let searched = on_one_arc(&mut trials);
+        launch_time_before = trials.launch_time.filter(|_| branch != Branch::Lob);
         *nearest = nearest.or(trials.first_aim);
         // An arc that was cut short may yet have had a hit, so its failure is not its outcome.
         if let Some(verdict) = trials.best.or(trials.failure.filter(|_| searched.is_ok())) {
@@ -46,7 +49,7 @@ pub fn search<'a>(
         searched?;
         let wants_more =
             problem.include_alternatives || (branch != Branch::Lob && candidates.settled().is_none());
-        if !wants_more || !trials.has_shots {
+        if !wants_more || trials.launch_time.is_none() {
             break;
         }
     }

@@ -3,7 +3,7 @@
 use crate::budget::{IterationBudget, SearchStop};
 use crate::context::{Aim, SolveContext};
 use crate::judge::{Damage, Goal, Score, Verdict};
-use crate::propose::{Branch, Proposal, on_branch};
+use crate::propose::{Branch, Proposal, on_branch, on_branch_near};
 
 pub struct Trials<'g, 'a> {
     /// It aims at the target's centre.
@@ -11,6 +11,7 @@ pub struct Trials<'g, 'a> {
     pub goal: &'g Damage<'a>,
     pub branch: Branch,
     budget: &'a IterationBudget<'a>,
+    used_before: u32,
     /// While this is set, a hit counts only if it bursts on the surroundings.
     pub surfaces_only: bool,
     /// The hit that does most damage.
@@ -18,8 +19,10 @@ pub struct Trials<'g, 'a> {
     /// The first shot that would have done damage, and was ruled out.
     pub failure: Option<Verdict>,
     pub first_aim: Option<Aim>,
-    /// Whether the arc exists at any point that was tried.
-    pub has_shots: bool,
+    /// When the first shot on the arc leaves, if it exists at any point that was tried.
+    pub launch_time: Option<f64>,
+    /// The same for the arc before.
+    pub launch_time_before: Option<f64>,
 }
 
 impl<'g, 'a> Trials<'g, 'a> {
@@ -34,11 +37,13 @@ impl<'g, 'a> Trials<'g, 'a> {
             goal,
             branch,
             budget,
+            used_before: budget.used(),
             surfaces_only: false,
             best: None,
             failure: None,
             first_aim: None,
-            has_shots: false,
+            launch_time: None,
+            launch_time_before: None,
         }
     }
 
@@ -51,10 +56,21 @@ impl<'g, 'a> Trials<'g, 'a> {
         matches!(self.branch, Branch::Nth(1..))
     }
 
+    /// Whether this arc has been searched for long and has had no shot. Just out of range, each point takes a
+    /// hundred iterations, or a thousand for a turret.
+    pub fn is_hopeless(&self) -> bool {
+        const DEAR: u32 = 2000;
+        self.budget.used() - self.used_before >= DEAR && self.launch_time.is_none()
+    }
+
     pub fn propose(&mut self, point: SolveContext<'_>) -> Result<Proposal, SearchStop> {
-        let proposal = on_branch(point, self.branch, self.budget)?;
+        let nearest_miss = self.first_aim.filter(|_| self.is_hopeless()).map(|aim| aim.launch_time);
+        let proposal = match self.launch_time.or(self.launch_time_before).or(nearest_miss) {
+            Some(near) => on_branch_near(point, self.branch, near, self.budget)?,
+            None => on_branch(point, self.branch, self.budget)?,
+        };
         self.first_aim.get_or_insert(proposal.aim());
-        self.has_shots |= proposal.shot().is_some();
+        self.launch_time = self.launch_time.or(proposal.shot().map(|aim| aim.launch_time));
         Ok(proposal)
     }
 

@@ -32,6 +32,8 @@ struct Wait<'a> {
     context: SolveContext<'a>,
     prober: Prober<'a>,
     end: f64,
+    /// The latest time at which a probe has begun.
+    latest: f64,
     /// The latest time that was searched in full, and has no good shot.
     failed: f64,
     /// The deepest of the first run of hits that are not deep enough, with its shortfall.
@@ -60,6 +62,7 @@ pub fn decide<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) ->
         context,
         prober,
         end,
+        latest: shooter.delay,
         failed: shooter.delay,
         graze: None,
         is_graze_over: false,
@@ -71,7 +74,8 @@ pub fn decide<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) ->
         (Ok(Some(decision)), _) => decision,
         (_, Some((_, graze))) if !is_good => graze,
         _ if at_once.hits() => at_once,
-        (Err(_), _) => {
+        // A long search that runs out in its last stride has only passed over that stride.
+        (Err(_), _) if !(budget.has_run_long() && wait.latest >= end - EDGE) => {
             at_once.verdict.outcome = Outcome::IterationLimit;
             at_once
         }
@@ -92,6 +96,7 @@ impl Timeline for Wait<'_> {
     }
 
     fn probe(&mut self, time: f64, among: Option<Around<'_, Moment>>) -> Result<Moment, SearchStop> {
+        self.latest = self.latest.max(time);
         let (probe, hit) =
             self.prober.probe(time, among.as_ref().is_some_and(|among| among.next.good.is_some()))?;
         self.misses.push((time, probe.miss));

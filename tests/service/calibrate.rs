@@ -222,6 +222,8 @@ fn a_cap_is_found_when_only_the_descent_reaches_it() {
 fn a_launch_that_a_cap_may_have_cut_needs_the_speed_or_a_dive() {
     let log = csv(&Game { cap: 45.0, ..GAME }.samples(&ELEVATIONS, 1.5));
     assert_says(&calibrate(&[], &log).unwrap_err(), &["speed cap cuts at once", "--speed", "dive"]);
+    let no_drag = csv(&Game { cap: 45.0, linear: 0.0, ..GAME }.samples(&ELEVATIONS, 1.5));
+    assert_says(&calibrate(&[], &no_drag).unwrap_err(), &["speed cap cuts at once"]);
     let dived = csv(&Game { order: "MGD", ..GAME }.samples(&[-80.0, 5.0, 60.0], 1.5));
     assert_eq!(calibrate(&[], &dived).unwrap().0["stepping"]["order"], "STEP_ORDER_MOVE_GRAVITY_DRAG");
     // The cap also hides whether gravity bent the launch before the first move.
@@ -316,7 +318,7 @@ fn flights_that_no_rule_fits_are_refused_with_the_place_and_a_cure() {
     let off_a_roof = changed(&|_, position| position.with_y(70.0 - (position.y - 70.0).abs()));
     let why = calibrate(&[], &off_a_roof).unwrap_err();
     assert_says(&why, &["no rule fits", "parabola", "flights.csv: line 242", "before it touches"]);
-    assert!(calibrate(&["--tolerance=20"], &off_a_roof).is_ok());
+    calibrate(&["--tolerance=20", "--speed=60"], &off_a_roof).unwrap();
 
     let from_a_truck = changed(&|track, position| position + DVec3::X * track as f64 * position.x / 50.0);
     assert_says(&calibrate(&[], &from_a_truck).unwrap_err(), &["no rule fits", "at one speed"]);

@@ -53,6 +53,16 @@ function ruleOf(spec: Pick<Spec, "stepping">): string {
   return spec.stepping?.engine.replace("PHYSICS_ENGINE_", "") ?? "none";
 }
 
+/** Gives the muzzle speed only if the flights do not decide without it, and then also returns a note of that. */
+function calibrateAsAsked(csv: string, speed: number): [Spec, string] {
+  try {
+    return [calibrate(csv, []), ""];
+  } catch (error) {
+    if (!/do not decide.*--speed/.test(String(error))) throw error;
+    return [calibrate(csv, [`--speed=${speed}`]), ", with `--speed`"];
+  }
+}
+
 export const calibration: Check = {
   columns: ["Log", "Damping", "Damping found", "Rule found", "Flat shot's miss (mm)", "Lob's miss (mm)"],
   async *rows(engine, server) {
@@ -62,7 +72,8 @@ export const calibration: Check = {
       if (body.maxSpeed && (!engine.cap || engine.cap.fixed)) continue;
       // No log shows a speed that is cut before the first move, or what bent the launch until then.
       const known = [`--speed=${each.speed}`, `--rule=${ruleOf(engine)}`];
-      const projectile = calibrate(await log(engine, each), body.maxSpeed ? known : []);
+      const csv = await log(engine, each);
+      const [projectile, note] = body.maxSpeed ? [calibrate(csv, known), ""] : calibrateAsAsked(csv, each.speed);
       const target = targetAt(engine, 2 * LOGGED_RANGE);
       const shots = Object.values(ARCS).map((arc): [Shot, Target] => [
         server.solve({ shooter: { position: SHOOTER }, target, projectile, arc }),
@@ -71,7 +82,7 @@ export const calibration: Check = {
       const found = await misses(engine, body, shots);
       yield {
         cells: [
-          describe(each),
+          describe(each) + note,
           `${body.damping ?? engine.defaultDamping}`,
           `${projectile.linearDrag ?? 0}`,
           ruleOf(projectile),

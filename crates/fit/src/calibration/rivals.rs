@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use glam::DVec3;
 use leadshot_aim::{WorkBudget, direction_of};
 
-use super::candidate::{Candidate, MAX_SPEED, SPEED};
+use super::candidate::{Candidate, LINEAR_DRAG, MAX_SPEED, QUADRATIC_DRAG, SPEED};
 use super::flights::Log;
 use super::rounding::Rounded;
 
@@ -56,8 +56,10 @@ impl Comparison<'_> {
             return Err(Doubt::Rule(described(&other.fit.guess.candidate), *distance));
         }
         let [speed, cap] = [SPEED, MAX_SPEED].map(|place| own.constants[place]);
+        let has_drag = [LINEAR_DRAG, QUADRATIC_DRAG].iter().any(|&place| own.constants[place] > 0.0);
         let is_outrun = self.log.top_speed().max(cap) > FASTER * speed;
-        if !knows_speed && (cap > 0.0 && speed > FASTER * cap || own.rule.moves_first() && !is_outrun) {
+        if !knows_speed && (cap > 0.0 && speed > FASTER * cap || own.rule.moves_first(has_drag) && !is_outrun)
+        {
             return Err(Doubt::Cap(if cap > 0.0 { cap } else { speed }));
         }
         let as_round = others.iter().filter(|other| other.digits < chosen.digits + ROUNDER);

@@ -50,13 +50,12 @@ impl Rule {
             .collect()
     }
 
-    /// Whether it moves before it falls, so that its first move is as long at every elevation.
-    pub(super) fn moves_first(&self) -> bool {
-        self.stepping.is_some_and(|stepping| {
-            matches!(
-                stepping.order(),
-                StepOrder::MoveGravityDrag | StepOrder::MoveDragGravity | StepOrder::DragMoveGravity
-            )
+    /// Whether its first move is at the muzzle speed, whatever the elevation.
+    pub(super) fn moves_first(&self, has_drag: bool) -> bool {
+        self.stepping.is_some_and(|stepping| match stepping.order() {
+            StepOrder::MoveGravityDrag | StepOrder::MoveDragGravity => true,
+            StepOrder::DragMoveGravity => !has_drag,
+            _ => false,
         })
     }
 

@@ -20,7 +20,7 @@ trap '[[ -z $game_pid ]] || kill "$game_pid" || true; clean_up' EXIT
 # read_arguments [AIMS [WEAPONS [MAPS [GAME_SECONDS]]]]
 read_arguments() {
     [[ $# -le 4 && ${1:-} != -* ]] || fail "usage: ${0##*/} --check | [AIMS [WEAPONS [MAPS [GAME_SECONDS]]]]"
-    IFS=, read -ra aims <<< "${1:-local,history,learning}"
+    IFS=, read -ra aims <<< "${1:-local,history,learning+body}"
     IFS=, read -ra weapons <<< "${2:-rocket,plasma,grenade}"
     IFS=, read -ra maps <<< "${3:-oa_dm4,q3dm6ish}"
     seconds=${4:-300}
@@ -152,7 +152,7 @@ check_one_match() {
 
 if [[ $* == --check ]]; then
     need jq
-    read_arguments learning rocket oa_dm4 20
+    read_arguments learning+body rocket oa_dm4 20
 else
     read_arguments "$@"
 fi

@@ -111,9 +111,13 @@ fn extreme_request(random: &mut Random) -> InterceptRequest {
     }
 
     if random.chance(0.1) {
-        let mut history = players::history(&players::sample(players::patrol, 0.0, 0.5, 0.0, random));
+        let noise = random.pick(&[0.0, 0.1]);
+        let mut history = players::history(&players::sample(players::patrol, 0.0, 1.5, noise, random));
         history["model"] = random.pick(&["", "patrol-v1"]).into();
-        request.target = Some(message(json!({"history": history, "radius": 0.5})));
+        let walker = json!({"up": {"z": 1}, "gravity": {"z": -9}, "height": 2, "step_height": 0.9});
+        history["walker"] = random.sometimes(0.5, |_| walker);
+        let velocity = random.sometimes(0.5, |_| json!({"x": 3, "z": 4}));
+        request.target = Some(message(json!({"history": history, "radius": 0.5, "velocity": velocity})));
     }
 
     if random.chance(0.3) {
@@ -151,7 +155,7 @@ fn save_corpus(requests: &[InterceptRequest], folder: &str) {
         let mut request = request.clone();
         let mut put_obstacles = request.surroundings.take().unwrap_or_default().obstacles;
         put_obstacles.iter_mut().zip(0..).for_each(|(obstacle, id): (_, u32)| obstacle.id = id.to_string());
-        let changes = json!({"remove_obstacles": ["1"], "observations": (0..30).map(|time| json!({"track": "a", "time": f64::from(time) / 9.0, "position": {"x": time % 7}, "learn_as": "b", "enemy_position": {"z": 9}})).collect::<Vec<_>>(), "fired": [{"track": "a", "time": 2, "launch_position": {"z": 9}, "launch_velocity": {"z": -9}}]});
+        let changes = json!({"remove_obstacles": ["1"], "save": ["b"], "restore": [{"name": "b", "data": "bGVhZHNob3QgbWVtb3J5DQo="}], "observations": (0..30).map(|time| json!({"track": "a", "time": f64::from(time) / 9.0, "position": {"x": time % 7}, "learn_as": "b", "enemy_position": {"z": 9}, "velocity": {"x": 3, "y": 1}})).collect::<Vec<_>>(), "fired": [{"track": "a", "time": 2, "launch_position": {"z": 9}, "launch_velocity": {"z": -9}}]});
         let learnt = message(
             json!({"target": {"history": {"up": {"y": 1}, "track": "a"}, "radius": 1}, "projectile": {"speed": 20}}),
         );

@@ -264,7 +264,6 @@ fn bad_histories_are_refused_by_field() {
         (with(json!({"model": "../data/patrol-v1"})), missing, "target.history.model"),
         (with(json!({"model": "patrol-v1", "up": {"y": 9}})), invalid, "target.history.up must be [0, 0, 1]"),
         (json!({"target": {"position": {}}}), invalid, "target.position does not go with"),
-        (json!({"target": {"velocity": {"x": 1}}}), invalid, "target.velocity does not go with"),
         (json!({"target": {"radius": 0}}), invalid, "target.history needs target.radius"),
         (json!({"strategy": "STRATEGY_CLOSED_FORM"}), invalid, "strategy"),
     ] {

@@ -145,3 +145,27 @@ fn a_miss_that_is_told_seconds_late_still_lowers_the_claim() {
         assert!(half < 150 || answer.hit().hit_probability() < 0.2, "{half}: {answer:?}");
     }
 }
+
+#[test]
+fn a_shot_whose_target_dies_in_its_flight_misses_unless_the_game_says_otherwise() {
+    let engine = Engine::new();
+    let last_claim = |told: Option<bool>| {
+        let (world, mut claim) = (&mut engine.world(&format!("dying-{}", told.is_some())), 0.0);
+        for life in 0..60 {
+            let time = |step: u32| f64::from(40 * life + step) * 0.05;
+            let seen = |step: u32| json!({"track": "a", "learn_as": "guard", "time": time(step), "position": {"y": f64::from(step) / 5.0}});
+            let tick =
+                json!({"observations": (0..40).map(seen).collect::<Vec<_>>(), "requests": [GUARD.request()]});
+            let answer = unpack(world.tick(tick).results.remove(0)).unwrap();
+            let (from, velocity) =
+                (vector(answer.hit().launch_position), vector(answer.hit().launch_velocity));
+            let fired = json!({"track": "a", "time": time(39), "launch_position": xyz(from), "launch_velocity": xyz(velocity)});
+            world.tick(json!({"fired": [fired], "forget": ["a"]}));
+            world.tick(json!({"fired": [merged(fired, &json!({"hit": told}))]}));
+            claim = answer.hit().hit_probability();
+        }
+        claim
+    };
+    let (untold, told) = (last_claim(None), last_claim(Some(true)));
+    assert!(untold < 0.3 && told > 0.8, "{untold} {told}");
+}

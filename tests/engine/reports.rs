@@ -20,6 +20,7 @@ fn check(response: &InterceptResponse, expected: &Value) {
         let actual = match key.as_str() {
             "outcome" | "blocked_by" => &answer[key],
             "launch_z" => &answer["shot"]["launch_velocity"]["z"],
+            "impact_z" => &answer["shot"]["impact_point"]["z"],
             "burst_height" => &answer["shot"]["burst_point"]["y"],
             _ => &answer["shot"][key],
         };
@@ -107,6 +108,11 @@ fn defaults() {
             }
         }
     }
+}
+
+#[test]
+fn forecasts() {
+    run("forecast");
 }
 
 #[test]

@@ -99,7 +99,10 @@ pub fn target_path(request: &InterceptRequest, until: f64) -> impl Fn(f64) -> DV
     let flown = if let Some(Motion::Flight(spec)) = &target.motion {
         let velocity = vector(target.velocity);
         let start = Projectile::new(spec, vector(target.position), velocity, velocity.normalize_or_zero());
-        Some(among(&obstacles(request, spec, false), start, target.radius, 0.0, [until; 2], STEP))
+        // A missile steers by the target's velocity, which each step's chord has half a step out.
+        let is_chased = request.projectile.as_ref().is_some_and(|spec| spec.homing.is_some());
+        let step = if is_chased { STEP / 8.0 } else { STEP };
+        Some(among(&obstacles(request, spec, false), start, target.radius, 0.0, [until; 2], step))
     } else {
         None
     };

@@ -57,7 +57,12 @@ fn moves_in(target: &Target, plane: Plane) -> bool {
                 plane.contains(walker.velocity) && plane.contains(walker.up * walker.gravity)
             }
             MotionKind::History(history) => {
-                history.trail().positions.iter().all(|&position| plane.contains(position - target.position))
+                history.velocity.is_none_or(|velocity| plane.contains(velocity))
+                    && history
+                        .raw_trail()
+                        .positions
+                        .iter()
+                        .all(|&position| plane.contains(position - history.raw_trail().here()))
             }
             MotionKind::Flight(shot) => departure(shot, plane).is_none(),
         }

@@ -5,11 +5,16 @@ use glam::DVec3;
 
 use crate::budget::WorkBudget;
 use crate::fly::ShapeCaster;
+use crate::history::History;
 use crate::motion::line_through;
-use crate::problem::Problem;
+use crate::problem::{Hitbox, Problem};
 
 /// The cosine of the steepest slope that is followed. It is steep, so that a stair's edge counts.
 const STEEPEST: f64 = 0.3;
+/// The cosine of the steepest slope that ends a fall.
+const WALKABLE: f64 = 0.64;
+/// In radii. Ground that is farther below than this makes no difference.
+const DEEPEST: f64 = 200.0;
 /// The cosine of the squarest angle to its normal at which a wall is slid along.
 const GLANCING: f64 = 0.5;
 /// A floor and two walls make a corner, and a path stops there.
@@ -35,19 +40,99 @@ pub struct Confines<'a> {
     lift: f64,
     start: DVec3,
     radius: f64,
+    /// How far the body reaches below that ball.
+    legs: f64,
+    step_height: f64,
+    has_ground: bool,
     /// If not, any wall stops a path.
     pub slides_along_walls: bool,
 }
 
 impl<'a> Confines<'a> {
     /// `None` with no surroundings.
-    pub fn new(up: DVec3, problem: &'a Problem<'a>, work: &'a WorkBudget<'a>) -> Option<Self> {
+    pub fn new(history: &History, problem: &'a Problem<'a>, work: &'a WorkBudget<'a>) -> Option<Self> {
         let (caster, lift) = (ShapeCaster::new(problem, work)?, problem.forecast_radius() / 100.0);
-        let start = problem.target.position + up * lift;
+        let (up, target) = (history.up, &problem.target);
+        let start = target.position + up * lift;
         // The target's hit radius may exceed its real size, so the swept ball is shrunk to fit where the
         // target is.
         let radius = 0.98 * caster.room_around(start, problem.target.radius);
-        Some(Self { caster, up, lift, start, radius, slides_along_walls: true })
+        let bottoms = target
+            .hitboxes
+            .iter()
+            .map(|Hitbox { solid, .. }| solid.extent_along(up) - solid.middle().dot(up));
+        let given = history.walker.map(|walker| walker.half_axis.length()).filter(|&half| half > 0.0);
+        let legs = given
+            .map(|half| half + target.radius)
+            .or(bottoms.reduce(f64::max))
+            .map_or(0.0, |bottom| (bottom - radius).max(0.0));
+        let deepest = DEEPEST * problem.forecast_radius();
+        let ground = caster
+            .first_still_surface(start, start - up * deepest, radius)
+            .map(|(fraction, _)| fraction * deepest);
+        Some(Self {
+            legs: ground.map_or(legs, |ground| legs.min((ground - lift).max(0.0))),
+            step_height: history.walker.map_or(0.0, |walker| walker.step_height),
+            has_ground: ground.is_some(),
+            caster,
+            up,
+            lift,
+            start,
+            radius,
+            slides_along_walls: true,
+        })
+    }
+
+    /// Whether anything is below the target.
+    pub fn has_ground(&self) -> bool {
+        self.has_ground
+    }
+
+    /// Cuts short one step of a fall from `from`, and its velocity, where they meet walls. If it lands, returns the
+    /// fraction of the step that it took.
+    pub fn fly(&self, from: DVec3, shift: &mut DVec3, velocity: &mut DVec3) -> Option<f64> {
+        let feet = from - self.up * self.legs;
+        for _ in 0..MAX_SLIDES {
+            let (fraction, normal) = self.cast(feet, feet + *shift)?;
+            if normal.dot(self.up) >= WALKABLE {
+                *shift = *shift * fraction + normal * self.lift;
+                return Some(fraction);
+            }
+            *shift += normal * (self.lift - shift.dot(normal) * (1.0 - fraction));
+            *velocity -= normal * velocity.dot(normal).min(0.0);
+        }
+        // It is wedged.
+        *shift = DVec3::ZERO;
+        Some(0.0)
+    }
+
+    /// Puts the feet of a confined path on the ground, up to `until`. Past a ledge it falls.
+    pub fn settle(&self, points: &mut [Point], gravity: f64, until: f64) {
+        /// Points to each cast.
+        const STRIDE: usize = 4;
+        let Some(&(mut last)) = points.first() else { return };
+        let (mut drop, mut speed, mut floor) = (0.0, 0.0_f64, last.1.dot(self.up));
+        for stride in points.chunks_mut(STRIDE) {
+            let (time, end) = stride[stride.len() - 1];
+            let before = drop;
+            if last.0 <= until && end != last.1 {
+                let (elapsed, from) = (time - last.0, (end.dot(self.up) - floor).max(0.0));
+                // A slope or a stair takes it down sooner than gravity would.
+                let walked = if speed > 0.0 { 0.0 } else { self.step_height + (end - last.1).length() };
+                let fallen = from + (speed + gravity * elapsed / 2.0) * elapsed;
+                let reach = self.legs + fallen + walked + self.lift;
+                (drop, speed) = match self.cast(end, end - self.up * reach) {
+                    Some((fraction, _)) => (fraction * reach - self.legs - self.lift, 0.0),
+                    None => (fallen, speed + gravity * elapsed),
+                };
+                floor = end.dot(self.up) - drop;
+            }
+            let count = stride.len() as f64;
+            for (index, point) in stride.iter_mut().enumerate() {
+                point.1 -= self.up * (before + (drop - before) * (index + 1) as f64 / count);
+            }
+            last = (time, end);
+        }
     }
 
     /// `None` if the scene has nothing but its level.
@@ -123,6 +208,12 @@ impl<'a> Confines<'a> {
                     next += if slope.abs() >= STEEPEST { up * (depth / slope) } else { normal * depth };
                     next_run = index + RUNS[1];
                     continue;
+                }
+                let step = up * (self.step_height - self.legs);
+                if slides == 0 && self.step_height > self.legs && cast(last.1 + step, next + step).is_none() {
+                    next += step;
+                    next -= step * cast(next, next - step).map_or(0.0, |ground| ground.0) - up * lift;
+                    break;
                 }
                 let rest = (last.1 + shift * fraction).move_towards(last.1, lift);
                 points[index..].iter_mut().for_each(|point| point.1 = rest);

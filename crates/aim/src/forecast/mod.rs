@@ -5,6 +5,7 @@
 
 mod aged;
 mod approach;
+mod body;
 mod confines;
 mod ensemble;
 mod expected_damage;
@@ -28,6 +29,7 @@ use super::solution::{Outcome, Solution};
 use super::solve::{Decision, Odds, at_nearest, describe};
 use aged::Aged;
 use approach::Approach;
+use body::Body;
 use ensemble::Ensemble;
 use forecaster::{Forecaster, MAX_GUESSES};
 use mixture::Mixture;
@@ -43,7 +45,7 @@ const MAX_TIME_MISMATCH: f64 = 0.3;
 pub fn solve(problem: &Problem<'_>, history: &History, tuning: &Tuning, work: &WorkBudget<'_>) -> Solution {
     let (trail, budget) = (history.trail(), IterationBudget::new(problem.limits.max_iterations, work));
     let (age, plane) = (history.age, problem.plane.as_deref());
-    if trail.times.len() == 1 {
+    if trail.times.len() == 1 && history.velocity.is_none() {
         let context = SolveContext::new(problem, &Accelerating::AT_REST, work);
         return describe(context, Decision::reach(context, &budget), &budget, |verdict| {
             let on_target = if problem.projectile.is_indirect() || problem.given.is_some() {
@@ -58,16 +60,24 @@ pub fn solve(problem: &Problem<'_>, history: &History, tuning: &Tuning, work: &W
         });
     }
 
+    let body = &Body::new(history, problem, work);
     // The rough path has half the target's velocity, which is never far from the truth.
     let half_lead = || {
         let end = path::last_impact(problem);
-        Path::through([(end, trail.velocity(0.0, 0.3) * (end / 2.0))]).aged(age)
+        let velocity = history.velocity.unwrap_or_else(|| trail.velocity(0.0, 0.3));
+        Path::through([(end, body.intended(velocity) * (end / 2.0))]).aged(age)
     };
     if let Some(snapshot) = history.learnt.as_deref() {
         let rough = half_lead();
         let tried = try_out(problem, &rough, &budget);
-        let (leader, shots) =
-            virtual_guns::compete(problem, (history, snapshot), tuning, &tried.approach.later(age), work);
+        let (leader, shots) = virtual_guns::compete(
+            problem,
+            (history, snapshot),
+            body,
+            tuning,
+            &tried.approach.later(age),
+            work,
+        );
         let mut solution =
             best_shot(problem, &Aged { forecaster: &leader, age, plane }, &rough, tried, &budget);
         // A given aim is the caller's own choice, and says nothing of how well the forecasts would have done.
@@ -85,13 +95,13 @@ pub fn solve(problem: &Problem<'_>, history: &History, tuning: &Tuning, work: &W
         solution.wave = wave.map(Box::new);
         solution
     } else if let Some(prediction) = trust::prediction(history, problem, work) {
-        let mixture = Mixture::of_model(prediction, trail, problem, work);
+        let mixture = Mixture::of_model(prediction, history.raw_trail(), body, problem, work);
         let rough = mixture.rough_path().aged(age).projected(plane);
         let tried = try_out(problem, &rough, &budget);
         let mixture = mixture.confined(age + tried.approach.time);
         best_shot(problem, &Aged { forecaster: &mixture, age, plane }, &rough, tried, &budget)
     } else {
-        let (ensemble, rough) = (Ensemble::new(trail, history.up, tuning, problem, work), half_lead());
+        let (ensemble, rough) = (Ensemble::new(history, body, tuning, problem, work), half_lead());
         best_shot(
             problem,
             &Aged { forecaster: &ensemble, age, plane },

@@ -35,6 +35,10 @@ pub enum Predictor {
         window: f64,
         fade: f64,
     },
+    /// Keeps to its height, and goes on slowing until it stops.
+    Braking {
+        window: f64,
+    },
     Repeating {
         period: f64,
     },
@@ -48,6 +52,11 @@ pub enum Predictor {
 pub enum Prediction<'a> {
     Accelerating(Accelerating),
     Turning(Turn),
+    /// It slows evenly, and stops after `time`.
+    Stopping {
+        velocity: DVec3,
+        time: f64,
+    },
     /// Its velocity is `lasting` and `fading` together, and the second dies away.
     Fading {
         lasting: DVec3,
@@ -62,6 +71,11 @@ pub enum Prediction<'a> {
 }
 
 impl Predictor {
+    /// Whether a rise in its path can be a jump that is yet to begin.
+    pub fn knows_jumps(self) -> bool {
+        matches!(self, Self::Repeating { .. })
+    }
+
     /// Fits the predictor at the trail's newest sample. `None` if the trail is too short.
     pub fn fit(self, trail: Trail<'_>, up: DVec3) -> Option<Prediction<'_>> {
         let now = trail.now();
@@ -107,6 +121,27 @@ impl Predictor {
                     fade,
                 }
             }
+            Self::Braking { window } => {
+                // Whole steps, since interpolation would blur so short a window.
+                let (last, steps) =
+                    (trail.times.len() - 1, trail.times.len() - trail.count_by(now - window).max(1));
+                let [first, middle] =
+                    [2 * steps, steps].map(|back| last.checked_sub(back).map(|index| trail.times[index]));
+                let (span, window) = (now - middle?, (now - first?) / 2.0);
+                let (earlier, latest) =
+                    (trail.velocity(middle?, middle? - first?), trail.velocity(now, span));
+                let [before, speed] = [earlier, latest].map(|velocity| level(velocity).length());
+                // A mean speed is that of the middle of its span.
+                let present = (speed - (before - speed) * span / (2.0 * window)).max(0.0);
+                if before > speed && present > 0.0 {
+                    Prediction::Stopping {
+                        velocity: level(latest) * (present / speed),
+                        time: window * present / (before - speed),
+                    }
+                } else {
+                    steady(if before > speed { DVec3::ZERO } else { level(latest) })
+                }
+            }
             Self::Repeating { period } if period > trail.duration() => return None,
             Self::Repeating { period } => Prediction::Repeating { trail, start: now - period, period },
             Self::Centred { window } => {
@@ -138,6 +173,9 @@ impl Prediction<'_> {
         match *self {
             Self::Accelerating(motion) => motion.displacement(time),
             Self::Turning(ref motion) => motion.displacement(time),
+            Self::Stopping { velocity, time: stop } => {
+                velocity * (time.min(stop) * (1.0 - time.min(stop) / (2.0 * stop)))
+            }
             Self::Fading { lasting, fading, fade } => lasting * time + fading * (time * fade / (time + fade)),
             Self::Repeating { trail, start, period } => {
                 let (from, laps) = (trail.at(start), (time / period).floor());
@@ -148,7 +186,7 @@ impl Prediction<'_> {
 }
 
 /// Those that every target is tried with. `Tuning::priors` follows this order.
-pub const PREDICTORS: [Predictor; 14] = [
+pub const PREDICTORS: [Predictor; 15] = [
     Predictor::Straight { window: 0.1 },
     Predictor::Straight { window: 0.3 },
     Predictor::Straight { window: 1.0 },
@@ -163,4 +201,5 @@ pub const PREDICTORS: [Predictor; 14] = [
     Predictor::Circling { window: 1.2 },
     Predictor::Accelerating { window: 0.2 },
     Predictor::Easing { window: 0.1, fade: 0.07 },
+    Predictor::Braking { window: 0.03 },
 ];

@@ -50,7 +50,7 @@ pub fn prediction<'a>(
     problem: &Problem<'_>,
     work: &WorkBudget<'_>,
 ) -> Option<(&'a Model, Prediction)> {
-    let (trail, radii) = (history.trail(), problem.forecast_radius());
+    let (trail, radii) = (history.raw_trail(), problem.forecast_radius());
     let model = history
         .model
         .as_deref()

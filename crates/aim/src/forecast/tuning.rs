@@ -16,7 +16,9 @@ pub struct Tuning {
 impl Tuning {
     /// Fitted to recordings of Quake, Rocket League and Ultimate together.
     pub const FITTED: Self = Self {
-        priors: [-3.8, -3.9, -3.9, -3.1, -1.9, 0.0, -1.1, -4.3, -0.1, -1.7, -3.8, -3.5, -2.0, -0.8, -3.0],
+        priors: [
+            -3.8, -3.9, -3.9, -3.1, -1.9, 0.0, -1.1, -4.3, -0.1, -1.7, -3.8, -3.5, -2.0, -0.8, -3.0, -3.0,
+        ],
         weights: [1.15, 0.47, 1.27, -0.34, -0.59, -0.41],
         blind_time: 0.35,
     };

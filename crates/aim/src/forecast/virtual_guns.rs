@@ -1,6 +1,7 @@
 //! For a target that is being learnt: virtual guns take aim, and the one with the best record shoots.
 
 use super::approach::Approach;
+use super::body::Body;
 use super::ensemble::Ensemble;
 use super::forecaster::{Forecaster, Guess};
 use super::mixture::Mixture;
@@ -26,11 +27,12 @@ pub struct Leader<'a> {
 pub fn compete<'a>(
     problem: &'a Problem<'a>,
     (history, snapshot): (&'a History, &'a LearnerSnapshot),
+    body: &'a Body<'a>,
     tuning: &'a Tuning,
     expected: &Approach,
     work: &'a WorkBudget<'a>,
 ) -> (Leader<'a>, Vec<VirtualShot>) {
-    let (trail, learner) = (history.trail(), &*snapshot.learner);
+    let (trail, learner) = (history.raw_trail(), &*snapshot.learner);
     let present = snapshot.present(trail, problem.surroundings, work);
     let is_available = |gun: &VirtualGun| match gun {
         VirtualGun::Simple => true,
@@ -38,14 +40,14 @@ pub fn compete<'a>(
         VirtualGun::Neighbours(view) => learner.scale().is_some() && view.applies(&present),
         VirtualGun::Random => learner.scale().is_some(),
     };
-    let simple = || Box::new(Ensemble::new(trail, history.up, tuning, problem, work));
+    let simple = || Box::new(Ensemble::new(history, body, tuning, problem, work));
     let forecaster = |gun| -> Option<Box<dyn Forecaster + 'a>> {
         let components = match gun {
             VirtualGun::Simple => return Some(simple()),
             VirtualGun::Model => {
                 let prediction = trust::prediction(history, problem, work)?;
                 return Some(Box::new(
-                    Mixture::of_model(prediction, trail, problem, work).confined(expected.time),
+                    Mixture::of_model(prediction, trail, body, problem, work).confined(expected.time),
                 ));
             }
             VirtualGun::Neighbours(view) => {
@@ -54,7 +56,7 @@ pub fn compete<'a>(
             VirtualGun::Random => vec![random_component(learner.scale()?, expected.direction, snapshot.seed)],
         };
         let scale = learner.scale().filter(|_| !components.is_empty())?;
-        let mut mixture = Mixture::learnt(components, scale, problem, work);
+        let mut mixture = Mixture::learnt(components, scale, body, problem, work);
         mixture.knows_the_level = gun == VirtualGun::Neighbours(View::Place);
         Some(Box::new(mixture.confined(expected.time)))
     };

@@ -27,6 +27,23 @@ impl Default for Calibration {
 }
 
 impl Calibration {
+    /// The offset, the slope, their variances and their covariance.
+    pub fn to_array(self) -> [f64; 5] {
+        let Self { line, covariance } = self;
+        [line.x, line.y, covariance.x_axis.x, covariance.y_axis.y, covariance.x_axis.y]
+    }
+
+    /// `None` unless shots could have led to these.
+    pub fn from_array([offset, slope, first, second, shared]: [f64; 5]) -> Option<Self> {
+        let (line, variances) = (DVec2::new(offset, slope), DVec2::new(first, second));
+        let is_sound = line.abs().max_element() < 1e6
+            && line.is_finite()
+            && slope >= LEAST_SLOPE
+            && (variances.cmpge(DVec2::ZERO) & variances.cmple(2.0 * PRIOR_VARIANCE)).all()
+            && shared * shared <= first * second;
+        is_sound.then(|| Self { line, covariance: DMat2::from_cols_array(&[first, shared, shared, second]) })
+    }
+
     pub fn apply(&self, claim: f64) -> f64 {
         // A shot that cannot hit stays so, however flat the line.
         let floor = logistic(-MAX_LOG_ODDS);
@@ -36,6 +53,13 @@ impl Calibration {
     /// The claim that becomes `chance`.
     pub fn invert(&self, chance: f64) -> f64 {
         logistic((log_odds(chance) - self.line.x) / self.line.y)
+    }
+
+    /// Turns an earlier [`Self::update`] by a miss into one by a hit.
+    pub fn turn_to_hit(&mut self, claim: f64) {
+        self.line +=
+            Some(self.covariance * inputs(claim)).filter(|gain| gain.is_finite()).unwrap_or_default();
+        self.line.y = self.line.y.max(LEAST_SLOPE);
     }
 
     pub fn update(&mut self, claim: f64, hit: bool, weight: f64) {

@@ -1,9 +1,11 @@
 //! All that has been learnt under one `learn_as` name.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use glam::DVec3;
 
+use super::fired::FiredShot;
 use super::memory::{Capacity, Memory};
 use super::moment::Moment;
 use super::record::Record;
@@ -16,12 +18,55 @@ use crate::track::Trail;
 pub struct Learner {
     pub(super) memory: Memory,
     pub record: Record,
+    /// The latest shots that were taken for misses because their tracks ended, each with its virtual chance.
+    written_off: VecDeque<(FiredShot, f64)>,
 }
+
+/// A written-off shot can be turned to a hit until there have been this many more.
+const MOST_WRITTEN_OFF: usize = 64;
 
 impl Learner {
     /// About how many bytes it takes.
     pub fn bytes(&self) -> usize {
-        size_of::<Self>() + self.memory.bytes()
+        size_of::<Self>() + self.memory.bytes() + self.written_off.capacity() * size_of::<(FiredShot, f64)>()
+    }
+
+    /// `moments` are the oldest first.
+    pub fn remembering(moments: Vec<Moment>, up: Option<DVec3>, record: Record) -> Self {
+        Self { memory: Memory::of(moments, up), record, written_off: VecDeque::new() }
+    }
+
+    /// For the learner of tracks that are being observed.
+    pub fn replace_with(&mut self, mut new: Self) {
+        new.memory.follow(&self.memory);
+        *self = new;
+    }
+
+    /// The oldest first.
+    pub fn moments(&self) -> &VecDeque<Moment> {
+        self.memory.moments()
+    }
+
+    /// As the first request gave it.
+    pub fn up(&self) -> Option<DVec3> {
+        self.memory.up()
+    }
+
+    /// Counts a shot whose track has ended as a miss, for now.
+    pub(super) fn write_off(&mut self, shot: FiredShot, virtual_chance: f64) {
+        self.record.score_real(virtual_chance, false);
+        self.written_off.truncate(MOST_WRITTEN_OFF - 1);
+        self.written_off.push_front((shot, virtual_chance));
+    }
+
+    /// Takes in the game's word on a shot that may have been written off.
+    pub fn add_late_result(&mut self, shot: &FiredShot) {
+        let place = self.written_off.iter().position(|(other, _)| other.is(shot));
+        if let Some((_, chance)) = place.and_then(|place| self.written_off.remove(place))
+            && shot.hit == Some(true)
+        {
+            self.record.real.turn_to_hit(chance);
+        }
     }
 
     pub fn shrink_to(&mut self, capacity: Capacity) {

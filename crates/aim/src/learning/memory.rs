@@ -55,6 +55,31 @@ impl Memory {
         self.moments.len()
     }
 
+    /// The oldest first.
+    pub fn moments(&self) -> &VecDeque<Moment> {
+        &self.moments
+    }
+
+    pub fn up(&self) -> Option<DVec3> {
+        self.up
+    }
+
+    pub fn of(moments: Vec<Moment>, up: Option<DVec3>) -> Self {
+        let keys = std::array::from_fn(|_| vec![Key::default(); moments.len()].into());
+        let mut memory = Self { moments: moments.into(), keys, up, ..Self::default() };
+        memory.moments.shrink_to_fit();
+        memory.rescale();
+        while memory.stale > 0 {
+            memory.refresh_some_keys();
+        }
+        memory
+    }
+
+    /// Numbers its moments after those of `old`, whose ids are then no moment's.
+    pub fn follow(&mut self, old: &Self) {
+        self.forgotten = old.forgotten + old.len() as u64;
+    }
+
     /// `None` until something has moved.
     pub fn scale(&self) -> Option<&Scale> {
         self.scale.as_ref()

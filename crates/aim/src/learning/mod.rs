@@ -17,13 +17,15 @@ mod scorecard;
 mod views;
 mod wave;
 
+pub use calibration::Calibration;
 pub use fired::FiredShot;
 pub use learner::{Learner, LearnerSnapshot};
 pub use memory::Capacity;
+pub use moment::Moment;
 pub use observer::TrackObserver;
 
 pub use neighbours::{random_component, replay};
-pub use record::{Record, VirtualGun};
+pub use record::{Record, Standing, VirtualGun};
 pub use scale::Scale;
 
 pub use views::View;

@@ -150,6 +150,7 @@ impl TrackObserver {
     /// Adds whether a shot hit, unless it has been judged by its flight already.
     pub fn add_result(&mut self, learner: &mut Learner, shot: &FiredShot) {
         self.scorecard.add_result(&mut learner.record, shot);
+        learner.add_late_result(shot);
     }
 
     /// Judges what it can of a track that has ended.

@@ -1,5 +1,7 @@
 //! How each virtual gun has done against one name, and how far its claims have come true.
 
+use std::ops::{Index, IndexMut};
+
 use arrayvec::ArrayVec;
 
 use super::calibration::Calibration;
@@ -24,6 +26,19 @@ pub const GUNS: usize = SINGLE_GUNS.len() + View::ALL.len();
 impl VirtualGun {
     pub fn all() -> impl Iterator<Item = Self> {
         SINGLE_GUNS.into_iter().chain(View::ALL.map(Self::Neighbours))
+    }
+
+    /// In saved memories, so it never changes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Simple => "simple",
+            Self::Model => "model",
+            Self::Random => "random",
+            Self::Neighbours(View::Own) => "own",
+            Self::Neighbours(View::Place) => "place",
+            Self::Neighbours(View::Enemy) => "enemy",
+            Self::Neighbours(View::UnderFire) => "under fire",
+        }
     }
 
     fn index(self) -> usize {
@@ -54,29 +69,29 @@ const SPAN: f64 = 400.0;
 const NOVICE_SHOTS: f64 = 30.0;
 
 #[derive(Clone, Copy)]
-struct Entry {
+pub struct Standing {
     /// A fraction of shots. Only differences between guns mean anything.
-    rating: f64,
+    pub rating: f64,
     /// The number of shots that the rating rests on, fading with age.
-    shots: f64,
+    pub shots: f64,
     /// Maps the gun's claimed chances to its rate of virtual hits.
-    calibration: Calibration,
+    pub calibration: Calibration,
 }
 
 #[derive(Clone)]
 pub struct Record {
-    entries: [Entry; GUNS],
+    entries: [Standing; GUNS],
     /// Maps the chance of a virtual hit to that of a hit that the game counts.
-    real: Calibration,
+    pub real: Calibration,
     /// Whether the game has told of any real shot, and of any that missed.
-    pub(super) has_real_shots: bool,
-    pub(super) has_real_misses: bool,
+    pub has_real_shots: bool,
+    pub has_real_misses: bool,
 }
 
 impl Default for Record {
     fn default() -> Self {
         let mut guns = VirtualGun::all();
-        let entry = |_| Entry {
+        let entry = |_| Standing {
             rating: guns.next().map_or(0.0, VirtualGun::prior),
             shots: 0.0,
             calibration: Calibration::default(),
@@ -87,6 +102,20 @@ impl Default for Record {
             has_real_shots: false,
             has_real_misses: false,
         }
+    }
+}
+
+impl Index<VirtualGun> for Record {
+    type Output = Standing;
+
+    fn index(&self, gun: VirtualGun) -> &Standing {
+        &self.entries[gun.index()]
+    }
+}
+
+impl IndexMut<VirtualGun> for Record {
+    fn index_mut(&mut self, gun: VirtualGun) -> &mut Standing {
+        &mut self.entries[gun.index()]
     }
 }
 
@@ -107,25 +136,23 @@ impl Record {
         digest: u64,
     ) -> ArrayVec<VirtualGun, GUNS> {
         let mut guns: ArrayVec<_, GUNS> = available.collect();
-        guns.sort_by(|one, other| {
-            self.entries[other.index()].rating.total_cmp(&self.entries[one.index()].rating)
-        });
+        guns.sort_by(|one, other| self[*other].rating.total_cmp(&self[*one].rating));
         let picked = 2 + (digest % guns.len().saturating_sub(2).max(1) as u64) as usize;
         let takes_part = |&(place, gun): &(usize, VirtualGun)| {
-            place < 2 || place == picked || self.entries[gun.index()].shots < NOVICE_SHOTS
+            place < 2 || place == picked || self[gun].shots < NOVICE_SHOTS
         };
         guns.into_iter().enumerate().filter(takes_part).map(|(_, gun)| gun).collect()
     }
 
     /// The chance of a real hit, when `gun` claims this.
     pub fn chance(&self, gun: VirtualGun, claim: f64) -> f64 {
-        self.real.apply(self.entries[gun.index()].calibration.apply(claim))
+        self.real.apply(self[gun].calibration.apply(claim))
     }
 
     /// As in Elo's system, each is measured against the others on the same wave, so that luck which they share cancels.
     pub(super) fn score(&mut self, scores: &[Score], weight: f64) {
         // A near miss counts a little, and a graze not wholly, which steadies the choice.
-        let surplus = |entries: &[Entry], score: &Score| {
+        let surplus = |entries: &[Standing], score: &Score| {
             1.0 / (1.0 + score.miss.powi(6)) - entries[score.gun.index()].rating
         };
         let shared =

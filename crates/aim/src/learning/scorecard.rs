@@ -130,11 +130,18 @@ impl Scorecard {
         self.judge(learner, trail, trail.now() - REPORT_WAIT, trail.now() - for_real_shots);
     }
 
-    /// Judges what it can after the track's last sample.
+    /// Judges what it can after the track's last sample. A real shot that is still in flight misses.
     pub fn finish(&mut self, learner: &mut Learner, trail: Trail<'_>) {
         /// Seconds. A shot that kills ends the track about as it passes.
         const UNSEEN: f64 = 0.15;
-        self.judge(learner, trail, trail.now() + UNSEEN, trail.now() + UNSEEN);
+        // Where only the game can judge, the shots that it has told nothing of are kept for the write-off.
+        let real_time = if self.is_ball { trail.now() + UNSEEN } else { f64::MIN };
+        self.judge(learner, trail, trail.now() + UNSEEN, real_time);
+        // If hits are not counted, neither are these misses.
+        let counts = self.is_ball || learner.record.has_real_misses;
+        for RealShot { shot, virtual_chance, .. } in self.real_shots.drain(..).filter(|_| counts) {
+            virtual_chance.inspect(|&chance| learner.write_off(shot, chance));
+        }
     }
 
     /// Scores the waves that had passed by `time`, and the real shots that had by `real_time` or that the game has told of.

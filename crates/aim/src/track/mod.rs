@@ -1,5 +1,7 @@
 //! Where a target has been.
 
+pub mod smoother;
+pub mod stretches;
 pub mod teleports;
 mod trail;
 

@@ -13,7 +13,7 @@ use super::surroundings::SharedSurroundings;
 use super::unanswered::Unanswered;
 use crate::library::Library;
 use crate::tracks::Tracks;
-use crate::wire::proto::RequestError;
+use crate::wire::proto::{Memory, RequestError};
 use crate::wire::{Error, LazyBatch, Refusal, tick_header};
 
 /// Units of work in wording and encoding one refusal.
@@ -40,6 +40,7 @@ pub struct TickView {
     pub waves: Arc<Waves>,
     /// The changes that were not made.
     pub errors: Arc<[RequestError]>,
+    pub saved: Arc<[Memory]>,
     pub unknown_field: Option<Refusal>,
 }
 
@@ -51,7 +52,11 @@ impl TickView {
     }
 
     fn header(&self, first_error: Option<RequestError>) -> Vec<u8> {
-        tick_header(self.number, first_error.into_iter().chain(self.errors.iter().cloned()).collect())
+        tick_header(
+            self.number,
+            first_error.into_iter().chain(self.errors.iter().cloned()).collect(),
+            self.saved.to_vec(),
+        )
     }
 }
 

@@ -3,13 +3,11 @@
 use std::sync::Arc;
 
 use leadshot_aim::WorkBudget;
-use leadshot_aim::learning::LearnerSnapshot;
 use leadshot_aim::model::Model;
-use leadshot_aim::track::Trail;
 
 use crate::library::Library;
 use crate::tracks::Tracks;
-use crate::wire::Catalog;
+use crate::wire::{Catalog, Observed};
 
 /// Copying this many samples of a track, and looking for teleports in them, is one unit of work.
 const SAMPLES_A_UNIT: u64 = 2;
@@ -31,9 +29,9 @@ impl Catalog for Scope<'_> {
         self.tracks.is_some()
     }
 
-    fn track(&self, name: &str) -> Option<(Trail<'_>, Option<LearnerSnapshot>)> {
+    fn track(&self, name: &str) -> Option<Observed<'_>> {
         // Its samples are copied and scanned, whether or not the request then proves good.
-        self.tracks?.get(name).inspect(|(trail, _)| {
+        self.tracks?.get(name).inspect(|Observed { trail, .. }| {
             self.work.charge(trail.times.len() as u64 / SAMPLES_A_UNIT);
         })
     }

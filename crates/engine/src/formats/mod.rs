@@ -1,6 +1,8 @@
-//! Levels and models, from their bytes. Whoever runs the engine fetches those.
+//! Levels, models and saved memories, from their bytes. Whoever runs the engine fetches those.
 
+mod envelope;
 pub mod levels;
+pub mod memories;
 pub mod models;
 pub mod text;
 

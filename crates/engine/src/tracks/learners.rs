@@ -37,16 +37,39 @@ impl Learners {
         Arc::make_mut(&mut self.by_name.get_mut(name).expect("a track has the name").learner)
     }
 
+    /// For any name.
+    pub fn find(&self, name: &str) -> Option<&Learner> {
+        Some(&self.by_name.get(name)?.learner)
+    }
+
+    pub fn find_mut(&mut self, name: &str) -> Option<&mut Learner> {
+        Some(Arc::make_mut(&mut self.by_name.get_mut(name)?.learner))
+    }
+
+    pub fn restore(&mut self, name: &str, mut learner: Learner, ceilings: &Ceilings) -> Result<(), Refusal> {
+        self.acquire(name, "name", ceilings, true)?;
+        learner.shrink_to(self.capacity(ceilings, true));
+        self.get_mut(name).replace_with(learner);
+        self.release(name);
+        Ok(())
+    }
+
     /// Each name has an equal share.
     pub fn capacity(&self, ceilings: &Ceilings, may_grow: bool) -> Capacity {
         Capacity { bytes: ceilings.max_learnt_bytes as usize / self.by_name.len().max(1), may_grow }
     }
 
     /// Gives a track the name. At the ceiling, the name that has been out of use longest makes way.
-    pub fn acquire(&mut self, name: &str, ceilings: &Ceilings, may_grow: bool) -> Result<(), Refusal> {
+    pub fn acquire(
+        &mut self,
+        name: &str,
+        field: &str,
+        ceilings: &Ceilings,
+        may_grow: bool,
+    ) -> Result<(), Refusal> {
         if !self.by_name.contains_key(name) {
             if !may_grow {
-                return Err(Refusal::no_memory("learn_as"));
+                return Err(Refusal::no_memory(field));
             } else if self.by_name.len() >= ceilings.max_learnt_names as usize {
                 let unused = self
                     .by_name
@@ -58,7 +81,7 @@ impl Learners {
                     ceilings.max_learnt_names
                 );
                 let (unused, _) =
-                    unused.ok_or_else(|| Refusal::new(Reason::AboveCeiling, "learn_as", complaint))?;
+                    unused.ok_or_else(|| Refusal::new(Reason::AboveCeiling, field, complaint))?;
                 self.by_name.remove(&unused.clone());
             }
             self.by_name.insert(name.to_owned(), Entry::default());

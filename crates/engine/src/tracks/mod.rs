@@ -1,29 +1,34 @@
 //! The tracks that one world has observed, and what it learns from them.
 
 mod learners;
+mod orphans;
 mod samples;
 mod shot_log;
 
 use std::collections::HashMap;
 
-use leadshot_aim::learning::{LearnerSnapshot, TrackObserver, Wave};
+use glam::DVec3;
+use leadshot_aim::learning::{Learner, TrackObserver, Wave};
 use leadshot_aim::scene::SceneView;
-use leadshot_aim::track::Trail;
 
-use crate::wire::{Ceilings, Fired, MAX_NAME_BYTES, Observation, Reason, Refusal};
+use crate::wire::{Ceilings, Fired, MAX_NAME_BYTES, Observation, Observed, Reason, Refusal};
 use learners::Learners;
+use orphans::{Orphan, Orphans};
 use samples::Samples;
 use shot_log::ShotLog;
 
 pub use shot_log::ShotResult;
 
 /// A track's entries, apart from what they point to.
-const TRACK_BYTES: usize = MAX_NAME_BYTES + 160;
+const TRACK_BYTES: usize = MAX_NAME_BYTES + 192;
 
 #[derive(Clone, Default)]
 pub struct Tracks {
     by_name: HashMap<String, Track>,
     learners: Learners,
+    orphans: Orphans,
+    /// Whether the game tells of its shots' results. If not, its forgotten tracks' misses would be all that counts.
+    has_reports: bool,
     begun: u64,
 }
 
@@ -32,6 +37,8 @@ struct Track {
     /// The track's number, in the order in which the world began them.
     serial: u64,
     samples: Samples,
+    /// At the newest sample, if the game gave it.
+    velocity: Option<DVec3>,
     shots: ShotLog,
     /// The observer, with the name that the track is learnt as.
     observer: Option<Box<(String, TrackObserver)>>,
@@ -56,13 +63,13 @@ impl Track {
 }
 
 impl Tracks {
-    pub fn get(&self, name: &str) -> Option<(Trail<'_>, Option<LearnerSnapshot>)> {
+    pub fn get(&self, name: &str) -> Option<Observed<'_>> {
         let track = self.by_name.get(name)?;
         let trail = track.samples.trail();
         let snapshot = |(name, observer): &(String, TrackObserver)| {
             observer.snapshot(self.learners.get(name).clone(), track.serial, trail.now())
         };
-        Some((trail, track.observer.as_deref().map(snapshot)))
+        Some(Observed { trail, velocity: track.velocity, learnt: track.observer.as_deref().map(snapshot) })
     }
 
     /// About how many bytes they take.
@@ -72,13 +79,30 @@ impl Tracks {
                 track.observer.as_deref().map_or(0, |(name, observer)| name.len() + observer.bytes());
             TRACK_BYTES + track.samples.bytes() + track.shots.bytes() + observer_bytes
         };
-        self.by_name.values().map(bytes).sum::<usize>() + self.learners.memory()
+        self.by_name.values().map(bytes).sum::<usize>() + self.learners.memory() + self.orphans.bytes()
     }
 
-    pub fn forget(&mut self, name: &str) {
-        if let Some(mut track) = self.by_name.remove(name) {
-            track.stop_learning(&mut self.learners);
-        }
+    pub fn learnt(&self, name: &str) -> Option<&Learner> {
+        self.learners.find(name)
+    }
+
+    pub fn restore(&mut self, name: &str, learner: Learner, ceilings: &Ceilings) -> Result<(), Refusal> {
+        self.learners.restore(name, learner, ceilings)
+    }
+
+    /// Returns the misses of any older shots that make way for this track's.
+    pub fn forget(&mut self, name: &str) -> Vec<ShotResult> {
+        let Some(mut track) = self.by_name.remove(name) else { return Vec::new() };
+        let learn_as = track.observer.as_ref().map(|observer| observer.0.clone());
+        track.stop_learning(&mut self.learners);
+        let orphan = |logged| Orphan { track: name.to_owned(), learn_as: learn_as.clone(), logged };
+        let misses = track.shots.shots.into_iter().filter_map(|logged| self.orphans.add(orphan(logged)));
+        misses.filter(|_| self.has_reports).collect()
+    }
+
+    /// The misses of the shots at forgotten tracks that the game has not told of by `now`.
+    pub fn close_orphans(&mut self, now: f64) -> impl Iterator<Item = ShotResult> {
+        self.orphans.close(now).filter(|_| self.has_reports)
     }
 
     /// Adds a sample, and returns its track's serial number.
@@ -110,6 +134,7 @@ impl Tracks {
         }
         let track = self.by_name.get_mut(&seen.track).expect("it has just been seen to");
         track.samples.push(seen.time, seen.position, ceilings.max_track_samples as usize, may_grow);
+        track.velocity = seen.velocity;
         Ok(track.serial)
     }
 
@@ -124,7 +149,7 @@ impl Tracks {
             && track.observer.as_ref().is_none_or(|observer| observer.0 != seen.learn_as)
         {
             track.stop_learning(&mut self.learners);
-            self.learners.acquire(&seen.learn_as, ceilings, may_grow)?;
+            self.learners.acquire(&seen.learn_as, "learn_as", ceilings, may_grow)?;
             track.observer = Some(Box::new((seen.learn_as, TrackObserver::default())));
         }
         if let Some((name, observer)) = track.observer.as_deref_mut() {
@@ -163,6 +188,14 @@ impl Tracks {
         Fired { track, shot, claim }: Fired,
         Conditions { ceilings, may_grow, surroundings }: Conditions<'_>,
     ) -> Option<ShotResult> {
+        self.has_reports |= shot.hit.is_some();
+        if let Some(Orphan { learn_as, logged, .. }) = self.orphans.find(&track, &shot) {
+            let result = logged.update(&shot, claim)?;
+            if let Some(learner) = learn_as.as_ref().and_then(|name| self.learners.find_mut(name)) {
+                learner.add_late_result(&shot);
+            }
+            return Some(result);
+        }
         let track = self.by_name.get_mut(&track)?;
         let trail = track.samples.trail();
         let (is_new, result) = track.shots.add(shot, claim, trail.now(), may_grow);

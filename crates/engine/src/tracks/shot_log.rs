@@ -10,23 +10,42 @@ const MOST_SHOTS: usize = 256;
 
 /// A real shot whose result has just become known.
 pub struct ShotResult {
-    /// As the game reported it.
+    /// As the game reported it, or false if its track was forgotten and the game never did.
     pub hit: bool,
     /// The `hit_probability` that came with it.
     pub claim: Option<f64>,
 }
 
+#[derive(Clone, Copy)]
+pub struct LoggedShot {
+    pub shot: FiredShot,
+    claim: Option<f64>,
+}
+
+impl LoggedShot {
+    /// Takes in the same shot again. Returns its result, if that was not known before.
+    pub fn update(&mut self, shot: &FiredShot, claim: Option<f64>) -> Option<ShotResult> {
+        let news = shot.hit.filter(|_| self.shot.hit.is_none());
+        (self.shot.hit, self.claim) = (self.shot.hit.or(shot.hit), self.claim.or(claim));
+        news.map(|hit| ShotResult { hit, claim: self.claim })
+    }
+
+    pub fn unreported_miss(self) -> Option<ShotResult> {
+        self.shot.hit.is_none().then_some(ShotResult { hit: false, claim: self.claim })
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct ShotLog {
-    /// In order of time, each with its claim.
-    shots: VecDeque<(FiredShot, Option<f64>)>,
+    /// In order of time.
+    pub shots: VecDeque<LoggedShot>,
     /// The time of the last that was dropped.
     horizon: Option<f64>,
 }
 
 impl ShotLog {
     pub fn bytes(&self) -> usize {
-        self.shots.capacity() * size_of::<(FiredShot, Option<f64>)>()
+        self.shots.capacity() * size_of::<LoggedShot>()
     }
 
     /// Returns whether the shot is new, and its result if that was not known before. `now` is on the track's
@@ -38,19 +57,19 @@ impl ShotLog {
         now: f64,
         may_grow: bool,
     ) -> (bool, Option<ShotResult>) {
-        let result = |claim| shot.hit.map(|hit| ShotResult { hit, claim });
         if (now - shot.time).abs() > REMEMBERED || self.horizon.is_some_and(|horizon| shot.time <= horizon) {
             return (false, None);
-        } else if let Some((known, known_claim)) = self.shots.iter_mut().find(|(known, _)| known.is(&shot)) {
-            let is_news = known.hit.is_none();
-            (known.hit, *known_claim) = (known.hit.or(shot.hit), known_claim.or(claim));
-            return (false, result(*known_claim).filter(|_| is_news));
+        } else if let Some(known) = self.shots.iter_mut().find(|known| known.shot.is(&shot)) {
+            return (false, known.update(&shot, claim));
         }
-        self.shots.insert(self.shots.partition_point(|(known, _)| known.time <= shot.time), (shot, claim));
+        self.shots.insert(
+            self.shots.partition_point(|known| known.shot.time <= shot.time),
+            LoggedShot { shot, claim },
+        );
         let most = if may_grow { MOST_SHOTS } else { self.shots.capacity().min(MOST_SHOTS) };
-        while self.shots.len() >= most || now - self.shots[0].0.time > REMEMBERED {
-            self.horizon = self.shots.pop_front().map(|(dropped, _)| dropped.time);
+        while self.shots.len() >= most || now - self.shots[0].shot.time > REMEMBERED {
+            self.horizon = self.shots.pop_front().map(|dropped| dropped.shot.time);
         }
-        (true, result(claim))
+        (true, shot.hit.map(|hit| ShotResult { hit, claim }))
     }
 }

@@ -2,8 +2,9 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use bytes::Bytes;
 use glam::DVec3;
-use leadshot_aim::learning::FiredShot;
+use leadshot_aim::learning::{FiredShot, Learner};
 use prost::Message;
 
 use super::ceilings::Ceilings;
@@ -11,11 +12,14 @@ use super::fields::Fields;
 use super::proto::number::obstacle;
 use super::refusal::Refusal;
 use super::{check, element_limits, proto};
+use crate::formats::memories;
 
 /// In the order in which they are made.
 pub struct Changes {
     pub obstacles: ObstacleChanges,
     pub tracks: TrackChanges,
+    /// The names whose memories are wanted after those.
+    pub save: Vec<String>,
 }
 
 pub struct ObstacleChanges {
@@ -29,6 +33,7 @@ pub struct ObstacleChanges {
 pub struct TrackChanges {
     pub fired: Vec<Result<Fired, Refusal>>,
     pub forget: Vec<String>,
+    pub restore: Vec<Result<Restore, Refusal>>,
     pub observations: Vec<Result<Observation, Refusal>>,
     /// For each of those lists that was cut short at its ceiling.
     pub excess: Vec<Refusal>,
@@ -37,7 +42,7 @@ pub struct TrackChanges {
 impl Changes {
     /// Tells a repeated tick from another, however each was encoded. `None` if there are none.
     pub fn digest(&self) -> Option<u64> {
-        let Self { obstacles, tracks } = self;
+        let Self { obstacles, tracks, .. } = self;
         let surroundings =
             obstacles.surroundings.as_ref().map(|given| given.as_ref().ok().map(Message::encode_to_vec));
         let bits = |position: DVec3, time| position.extend(time).to_array().map(f64::to_bits);
@@ -49,6 +54,7 @@ impl Changes {
         for seen in tracks.observations.iter().flatten() {
             (&seen.track, &seen.learn_as, bits(seen.position, seen.time)).hash(&mut hasher);
         }
+        tracks.restore.iter().flatten().for_each(|restore| restore.encoded.hash(&mut hasher));
         for Fired { track, shot, .. } in tracks.fired.iter().flatten() {
             (track, shot.hit, bits(shot.position, shot.time)).hash(&mut hasher);
         }
@@ -56,6 +62,7 @@ impl Changes {
             + obstacles.puts.len()
             + tracks.fired.len()
             + tracks.forget.len()
+            + tracks.restore.len()
             + tracks.observations.len();
         (count > 0 || obstacles.surroundings.is_some()).then(|| hasher.finish())
     }
@@ -86,6 +93,7 @@ pub struct Observation {
     /// Empty if it is not given.
     pub learn_as: String,
     pub enemy: Option<DVec3>,
+    pub velocity: Option<DVec3>,
 }
 
 impl Observation {
@@ -93,11 +101,12 @@ impl Observation {
     pub(super) fn decode(bytes: &[u8], ceilings: &Ceilings) -> Result<Self, Refusal> {
         let mut seen = proto::Observation::default();
         element_limits::decode(bytes, ceilings, &mut seen)?;
-        let proto::Observation { track, time, position, learn_as, enemy_position } = seen;
+        let proto::Observation { track, time, position, learn_as, enemy_position, velocity } = seen;
         let (time, position) = (check::number(time, "time")?, check::vector(position, "position")?);
         check::name(&learn_as, "learn_as")?;
-        let enemy = enemy_position.map(|enemy| check::vector(Some(enemy), "enemy_position")).transpose()?;
-        Ok(Self { track: track_name(track)?, time, position, learn_as, enemy })
+        let enemy = check::optional_vector(enemy_position, "enemy_position")?;
+        let velocity = check::optional_vector(velocity, "velocity")?;
+        Ok(Self { track: name(track, "track")?, time, position, learn_as, enemy, velocity })
     }
 }
 
@@ -113,8 +122,7 @@ impl Fired {
         let mut given = proto::FiredShot::default();
         element_limits::decode(bytes, ceilings, &mut given)?;
         let flight_time = check::non_negative(given.flight_time, "flight_time")?;
-        let impact_point =
-            given.impact_point.map(|point| check::vector(Some(point), "impact_point")).transpose()?;
+        let impact_point = check::optional_vector(given.impact_point, "impact_point")?;
         let shot = FiredShot {
             time: check::number(given.time, "time")?,
             position: check::required_vector(given.launch_position, "launch_position")?,
@@ -126,11 +134,30 @@ impl Fired {
             .hit_probability
             .map(|claim| check::between(claim, "hit_probability", 0.0..=1.0))
             .transpose()?;
-        Ok(Self { track: track_name(given.track)?, shot, claim })
+        Ok(Self { track: name(given.track, "track")?, shot, claim })
     }
 }
 
-fn track_name(track: String) -> Result<String, Refusal> {
-    check::name(&track, "track")?;
-    check::required(Some(track).filter(|track| !track.is_empty()), "track")
+pub struct Restore {
+    pub name: String,
+    pub learner: Learner,
+    encoded: Bytes,
+}
+
+impl Restore {
+    /// Paths in refusals start inside the memory.
+    pub(super) fn decode(encoded: Bytes, ceilings: &Ceilings) -> Result<Self, Refusal> {
+        let mut given = proto::Memory::default();
+        element_limits::decode(&encoded, ceilings, &mut given)?;
+        let name = name(given.name, "name")?;
+        let learner = memories::decode(&given.data).map_err(|cause| {
+            Refusal::invalid("data", format_args!("cannot be restored as {name:?}: {cause}"))
+        })?;
+        Ok(Self { name, learner, encoded })
+    }
+}
+
+fn name(name: String, field: &str) -> Result<String, Refusal> {
+    check::name(&name, field)?;
+    check::required(Some(name).filter(|name| !name.is_empty()), field)
 }

@@ -96,6 +96,10 @@ pub fn direction(value: Option<proto::Vec3>, field: &str) -> Result<DVec3, Refus
     direction_of(required_vector(value, field)?).ok_or_else(|| Refusal::invalid(field, "must not be zero"))
 }
 
+pub fn optional_vector(value: Option<proto::Vec3>, field: &str) -> Result<Option<DVec3>, Refusal> {
+    value.map(|value| vector(Some(value), field)).transpose()
+}
+
 /// Refuses an array whose `count` of numbers is not x, y and z so many times.
 pub fn whole_vectors(count: usize, field: &str) -> Result<(), Refusal> {
     if !count.is_multiple_of(3) {

@@ -25,8 +25,14 @@ fn own_ceilings(ceilings: &Ceilings) -> [(&'static str, u32, &'static str); 7] {
     ]
 }
 
+/// Those of a tick that name what is learnt. They are not in [`own_ceilings`], since no item of a batch has them.
+const LEARNT_LISTS: [&str; 2] = ["restore", "save"];
+
 /// A list's name, its ceiling and the flag that sets it.
 pub(super) fn ceiling_of<'a>(list: &'a str, ceilings: &Ceilings) -> (&'a str, u32, &'static str) {
+    if LEARNT_LISTS.contains(&list) {
+        return (list, ceilings.max_learnt_names, "--max-learnt-names");
+    }
     let own = own_ceilings(ceilings).into_iter().find(|own| own.0 == list);
     own.unwrap_or((list, ceilings.max_batch_items, "--max-batch-items"))
 }

@@ -2,9 +2,10 @@
 
 use glam::DVec3;
 use leadshot_aim::History;
+use leadshot_aim::motion::Walker;
 use leadshot_aim::track::Trail;
 
-use super::catalog::Catalog;
+use super::catalog::{Catalog, Observed};
 use super::error::Reason;
 use super::refusal::Refusal;
 use super::{check, proto};
@@ -12,8 +13,11 @@ use super::{check, proto};
 /// How far a request's `up` may be from its model's, as a cosine: about a degree.
 const SAME_UP: f64 = 0.9998;
 
-/// The history, and the target's position at time zero.
-pub fn history(spec: &proto::History, catalog: &dyn Catalog) -> Result<(History, DVec3), Refusal> {
+pub fn history(
+    spec: &proto::History,
+    walker: Option<Walker>,
+    catalog: &dyn Catalog,
+) -> Result<History, Refusal> {
     let up = check::direction(spec.up, "history.up")?;
     let model = (!spec.model.is_empty()).then(|| {
         let unknown = || {
@@ -34,10 +38,14 @@ pub fn history(spec: &proto::History, catalog: &dyn Catalog) -> Result<(History,
         ));
     }
 
+    if walker.is_some_and(|walker| walker.up.dot(up) < SAME_UP) {
+        return Err(Refusal::conflict("history.walker.up", "must be target.history.up"));
+    }
+
     let positions;
-    let (trail, learnt) = if spec.track.is_empty() {
+    let Observed { trail, velocity, learnt } = if spec.track.is_empty() {
         positions = samples(spec)?;
-        (Trail { times: &spec.times, positions: &positions }, None)
+        Observed { trail: Trail { times: &spec.times, positions: &positions }, velocity: None, learnt: None }
     } else {
         check::excludes(
             "history.track",
@@ -56,7 +64,8 @@ pub fn history(spec: &proto::History, catalog: &dyn Catalog) -> Result<(History,
     };
     let mut history = History::new(trail, up, model, learnt);
     history.clock = (!spec.track.is_empty()).then(|| trail.now());
-    Ok((history, trail.here()))
+    (history.velocity, history.walker) = (velocity, walker);
+    Ok(history)
 }
 
 /// Checks both arrays, and returns the positions.

@@ -38,9 +38,9 @@ pub mod volley;
 mod world_tick;
 
 pub use batch::LazyBatch;
-pub use catalog::Catalog;
+pub use catalog::{Catalog, Observed};
 pub use ceilings::Ceilings;
-pub use changes::{Changes, Fired, Observation, ObstacleChanges, Put, TrackChanges};
+pub use changes::{Changes, Fired, Observation, ObstacleChanges, Put, Restore, TrackChanges};
 pub use check::MAX_NAME_BYTES;
 pub use encoding::Encode;
 pub use error::{Error, Reason};

@@ -22,6 +22,7 @@ pub fn filled(kind: &MessageDescriptor, choice: usize) -> DynamicMessage {
             Kind::Uint32 => Value::U32(u32::MAX),
             Kind::Uint64 => Value::U64(u64::MAX),
             Kind::String => Value::String("a \"name\"".to_owned()),
+            Kind::Bytes => Value::Bytes(vec![0, 0xfb, 0xff, 7].into()),
             Kind::Enum(_) => Value::EnumNumber(1),
             Kind::Message(inner) => Value::Message(filled(&inner, choice)),
             other => panic!("wire::json has not been written for a {other:?}"),

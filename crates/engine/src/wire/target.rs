@@ -44,30 +44,34 @@ pub fn target(target: &proto::Target, ceilings: &Ceilings, catalog: &dyn Catalog
             ));
         }
         Some(Motion::Route(spec)) => MotionKind::Route(Arc::new(route(position, spec)?)),
-        Some(Motion::Walker(spec)) => MotionKind::Walker(Arc::new(walker(velocity, radius, spec)?)),
+        Some(Motion::Walker(spec)) => MotionKind::Walker(Arc::new(walker(velocity, radius, spec, "walker")?)),
         Some(Motion::Flight(spec)) => {
             MotionKind::Flight(Arc::new(flight(spec, [position, velocity], radius)?))
         }
         Some(Motion::History(spec)) => {
-            check::excludes(
-                "target.history",
-                &[(target.position.is_some(), "position"), (target.velocity.is_some(), "velocity")],
-            )?;
-            let history;
-            (history, position) = history::history(spec, catalog)?;
+            check::excludes("target.history", &[(target.position.is_some(), "position")])?;
+            let body = spec.walker.as_ref().map(|spec| walker(DVec3::ZERO, radius, spec, "history.walker"));
+            let mut history = history::history(spec, body.transpose()?, catalog)?;
+            history.velocity = target.velocity.map(|_| velocity).or(history.velocity);
+            position = history.trail().here();
             MotionKind::History(Arc::new(history))
         }
     };
-    let hitboxes = match motion {
+    let half_axis = match &motion {
+        MotionKind::Walker(walker) => walker.half_axis,
+        MotionKind::History(history) => history.walker.map_or(DVec3::ZERO, |walker| walker.half_axis),
+        _ => DVec3::ZERO,
+    };
+    let hitboxes = match half_axis {
         _ if !target.hitboxes.is_empty() => shapes::hitboxes(&target.hitboxes, "hitboxes", ceilings)?,
-        MotionKind::Walker(ref walker) if walker.half_axis != DVec3::ZERO => {
+        DVec3::ZERO => Vec::new(),
+        _ => {
             vec![Hitbox {
                 id: String::new(),
-                solid: Solid::Capsule { start: -walker.half_axis, end: walker.half_axis, radius },
+                solid: Solid::Capsule { start: -half_axis, end: half_axis, radius },
                 value: 1.0,
             }]
         }
-        _ => Vec::new(),
     };
     let rotation = match &target.rotation {
         None => None,
@@ -110,31 +114,45 @@ fn route(start: DVec3, route: &proto::Route) -> Result<Route, Refusal> {
     Ok(Route::new(start, &waypoints, speed, route.looped))
 }
 
-fn walker(velocity: DVec3, radius: f64, walker: &proto::Walker) -> Result<Walker, Refusal> {
-    let up = check::direction(walker.up, "walker.up")?;
-    let gravity = check::vector(walker.gravity, "walker.gravity")?;
+fn walker(velocity: DVec3, radius: f64, walker: &proto::Walker, path: &str) -> Result<Walker, Refusal> {
+    checked_walker(velocity, radius, walker, path).map_err(|refusal| refusal.within(path))
+}
+
+fn checked_walker(
+    velocity: DVec3,
+    radius: f64,
+    walker: &proto::Walker,
+    path: &str,
+) -> Result<Walker, Refusal> {
+    let up = check::direction(walker.up, "up")?;
+    let gravity = check::vector(walker.gravity, "gravity")?;
     if direction_of(gravity).is_some_and(|down| down.dot(up) > -MAX_TILT.to_radians().cos()) {
-        return Err(Refusal::conflict("walker.gravity", "must point against target.walker.up"));
+        return Err(Refusal::conflict("gravity", format_args!("must point against target.{path}.up")));
     }
-    let normal = direction_of(check::vector(walker.plane_normal, "walker.plane_normal")?).unwrap_or_default();
+    let normal = direction_of(check::vector(walker.plane_normal, "plane_normal")?).unwrap_or_default();
     if normal.dot(up).abs() > MAX_TILT.to_radians().sin() {
-        return Err(Refusal::conflict("walker.plane_normal", "must be at right angles to target.walker.up"));
+        return Err(Refusal::conflict(
+            "plane_normal",
+            format_args!("must be at right angles to target.{path}.up"),
+        ));
     }
     let plane_normal = normal.reject_from_normalized(up).normalize_or_zero();
-    let jump_speed = check::non_negative(walker.jump_speed, "walker.jump_speed")?;
-    check::needs("walker.jump_speed", jump_speed == 0.0 || gravity != DVec3::ZERO, "target.walker.gravity")?;
+    let jump_speed = check::non_negative(walker.jump_speed, "jump_speed")?;
+    if jump_speed > 0.0 {
+        check::needs("jump_speed", gravity != DVec3::ZERO, &format!("target.{path}.gravity"))?;
+    }
     Ok(Walker {
         velocity: velocity.reject_from_normalized(plane_normal),
         plane_normal,
-        half_axis: up * (check::non_negative(walker.height, "walker.height")? / 2.0 - radius).max(0.0),
+        half_axis: up * (check::non_negative(walker.height, "height")? / 2.0 - radius).max(0.0),
         up,
         max_sidestep: check::between(
             walker.max_sidestep.unwrap_or(DEFAULT_SIDESTEP),
-            "walker.max_sidestep",
+            "max_sidestep",
             0.0..=180.0,
         )?,
         gravity: gravity.length(),
-        step_height: check::non_negative(walker.step_height, "walker.step_height")?,
+        step_height: check::non_negative(walker.step_height, "step_height")?,
         jump_speed,
     })
 }

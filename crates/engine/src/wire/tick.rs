@@ -5,7 +5,7 @@ use prost::Message;
 
 use super::batch::{Layout, LazyBatch};
 use super::ceilings::{Ceilings, too_many};
-use super::changes::{Changes, Fired, Observation, ObstacleChanges, Put, TrackChanges};
+use super::changes::{Changes, Fired, Observation, ObstacleChanges, Put, Restore, TrackChanges};
 use super::encoding::Sink;
 use super::proto::number::{
     intercept_stream_request as tick_request, intercept_stream_response as tick_response,
@@ -23,15 +23,24 @@ pub struct Tick {
     pub(crate) assign: Option<Vec<u8>>,
     /// Whether its shots are unwanted once a later tick has arrived.
     pub skip_if_stale: bool,
-    /// Observations, tracks to forget, obstacles to remove, obstacles to put, and fired shots.
-    lists: [Vec<Bytes>; 5],
+    /// As in [`LISTS`].
+    lists: [Vec<Bytes>; LISTS.len()],
     /// Its shots could be meant for a world that this server cannot make, so they all fail with this.
     pub(crate) unknown_field: Option<Refusal>,
 }
 
-fn list_ceilings(ceilings: &Ceilings) -> [(&'static str, u32, &'static str); 5] {
-    ["observations", "forget", "remove_obstacles", "put_obstacles", "fired"]
-        .map(|list| element_limits::ceiling_of(list, ceilings))
+const LISTS: [(u32, &str); 7] = [
+    (tick_request::OBSERVATIONS, "observations"),
+    (tick_request::FORGET, "forget"),
+    (tick_request::REMOVE_OBSTACLES, "remove_obstacles"),
+    (tick_request::PUT_OBSTACLES, "put_obstacles"),
+    (tick_request::FIRED, "fired"),
+    (tick_request::RESTORE, "restore"),
+    (tick_request::SAVE, "save"),
+];
+
+fn list_ceilings(ceilings: &Ceilings) -> [(&'static str, u32, &'static str); LISTS.len()] {
+    LISTS.map(|(_, list)| element_limits::ceiling_of(list, ceilings))
 }
 
 impl Tick {
@@ -42,7 +51,7 @@ impl Tick {
             surroundings: tick_request::SURROUNDINGS,
             results: tick_response::RESULTS,
         };
-        let (mut number, mut lists, mut unknown) = (0, <[Vec<Bytes>; 5]>::default(), None);
+        let (mut number, mut lists, mut unknown) = (0, <[Vec<Bytes>; LISTS.len()]>::default(), None);
         let (mut assign, mut skip_if_stale) = (None::<Vec<u8>>, false);
         let most = list_ceilings(ceilings).map(|(_, most, _)| most as usize);
         let batch = LazyBatch::within(&bytes, &layout, ceilings, |field, value| {
@@ -54,15 +63,11 @@ impl Tick {
                 tick_request::ASSIGN => {
                     return value.bytes(field).map(|more| assign.get_or_insert_default().extend(more));
                 }
-                tick_request::OBSERVATIONS => 0,
-                tick_request::FORGET => 1,
-                tick_request::REMOVE_OBSTACLES => 2,
-                tick_request::PUT_OBSTACLES => 3,
-                tick_request::FIRED => 4,
-                _ => {
-                    unknown.get_or_insert(field);
-                    return Ok(());
-                }
+                _ => LISTS.iter().position(|list| list.0 == field),
+            };
+            let Some(list) = list else {
+                unknown.get_or_insert(field);
+                return Ok(());
             };
             let element = value.bytes(field)?;
             // One too many is kept, to show that there were more.
@@ -82,6 +87,12 @@ impl Tick {
         })
     }
 
+    /// The bytes of the memories that it restores.
+    pub(crate) fn restored_bytes(&self) -> usize {
+        let lists = LISTS.iter().zip(&self.lists).filter(|(list, _)| list.0 == tick_request::RESTORE);
+        lists.flat_map(|(_, memories)| memories).map(Bytes::len).sum()
+    }
+
     /// How many changes it makes, and their bytes.
     pub(crate) fn size_of_changes(&self) -> (usize, usize) {
         let changes =
@@ -91,8 +102,8 @@ impl Tick {
 
     pub(crate) fn take_changes(&mut self, ceilings: &Ceilings) -> Changes {
         let mut lists = std::mem::take(&mut self.lists).into_iter().zip(list_ceilings(ceilings));
-        let [observations, forget, removals, puts, fired] = std::array::from_fn(|_| {
-            let (mut list, (name, most, flag)) = lists.next().expect("there are five");
+        let [observations, forget, removals, puts, fired, restore, save] = std::array::from_fn(|_| {
+            let (mut list, (name, most, flag)) = lists.next().expect("there are as many");
             let excess = (list.len() > most as usize).then(|| too_many(name, most, flag));
             list.truncate(most as usize);
             (list, excess)
@@ -119,15 +130,16 @@ impl Tick {
                 .iter()
                 .map(|encoded| Observation::decode(encoded, ceilings))
                 .collect(),
-            excess: [observations.1, forget.1, fired.1].into_iter().flatten().collect(),
+            restore: restore.0.into_iter().map(|encoded| Restore::decode(encoded, ceilings)).collect(),
+            excess: [observations.1, forget.1, fired.1, restore.1, save.1].into_iter().flatten().collect(),
         };
-        Changes { obstacles, tracks }
+        Changes { obstacles, tracks, save: names(save.0) }
     }
 }
 
 /// What an `InterceptStreamResponse` has besides its results.
-pub fn tick_header(tick: u64, errors: Vec<proto::RequestError>) -> Vec<u8> {
-    proto::InterceptStreamResponse { tick, errors, ..Default::default() }.encode_to_vec()
+pub fn tick_header(tick: u64, errors: Vec<proto::RequestError>, saved: Vec<proto::Memory>) -> Vec<u8> {
+    proto::InterceptStreamResponse { tick, errors, saved, ..Default::default() }.encode_to_vec()
 }
 
 /// Appends a tick's encoded `AssignTargetsResponse` to its response, or else why there is none.

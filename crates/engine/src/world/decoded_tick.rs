@@ -14,6 +14,10 @@ const CHANGE_WORK: u64 = 8;
 /// Units of work in learning from one observation or shot, on average.
 const LEARNING_WORK: u64 = 100;
 
+/// Units of work in saving one name's memory, at most. Restoring takes one for so many bytes.
+const SAVING_WORK: u64 = 100_000;
+const RESTORED_BYTES_A_UNIT: usize = 8;
+
 /// A tick whose changes are decoded, so that the work of making them is known.
 pub struct DecodedTick {
     pub(super) tick: Tick,
@@ -29,7 +33,9 @@ impl DecodedTick {
     /// Units of work in [`Self::new`].
     pub fn work_to_decode(tick: &Tick) -> u64 {
         let (changes, bytes) = tick.size_of_changes();
-        CHANGE_WORK * changes as u64 + reading_work(bytes)
+        CHANGE_WORK * changes as u64
+            + reading_work(bytes)
+            + (tick.restored_bytes() / RESTORED_BYTES_A_UNIT) as u64
     }
 
     /// A change that cannot be decoded is refused alone, when its turn comes.
@@ -50,6 +56,7 @@ impl DecodedTick {
         }
         work += building_work(changes.obstacles.puts.len(), shapes.0);
         work += LEARNING_WORK * (changes.tracks.observations.len() + changes.tracks.fired.len()) as u64;
+        work += SAVING_WORK * changes.save.len() as u64;
         Self { tick, changes, library, digest, work }
     }
 }

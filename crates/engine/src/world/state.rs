@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::DVec3;
+use leadshot_aim::learning::Learner;
 use leadshot_aim::scene::SceneView;
 
 use super::answer::TickAnswer;
@@ -11,9 +12,10 @@ use super::memory::{MemoryBudget, SharedMemory};
 use super::obstacles::Obstacles;
 use crate::calls::surroundings::SharedSurroundings;
 use crate::calls::{Assignment, Batch, InWorld, TickView, Waves};
+use crate::formats::memories;
 use crate::library::Library;
 use crate::tracks::{Conditions, ShotResult, Tracks};
-use crate::wire::{Changes, Error, ObstacleChanges, Reason, Refusal, TrackChanges, proto};
+use crate::wire::{Changes, Error, ObstacleChanges, Reason, Refusal, Restore, TrackChanges, proto};
 
 /// What it takes to answer a named world's last call again.
 struct LastCall {
@@ -71,19 +73,21 @@ impl State {
         let DecodedTick { tick, changes, library, digest, .. } = decoded;
         let mut events = TickEvents::default();
         let repeated = tick.sequence.map_or(Ok(None), |sequence| self.repeated(sequence, digest))?;
-        let errors = match repeated {
-            Some(last) => Arc::clone(&last.errors),
-            None => {
-                let mut refusals = Vec::from_iter(tick.unknown_field.clone());
-                let Changes { obstacles, tracks } = changes;
-                self.change_obstacles(obstacles, &library, &mut refusals);
-                events = self.change_tracks(tracks, &library, &mut refusals);
-                let errors: Arc<[_]> = abridged(refusals, library.ceilings.max_response_bytes / 2).into();
-                self.last_call =
-                    tick.sequence.map(|sequence| LastCall { sequence, digest, errors: Arc::clone(&errors) });
-                errors
-            }
-        };
+        let (repeated, most_bytes) =
+            (repeated.map(|last| Arc::clone(&last.errors)), library.ceilings.max_response_bytes);
+        let (Changes { obstacles, tracks, save }, mut refusals) =
+            (changes, Vec::from_iter(tick.unknown_field.clone()));
+        if repeated.is_none() {
+            self.change_obstacles(obstacles, &library, &mut refusals);
+            events = self.change_tracks(tracks, &library, &mut refusals);
+        }
+        let saved = saved(&self.tracks, save, most_bytes / 4, &mut refusals);
+        let errors = repeated.unwrap_or_else(|| {
+            let errors: Arc<[_]> = abridged(refusals, most_bytes / 2).into();
+            self.last_call =
+                tick.sequence.map(|sequence| LastCall { sequence, digest, errors: Arc::clone(&errors) });
+            errors
+        });
         // A repeated call starts these again, so that its shots count once.
         self.waves = Arc::default();
         let kept_errors =
@@ -94,6 +98,7 @@ impl State {
             tracks: Arc::clone(&self.tracks),
             waves: Arc::clone(&self.waves),
             errors,
+            saved: saved.into(),
             unknown_field: tick.unknown_field,
         };
         let surroundings = self.obstacles.prepare(&library);
@@ -160,10 +165,20 @@ impl State {
                 Err(refusal) => refusals.push(refusal.within(format_args!("fired[{index}]"))),
             }
         }
-        changes.forget.iter().for_each(|name| tracks.forget(name));
+        events.results.extend(changes.forget.iter().flat_map(|name| tracks.forget(name)));
+        for (index, restore) in changes.restore.into_iter().enumerate() {
+            let restored = restore.and_then(|Restore { name, learner, .. }| {
+                self.memory.hold(self.obstacles.memory() + tracks.memory());
+                self.memory
+                    .admit(learner.bytes().saturating_sub(tracks.learnt(&name).map_or(0, Learner::bytes)))?;
+                tracks.restore(&name, learner, &library.ceilings)
+            });
+            refusals.extend(restored.err().map(|refusal| refusal.within(format_args!("restore[{index}]"))));
+        }
         for (index, observation) in changes.observations.into_iter().enumerate() {
             let taken = observation.and_then(|seen| {
                 events.samples.push((tracks.record(&seen, conditions)?, seen.time, seen.position));
+                events.results.extend(tracks.close_orphans(seen.time));
                 tracks.learn(seen, conditions)
             });
             refusals.extend(taken.err().map(|refusal| refusal.within(format_args!("observations[{index}]"))));
@@ -171,6 +186,28 @@ impl State {
         refusals.extend(changes.excess);
         events
     }
+}
+
+/// The memories of those names that the world knows. Any that come after `most_bytes` are refused.
+fn saved(
+    tracks: &Tracks,
+    names: Vec<String>,
+    most_bytes: usize,
+    refusals: &mut Vec<Refusal>,
+) -> Vec<proto::Memory> {
+    let (mut saved, mut bytes) = (Vec::new(), 0);
+    for (index, name) in names.into_iter().enumerate() {
+        let Some(data) = tracks.learnt(&name).map(memories::encode) else { continue };
+        if bytes + data.len() > most_bytes {
+            let complaint =
+                "does not fit in a quarter of the response (--max-response-bytes): save fewer in a tick";
+            refusals.push(Refusal::new(Reason::TooLarge, &format!("save[{index}]"), complaint));
+        } else {
+            bytes += data.len();
+            saved.push(proto::Memory { name, data });
+        }
+    }
+    saved
 }
 
 /// As many as fit `most_bytes`, which leaves room for the shots, and then a count of the rest.

@@ -142,7 +142,11 @@ impl Trial<'_> {
     }
 
     fn problem(&self, motion: MotionKind, weapon: Weapon) -> Problem<'static> {
-        let target = Target::ball(self.track.positions[self.index], weapon.radius, motion);
+        let position = match &motion {
+            MotionKind::History(history) => history.trail().here(),
+            _ => self.track.positions[self.index],
+        };
+        let target = Target::ball(position, weapon.radius, motion);
         Problem {
             shooter: Shooter { position: self.shooter, ..Shooter::default() },
             limits: Limits { tolerance: weapon.radius / 1000.0, ..Limits::DEFAULT },

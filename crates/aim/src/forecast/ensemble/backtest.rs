@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use crate::budget::WorkBudget;
 use crate::forecast::approach::Approach;
+use crate::forecast::body::{Body, PastFall};
 use crate::forecast::predictor::Predictor;
 use crate::track::Trail;
 
@@ -11,6 +12,8 @@ use crate::track::Trail;
 const BACKTESTS: usize = 40;
 /// Seconds. A backtest this old counts half.
 const MEMORY: f64 = 4.0;
+/// A backtest counts this much if it began in the air and the target is on the ground, or the other way round.
+const OTHER_FOOTING: f64 = 0.25;
 /// Units of work in one predictor's backtest.
 const BACKTEST_WORK: u64 = 3;
 
@@ -20,6 +23,7 @@ pub struct Backtest<'a> {
     /// How far ahead it looks: as far as the shot does, if the trail is long enough.
     horizon: f64,
     moved: DVec3,
+    fall: Option<PastFall>,
     /// The direction in which the shot would have passed.
     passing: DVec3,
     /// The square of the miss that counts as a hit.
@@ -41,7 +45,7 @@ impl BacktestScore {
 }
 
 /// Backtests spread evenly over the trail, for a shot that hits within `radii`.
-pub fn moments<'a>(trail: Trail<'a>, approach: &Approach, radii: f64) -> Vec<Backtest<'a>> {
+pub fn moments<'a>(trail: Trail<'a>, body: &Body<'_>, approach: &Approach, radii: f64) -> Vec<Backtest<'a>> {
     let horizon = approach.time.min(trail.duration() / 2.0);
     // A miss grows faster than the time does.
     let allowed = radii.powi(2) * (horizon / approach.time).min(1.0).powi(3);
@@ -49,15 +53,16 @@ pub fn moments<'a>(trail: Trail<'a>, approach: &Approach, radii: f64) -> Vec<Bac
     let sample_before = |step: usize| trail.count_by(-horizon - spacing * step as f64);
     let mut ends: Vec<_> = (0..BACKTESTS).map(sample_before).filter(|&count| count > 1).collect();
     ends.dedup();
-    let speed = trail.velocity(0.0, 0.2).length();
+    let speed = body.intended(trail.velocity(0.0, 0.2)).length();
     let backtest = |count: usize| {
         let known = trail.until(count - 1);
         let then = known.now();
-        let unlike = (known.velocity(then, 0.2).length() - speed) * horizon;
+        let unlike = (body.intended(known.velocity(then, 0.2)).length() - speed) * horizon;
         Backtest {
             known,
             horizon,
             moved: trail.at(then + horizon) - known.here(),
+            fall: body.past_fall(trail, then, horizon),
             passing: approach.passing(trail.velocity(then + horizon, 0.2)),
             allowed,
             // Backtests that overlap are not separate evidence.
@@ -66,13 +71,37 @@ pub fn moments<'a>(trail: Trail<'a>, approach: &Approach, radii: f64) -> Vec<Bac
                 / (1.0 + 0.1 * unlike * unlike / allowed).sqrt(),
         }
     };
-    ends.into_iter().map(backtest).collect()
+    let mut backtests: Vec<_> = ends.into_iter().map(backtest).collect();
+    // Those that began as the target is now, in the air or on the ground, take most of the weight.
+    let total = |backtests: &[Backtest<'_>]| backtests.iter().map(|backtest| backtest.weight).sum::<f64>();
+    let before = total(&backtests);
+    let unlike = backtests.iter_mut().filter(|backtest| backtest.fall.is_some() != body.is_in_air());
+    unlike.for_each(|backtest| backtest.weight *= OTHER_FOOTING);
+    let scale = before / total(&backtests);
+    backtests.iter_mut().for_each(|backtest| backtest.weight *= scale);
+    backtests
+}
+
+impl Backtest<'_> {
+    /// How far the target went from where `predictor` said.
+    fn error(&self, predictor: Predictor, body: &Body<'_>) -> Option<DVec3> {
+        let (prediction, end) = (predictor.fit(self.known, body.up)?, (self.horizon, self.moved));
+        Some(
+            self.moved
+                - body.obeyed_in_the_past(
+                    self.fall,
+                    |time| prediction.displacement(time),
+                    end,
+                    predictor.knows_jumps(),
+                ),
+        )
+    }
 }
 
 /// How `predictor` would have done, with each shot aimed `aside` from where it pointed.
 pub fn score<'a>(
     predictor: Predictor,
-    up: DVec3,
+    body: &Body<'_>,
     backtests: impl ExactSizeIterator<Item = &'a Backtest<'a>>,
     aside: DVec3,
     work: &WorkBudget<'_>,
@@ -80,15 +109,13 @@ pub fn score<'a>(
     work.charge(BACKTEST_WORK * backtests.len() as u64);
     let mut score = BacktestScore::default();
     for backtest in backtests {
-        let Some(prediction) = predictor.fit(backtest.known, up) else { continue };
-        let error = prediction.displacement(backtest.horizon) + aside - backtest.moved;
-        let miss = error.reject_from_normalized(backtest.passing).length_squared();
+        let Some(error) = backtest.error(predictor, body) else { continue };
+        let miss = (error - aside).reject_from_normalized(backtest.passing).length_squared();
         // Near misses count a little, and dead centre more than a graze, which steadies the choice.
         let miss = miss / backtest.allowed;
         let hit = 1.0 / (1.0 + miss * miss.sqrt());
         if hit.is_finite() && backtest.weight.is_finite() {
             score.hits += hit * backtest.weight;
-
             score.tries += backtest.weight;
         }
     }
@@ -98,12 +125,12 @@ pub fn score<'a>(
 /// Each backtest's weight, and how far the target went from where `predictor` said, scaled up to `time`.
 pub fn errors<'a>(
     predictor: Predictor,
-    up: DVec3,
+    body: &'a Body<'_>,
     backtests: &'a [Backtest<'_>],
     time: f64,
 ) -> impl Iterator<Item = (f64, DVec3)> + 'a {
     backtests.iter().filter_map(move |backtest| {
-        let error = backtest.moved - predictor.fit(backtest.known, up)?.displacement(backtest.horizon);
+        let error = backtest.error(predictor, body)?;
         Some((backtest.weight, error * (time / backtest.horizon).max(1.0).powf(1.5)))
     })
 }

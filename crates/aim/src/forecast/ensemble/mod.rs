@@ -9,6 +9,7 @@ mod standings;
 use glam::DVec3;
 
 use super::approach::Approach;
+use super::body::Body;
 use super::confines::Confines;
 use super::forecaster::{Forecaster, Guess, MAX_GUESSES};
 use super::path::{self, Path};
@@ -17,6 +18,7 @@ use super::scenarios::{Scenarios, stratified};
 use super::tuning::Tuning;
 use crate::budget::WorkBudget;
 use crate::chance::{log_odds, logistic};
+use crate::history::History;
 use crate::motion::Motion;
 use crate::problem::Problem;
 use crate::track::Trail;
@@ -47,6 +49,8 @@ const PATH_POINTS: u32 = 96;
 pub struct Ensemble<'a> {
     trail: Trail<'a>,
     up: DVec3,
+    history: &'a History,
+    body: &'a Body<'a>,
     /// Each with its prior.
     predictors: Vec<(Predictor, f64)>,
     /// From 0 for a player to 1 for a machine.
@@ -59,24 +63,27 @@ pub struct Ensemble<'a> {
 
 impl<'a> Ensemble<'a> {
     pub fn new(
-        trail: Trail<'a>,
-        up: DVec3,
+        history: &'a History,
+        body: &'a Body<'a>,
         tuning: &'a Tuning,
         problem: &'a Problem<'a>,
         work: &'a WorkBudget<'a>,
     ) -> Self {
+        let (trail, up) = (history.trail(), history.up);
         work.charge(PERIOD_WORK);
-        let repeating = period::find(trail).map(|period| Predictor::Repeating { period });
-        let regularity = regularity::regularity(trail, up);
+        let repeating = period::find(history.raw_trail()).map(|period| Predictor::Repeating { period });
+        let regularity = regularity::regularity(history.raw_trail(), up);
         let exact = (regularity > 0.0)
             .then_some((regularity::EXACT, EXACT_PRIOR.0 + (EXACT_PRIOR.1 - EXACT_PRIOR.0) * regularity));
-        let mut confines = Confines::new(up, problem, work);
+        let mut confines = body.confines.clone();
         confines.iter_mut().for_each(|confines| confines.slides_along_walls = regularity < 1.0);
         Self {
             regularity,
             confines,
             trail,
             up,
+            history,
+            body,
             predictors: PREDICTORS.into_iter().chain(repeating).zip(tuning.priors).chain(exact).collect(),
             tuning,
             problem,
@@ -90,19 +97,42 @@ impl<'a> Ensemble<'a> {
         blind + (chance - blind) * (tries / ENOUGH_TRIES).min(1.0)
     }
 
-    /// In radii: how far off `predictor` has just been, scaled up to a shot of `time`.
-    fn surprise(&self, predictor: Predictor, time: f64) -> f64 {
-        let known = self.trail.until(self.trail.count_by(-0.3).max(1) - 1);
+    /// In radii: how far off `predictor` has been over the last `span` seconds, scaled up by this `power` of the
+    /// time to a shot of `time`.
+    fn surprise(&self, predictor: Predictor, span: f64, power: f64, time: f64) -> f64 {
+        let known = self.trail.until(self.trail.count_by(-span).max(1) - 1);
         let (elapsed, moved) = (-known.now(), self.trail.here() - known.here());
-        let error = predictor
-            .fit(known, self.up)
-            .map_or(0.0, |prediction| prediction.displacement(elapsed).distance(moved));
         // With one sample to go by, nothing was predicted.
-        if known.times.len() > 1 {
-            error * (time / elapsed).powf(1.5) / self.problem.forecast_radius()
-        } else {
-            0.0
+        let Some(prediction) = predictor.fit(known, self.up).filter(|_| known.times.len() > 1) else {
+            return 0.0;
+        };
+        let error = self.body.intended(prediction.displacement(elapsed) - moved).length();
+        (error - self.history.noise()).max(0.0) * (time / elapsed).powf(power)
+            / self.problem.forecast_radius()
+    }
+
+    /// The variances that noise in the latest samples gives a prediction: along a level axis, and upward. Backtests
+    /// do not see it, as their samples have been smoothed by what came after.
+    fn noise_variances(&self, predictor: Predictor, approach: &Approach) -> [f64; 2] {
+        if matches!(predictor, Predictor::Repeating { .. } | Predictor::Circling { window: 0.5.. }) {
+            // These go by far more than the latest samples.
+            return [0.0; 2];
         }
+        let [level, height] = self.history.uncertainty(approach.time);
+        [level / 2.0, if self.body.knows_height(self.history) { 0.0 } else { height }]
+    }
+
+    /// As [`Standings`] takes them.
+    fn doubts(&self, time: f64) -> Vec<f64> {
+        // Clean samples show a change of plan at once.
+        let span = if self.history.noise() > 0.0 { 0.2 } else { 0.06 };
+        let doubt = |&(predictor, _): &(Predictor, f64)| {
+            // The error of a repeated path is in its timing, and does not grow.
+            let power = if matches!(predictor, Predictor::Repeating { .. }) { 0.0 } else { 2.0 };
+            let surprise = self.surprise(predictor, span, power, time);
+            1.0 - (1.0 + surprise * surprise).recip().max(0.0)
+        };
+        self.predictors.iter().map(doubt).collect()
     }
 
     /// The predicted path, moved by `nudge` a second, and when a wall stops it.
@@ -114,21 +144,28 @@ impl<'a> Ensemble<'a> {
         let mut points: Vec<_> =
             times.map(|time| (time, prediction.displacement(time) + nudge * time)).collect();
         self.work.charge(PATH_POINTS.into());
-        let stopped_at =
-            self.confines.as_ref().map_or(f64::INFINITY, |confines| confines.confine(&mut points));
+        self.body.obey(&mut points, predictor.knows_jumps());
+        let confine =
+            |confines| self.body.confine(confines, &mut points, predictor.knows_jumps(), 1.3 * approach.time);
+        let stopped_at = self.confines.as_ref().map_or(f64::INFINITY, confine);
         Some((Path::through(points), stopped_at))
     }
 
     /// The fraction of a path's merit that the walls leave it.
     fn kept(&self, stopped_at: f64, approach: &Approach) -> f64 {
-        if stopped_at < approach.time { STOPPED + (1.0 - STOPPED) * self.regularity } else { 1.0 }
+        if stopped_at < approach.time && self.body.time_in_air(stopped_at) < stopped_at {
+            STOPPED + (1.0 - STOPPED) * self.regularity
+        } else {
+            1.0
+        }
     }
 }
 
 impl Forecaster for Ensemble<'_> {
     fn guesses(&self, approach: &Approach, most: usize) -> Vec<Guess> {
-        let backtests = backtest::moments(self.trail, approach, self.problem.forecast_radius());
-        let standings = Standings::of(&self.predictors, self.up, &backtests, self.work);
+        let backtests = backtest::moments(self.trail, self.body, approach, self.problem.forecast_radius());
+        let standings =
+            Standings::of(&self.predictors, self.body, self.doubts(approach.time), &backtests, self.work);
         let (Standings { scores, tries, prior_weight, .. }, ranked) = (&standings, standings.ranked());
         let standing = |key: usize, kept: f64| standings.standing(key, kept);
         let ends: Vec<_> = self
@@ -179,12 +216,14 @@ impl Forecaster for Ensemble<'_> {
         let aside = approach.point - guess.path.displacement(approach.time);
         let score = backtest::score(
             predictor,
-            self.up,
-            backtest::moments(self.trail, approach, self.problem.forecast_radius()).iter(),
+            self.body,
+            backtest::moments(self.trail, self.body, approach, self.problem.forecast_radius()).iter(),
             aside,
             self.work,
         );
-        let in_radii = |velocity: DVec3| velocity.length() * approach.time / self.problem.forecast_radius();
+        let in_radii = |velocity: DVec3| {
+            self.body.intended(velocity).length() * approach.time / self.problem.forecast_radius()
+        };
         let lead = in_radii(self.trail.velocity(0.0, 0.2));
         let swerve = in_radii(self.trail.velocity(0.0, 0.1) - self.trail.velocity(-0.1, 0.1));
         let features = [
@@ -192,7 +231,7 @@ impl Forecaster for Ensemble<'_> {
             log_odds((score.hits + 0.3) / (score.tries + 1.0)),
             score.rate().powi(8),
             (1.0 - score.rate().powi(2)) * lead.ln_1p(),
-            self.surprise(predictor, approach.time).ln_1p(),
+            self.surprise(predictor, 0.3, 1.5, approach.time).ln_1p(),
             swerve.ln_1p(),
         ];
         let odds = features.iter().zip(self.tuning.weights).map(|(feature, weight)| feature * weight).sum();
@@ -200,14 +239,18 @@ impl Forecaster for Ensemble<'_> {
         // hit rate.
         let wide = aside.reject_from_normalized(approach.direction).length() > self.problem.forecast_radius();
         let chance = if wide { logistic(odds).min(score.rate()) } else { logistic(odds) };
+        // This is close to the chance that a normal error is within the radius.
+        let within =
+            |variance: f64| (1.0 + 1.2 * variance / self.problem.forecast_radius().powi(2)).powf(-0.5);
+        let chance = chance.min(self.noise_variances(predictor, approach).map(within).iter().product());
         self.tempered(chance, score.tries, approach) * self.kept(guess.stopped_at, approach)
     }
 
     /// The guess, off by a kernel density estimate of the errors that its predictor has made.
     fn scenarios(&self, guess: &Guess, approach: &Approach) -> Scenarios {
-        let backtests = backtest::moments(self.trail, approach, self.problem.forecast_radius());
+        let backtests = backtest::moments(self.trail, self.body, approach, self.problem.forecast_radius());
         let (mut weights, errors): (Vec<_>, Vec<_>) =
-            backtest::errors(self.predictors[guess.key].0, self.up, &backtests, approach.time).unzip();
+            backtest::errors(self.predictors[guess.key].0, self.body, &backtests, approach.time).unzip();
         let vertical = |error: DVec3| error.project_onto_normalized(self.up);
         let typical = |part: &dyn Fn(DVec3) -> DVec3| {
             quantile(errors.iter().map(|&error| part(error).length()).collect(), 0.5).unwrap_or(0.0)
@@ -216,7 +259,12 @@ impl Forecaster for Ensemble<'_> {
         // With too few backtests, the missing weight goes to a target that may go any way at its present
         // speed.
         weights.push((ENOUGH_TRIES - weights.iter().sum::<f64>()).max(0.0));
-        let blind = BLIND_SPREAD * self.trail.velocity(0.0, 0.3).length() * approach.time;
+        let free_time = approach.time - self.body.time_in_air(approach.time) * (1.0 - self.body.control());
+        let blind = BLIND_SPREAD * self.body.intended(self.trail.velocity(0.0, 0.3)).length() * free_time;
+
+        let variances = self.noise_variances(self.predictors[guess.key].0, approach);
+        let [level_noise, upright_noise] =
+            variances.map(|variance| (variance + self.history.noise().powi(2) / 3.0).sqrt());
 
         let mut scenarios = Scenarios::default();
         scenarios.paths.push(guess.path.clone());
@@ -228,7 +276,8 @@ impl Forecaster for Ensemble<'_> {
                     + (error - vertical(error)) * sign
                     + (aside * level + vertical(deviate) * upright) * BANDWIDTH
             });
-            scenarios.add(1.0, error / approach.time);
+            scenarios
+                .add(1.0, (error + aside * level_noise + vertical(deviate) * upright_noise) / approach.time);
         }
         scenarios
     }
@@ -238,7 +287,7 @@ impl Forecaster for Ensemble<'_> {
         if self.trail.velocity(0.0, 0.3) != DVec3::ZERO {
             return fraction;
         }
-        let backtests = backtest::moments(self.trail, approach, self.problem.forecast_radius());
+        let backtests = backtest::moments(self.trail, self.body, approach, self.problem.forecast_radius());
         self.tempered(fraction, backtests.iter().map(|backtest| backtest.weight).sum(), approach)
     }
 }

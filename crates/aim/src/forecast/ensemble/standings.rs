@@ -7,6 +7,7 @@ use glam::DVec3;
 
 use super::backtest::{self, Backtest, BacktestScore};
 use crate::budget::WorkBudget;
+use crate::forecast::body::Body;
 use crate::forecast::predictor::Predictor;
 
 /// The sample has about this many moments.
@@ -22,12 +23,15 @@ pub struct Standings<'a> {
     pub tries: f64,
     /// Falls from 1 to 0 as the best predictor's hit rate nears 1.
     pub prior_weight: f64,
+    /// For each predictor, from 0 to 1: how surely its very latest error would be a miss.
+    doubts: Vec<f64>,
 }
 
 impl<'a> Standings<'a> {
     pub fn of(
         predictors: &'a [(Predictor, f64)],
-        up: DVec3,
+        body: &Body<'_>,
+        doubts: Vec<f64>,
         backtests: &[Backtest<'_>],
         work: &WorkBudget<'_>,
     ) -> Self {
@@ -35,7 +39,7 @@ impl<'a> Standings<'a> {
         let score = |key: usize, first: usize| {
             backtest::score(
                 predictors[key].0,
-                up,
+                body,
                 backtests.iter().skip(first).step_by(stride),
                 DVec3::ZERO,
                 work,
@@ -45,7 +49,7 @@ impl<'a> Standings<'a> {
         let tries =
             backtests.iter().map(|backtest| backtest.weight).filter(|weight| weight.is_finite()).sum();
         let (mut standings, mut is_whole) =
-            (Self { predictors, scores, tries, prior_weight: 1.0 }, vec![false; predictors.len()]);
+            (Self { predictors, scores, tries, prior_weight: 1.0, doubts }, vec![false; predictors.len()]);
         loop {
             standings.prior_weight =
                 1.0 - standings.scores.iter().map(|score| score.rate()).fold(0.0, f64::max).powi(2);
@@ -59,9 +63,10 @@ impl<'a> Standings<'a> {
         }
     }
 
-    /// A predictor's hits, scaled by `kept`, plus its prior.
+    /// A predictor's hits, scaled by `kept`, plus its prior. For a target that has been easy to hit, the hits
+    /// of a predictor that has just gone wrong are out of date.
     pub fn standing(&self, key: usize, kept: f64) -> f64 {
-        kept * self.scores[key].rate() * self.tries
+        kept * self.scores[key].rate() * self.tries * (1.0 - (1.0 - self.prior_weight) * self.doubts[key])
             + self.predictors[key].1 * self.prior_weight * self.tries.min(1.0)
     }
 

@@ -6,7 +6,7 @@ mod walls;
 use glam::{DMat3, DVec3, Vec3A};
 
 use super::approach::Approach;
-use super::confines::Confines;
+use super::body::Body;
 use super::forecaster::{Forecaster, Guess};
 use super::path::{self, Path};
 use super::scenarios::{self, Scenarios};
@@ -39,7 +39,7 @@ pub struct Mixture<'a> {
     components: Vec<Component>,
     /// The time at which a wall stops each component.
     stops: Vec<f64>,
-    confines: Option<Confines<'a>>,
+    body: &'a Body<'a>,
     /// Whether the components replay players who were at this place. Confining those by the level's walls
     /// loses hits.
     pub knows_the_level: bool,
@@ -53,6 +53,7 @@ impl<'a> Mixture<'a> {
     pub fn of_model(
         (model, prediction): (&Model, Prediction),
         trail: Trail<'_>,
+        body: &'a Body<'a>,
         problem: &'a Problem<'a>,
         work: &'a WorkBudget<'a>,
     ) -> Self {
@@ -66,11 +67,11 @@ impl<'a> Mixture<'a> {
             .flat_map(|component| &mut component.sigma)
             .for_each(|sigma| *sigma *= (1.0 + unseen / DOUBLES_SIGMA) as f32);
 
-        let LevelFrame { up, speed, spread, .. } = model.frame;
+        let LevelFrame { speed, spread, .. } = model.frame;
         Self {
             calibration: model.calibration,
             knows_the_level: model.neighbour_index.is_some(),
-            ..Self::new(components, local_frame.from_game, (up, speed, spread), problem, work)
+            ..Self::new(components, local_frame.from_game, (speed, spread), body, problem, work)
         }
     }
 
@@ -78,18 +79,20 @@ impl<'a> Mixture<'a> {
     pub fn learnt(
         components: Vec<Component>,
         scale: &Scale,
+        body: &'a Body<'a>,
         problem: &'a Problem<'a>,
         work: &'a WorkBudget<'a>,
     ) -> Self {
         let (up, unit) = (scale.up, f64::from(scale.speed));
-        Self::new(components, level_axes(up) / unit, (up, unit, scale.activity.as_dvec3()), problem, work)
+        Self::new(components, level_axes(up) / unit, (unit, scale.activity.as_dvec3()), body, problem, work)
     }
 
     /// `spread` is zero along any of the game's axes that its players never move along.
     fn new(
         components: Vec<Component>,
         from_game: DMat3,
-        (up, unit, spread): (DVec3, f64, DVec3),
+        (unit, spread): (f64, DVec3),
+        body: &'a Body<'a>,
         problem: &'a Problem<'a>,
         work: &'a WorkBudget<'a>,
     ) -> Self {
@@ -97,9 +100,8 @@ impl<'a> Mixture<'a> {
         let to_game =
             DMat3::from_diagonal(spread.map(|spread| f64::from(spread > 0.0))) * from_game.inverse();
         let stops = vec![f64::INFINITY; components.len()];
-        let confines = Confines::new(up, problem, work);
-        Self {
-            confines,
+        let mixture = Self {
+            body,
             knows_the_level: false,
             unit,
             calibration: [0.0, 1.0],
@@ -109,7 +111,30 @@ impl<'a> Mixture<'a> {
             to_game,
             problem,
             work,
+        };
+        mixture.obeyed()
+    }
+
+    /// With each component a path that the body can take, and as sure as a fall is.
+    fn obeyed(mut self) -> Self {
+        /// A fall keeps this fraction of a component's spread, for what may knock it off course.
+        const LEFT: f32 = 0.25;
+        let narrowing = KNOTS.map(|time| {
+            let in_air = self.body.time_in_air(time.into()) as f32 / time * (1.0 - LEFT);
+            let level = 1.0 - in_air * (1.0 - self.body.control() as f32);
+            Vec3A::new(level, level, 1.0 - in_air)
+        });
+        for index in (0..self.components.len()).filter(|_| self.body.corrects_replays()) {
+            let mut points = self.in_game(&self.components[index].points);
+            self.body.obey(&mut points, true);
+            self.components[index].points = points.map(|(_, point)| self.in_local_frame(point));
+            self.components[index]
+                .sigma
+                .iter_mut()
+                .zip(narrowing)
+                .for_each(|(sigma, narrowing)| *sigma *= narrowing);
         }
+        self
     }
 
     fn in_game(&self, points: &[Vec3A; LEGS]) -> [(f64, DVec3); LEGS] {
@@ -148,8 +173,12 @@ impl<'a> Mixture<'a> {
 
     fn path(&self, component: &Component) -> Path {
         let mut points = self.extended(component);
-        if let Some(confines) = &self.confines {
-            confines.confine(&mut points);
+        if let Some(confines) = &self.body.confines {
+            if self.body.corrects_replays() {
+                self.body.confine(confines, &mut points, true, 0.0);
+            } else {
+                confines.confine(&mut points);
+            }
         }
         Path::through(points)
     }

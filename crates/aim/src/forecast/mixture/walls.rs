@@ -16,10 +16,15 @@ const NEGLIGIBLE: f32 = 0.01;
 impl Mixture<'_> {
     /// Keeps the components out of walls, for shots that land by about `time`.
     pub fn confined(mut self, time: f64) -> Self {
-        let confines = self.confines.as_ref().and_then(|confines| {
+        let confines = self.body.confines.as_ref().and_then(|confines| {
             if self.knows_the_level { confines.without_level() } else { Some(confines.clone()) }
         });
-        let Some(confines) = confines else { return self };
+        // A fall has met its walls already.
+        let Some(confines) =
+            confines.filter(|_| !self.body.corrects_replays() || self.body.time_in_air(time) < time)
+        else {
+            return self;
+        };
         let leg = leg_at(time);
         let ends: Vec<Vec3A> = self.components.iter().map(|component| component.points[leg]).collect();
         let least = NEGLIGIBLE * ((self.problem.forecast_radius() / self.unit) as f32).powi(2);

@@ -31,12 +31,7 @@ pub fn find(
     let searched = match drop.ending {
         SearchEnd::Stopped(SearchStop::Satisfied) | SearchEnd::InReach => Ok(()),
         SearchEnd::OutOfReach | SearchEnd::Stopped(SearchStop::Exhausted) => {
-            // Under some forces the bounds are too loose ever to prove a speed the lowest, long after it is found.
-            const FOUND_BY: u32 = 1000;
-            let before = budget.used();
-            let searched = budget.with_half(|budget| minimise(frame, max_time, budget, &mut best));
-            let has_shot = best.is_some_and(|best| best.shortfall <= query.graze);
-            if has_shot && budget.used() - before >= FOUND_BY { Ok(()) } else { searched }
+            minimise(frame, max_time, budget, &mut best)
         }
     };
 
@@ -55,7 +50,8 @@ fn minimise(
     budget: &IterationBudget<'_>,
     best: &mut Option<Timed>,
 ) -> Result<(), SearchStop> {
-    let (shots, muzzle) = (any_way(frame), frame.muzzle(0.0));
+    const FOUND_BY: u32 = 2000;
+    let (shots, muzzle, used_before) = (any_way(frame), frame.muzzle(0.0), budget.used());
     let rank = |timed: &Timed| (if shots.arrives(timed) { 0.0 } else { timed.shortfall }, timed.aim.speed);
     *best = shots.recall(max_time);
     let ends = [shots.arriving_at(0.0, budget)?, shots.arriving_at(max_time, budget)?];
@@ -78,7 +74,11 @@ fn minimise(
         let precision =
             (frame.problem.limits.tolerance * shots.polish()).max(to.offset.length() * RELATIVE_PRECISION);
         let promising = Chord::new(&from, &to).lowest().1 - sag < -precision;
-        let Some(time) = roots::midpoint(from.time, to.time).filter(|_| promising) else { return Ok(None) };
+        // Under some forces the bounds are too loose ever to prove a speed the lowest, long after it is found.
+        let is_settled = budget.used() - used_before >= FOUND_BY && shots.arrives(best);
+        let Some(time) = roots::midpoint(from.time, to.time).filter(|_| promising && !is_settled) else {
+            return Ok(None);
+        };
         let timed = shots.arriving_at(time, budget)?;
         if rank(&timed) < rank(best) {
             *best = timed;

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use prost::encoding::{WireType, encode_key, encode_varint};
 use prost_reflect::{FieldDescriptor, Kind, MessageDescriptor};
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Unexpected, Visitor};
@@ -30,7 +31,7 @@ pub fn to_binary(kind: &MessageDescriptor, json: &[u8]) -> Result<Vec<u8>, Strin
 }
 
 /// The lists whose elements fail alone.
-const ITEM_LISTS: [&str; 4] = ["fired", "requests", "observations", "put_obstacles"];
+const ITEM_LISTS: [&str; 5] = ["fired", "requests", "observations", "put_obstacles", "restore"];
 /// The messages whose fields are never left unset on purpose.
 const VECTORS: [&str; 2] = ["Vec3", "Orientation"];
 /// The reason for a bad item is far longer than the item, so this bounds what a short text can swell to.
@@ -224,6 +225,7 @@ impl<'de> Visitor<'de> for Value<'_> {
                 let names: Vec<_> = kind.values().map(|value| value.name().to_owned()).collect();
                 write!(formatter, "one of {}", names.join(", "))
             }
+            Some(Kind::Bytes) => formatter.write_str("base64 text"),
             Some(Kind::Double) => formatter.write_str("a number"),
             Some(kind) => write!(formatter, "a {kind:?}"),
         }
@@ -264,6 +266,11 @@ impl<'de> Visitor<'de> for Value<'_> {
             (Some(Kind::String), _) => self.delimited(|binary| {
                 binary.extend(text.as_bytes());
                 Ok(())
+            }),
+            (Some(Kind::Bytes), _) => self.delimited(|binary| {
+                BASE64_STANDARD
+                    .decode_vec(text, binary)
+                    .map_err(|error| Error::custom(format_args!("is not base64: {error}")))
             }),
             (Some(Kind::Enum(kind)), _) => match kind.get_value_by_name(text) {
                 Some(value) => self.varint(value.number() as u64),

@@ -1,6 +1,7 @@
 //! Binary to JSON, for the messages that this program encodes: a list's elements are together, and
 //! no other field comes twice.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use prost::encoding::decode_varint;
 use prost_reflect::{Kind, MessageDescriptor};
 use serde::ser::{Error, Serialize, SerializeMap, SerializeSeq, Serializer};
@@ -22,6 +23,7 @@ impl Serialize for Single<'_> {
         match (&self.0, self.1) {
             (Kind::Message(kind), Value::Bytes(bytes)) => message(kind, bytes, json),
             (Kind::String, Value::Bytes(bytes)) => json.serialize_str(&String::from_utf8_lossy(bytes)),
+            (Kind::Bytes, Value::Bytes(bytes)) => json.serialize_str(&BASE64_STANDARD.encode(bytes)),
             (Kind::Double, Value::Double(number)) => json.serialize_f64(number),
             (Kind::Bool, Value::Varint(number)) => json.serialize_bool(number != 0),
             // As text, since a JSON number may not hold all the digits.

@@ -1,0 +1,239 @@
+//! Cuts a trail into stretches of steady acceleration, and measures the noise that is left.
+//!
+//! Both work on one part of the motion, such as its height, so that a turn does not cut a jump in two.
+
+use std::ops::Range;
+
+use glam::DVec3;
+
+use super::teleports::quantile;
+use super::trail::Trail;
+
+/// A sample counts against a stretch by what it adds to the squared error, less this many variances. The stretch
+/// ends where a run of them began that adds up to `ALARM`. This is Page's cumulative sum.
+const ALLOWANCE: f64 = 2.5;
+const ALARM: f64 = 12.0;
+/// A run that has not added up to that after so many samples is let stand, so that none is fitted many times over.
+const PATIENCE: usize = 64;
+/// In variances. A curve must explain this much more than a line does.
+const SIGNIFICANT: f64 = 10.0;
+/// Of the sum of squares, which is where the digits of a fit run out.
+const ROUNDING: f64 = 1e-10;
+
+#[derive(Clone, Copy, Default)]
+pub struct Noise {
+    /// Of one sample, summed over the axes. It counts whatever no steady acceleration explains.
+    pub variance: f64,
+    /// Whether most of that is independent from one sample to the next, as no real movement is.
+    pub is_white: bool,
+}
+
+/// A least-squares parabola.
+#[derive(Clone, Default)]
+pub struct Stretch {
+    pub samples: Range<usize>,
+    /// That of its last sample, at which it has this place and velocity.
+    pub time: f64,
+    place: DVec3,
+    pub velocity: DVec3,
+    /// Zero unless the samples show one.
+    pub acceleration: DVec3,
+}
+
+impl Stretch {
+    pub fn at(&self, time: f64) -> DVec3 {
+        let elapsed = time - self.time;
+        self.place + (self.velocity + self.acceleration * (elapsed / 2.0)) * elapsed
+    }
+
+    pub fn velocity_at(&self, time: f64) -> DVec3 {
+        self.velocity + self.acceleration * (time - self.time)
+    }
+
+    /// The same parabola, for samples that end at `time`.
+    fn until(&self, time: f64) -> Self {
+        Self { time, place: self.at(time), velocity: self.velocity_at(time), ..self.clone() }
+    }
+
+    /// The variance of its place `ahead` seconds after its end, in variances of one sample.
+    pub fn leverage(&self, trail: Trail<'_>, ahead: f64) -> f64 {
+        let duration = self.time - trail.times[self.samples.start.saturating_sub(1)];
+        // By the Legendre polynomials, from the middle.
+        let square = (0.5 + ahead / duration).powi(2);
+        (1.0 + 12.0 * square + 180.0 * (square - 1.0 / 12.0).powi(2)) / self.samples.len() as f64
+    }
+
+    /// The one that fits these samples best.
+    pub fn through(
+        trail: Trail<'_>,
+        samples: Range<usize>,
+        part: impl Fn(DVec3) -> DVec3,
+        variance: f64,
+    ) -> Self {
+        let (time, place) = (trail.times[samples.end - 1], trail.positions[samples.end - 1]);
+        let mut sums = Sums::default();
+        samples
+            .clone()
+            .for_each(|index| sums.add(trail.times[index] - time, part(trail.positions[index] - place)));
+        let ([offset, velocity, half], _) = sums.fit(SIGNIFICANT * variance);
+        Self { samples, time, place: part(place) + offset, velocity, acceleration: 2.0 * half }
+    }
+}
+
+/// Of powers of the time, of those times the place, and of the place's square.
+#[derive(Clone, Default)]
+struct Sums {
+    times: [f64; 5],
+    places: [DVec3; 3],
+    squares: f64,
+}
+
+impl Sums {
+    fn add(&mut self, time: f64, place: DVec3) {
+        let square = time * time;
+        let powers = [1.0, time, square, square * time, square * square];
+        self.times.iter_mut().zip(powers).for_each(|(sum, power)| *sum += power);
+        self.places.iter_mut().zip(powers).for_each(|(sum, power)| *sum += place * power);
+        self.squares += place.length_squared();
+    }
+
+    /// The coefficients, with no curve unless that explains `least`, and the parabola's squared error.
+    fn fit(&self, least: f64) -> ([DVec3; 3], f64) {
+        let ([count, first, second, third, fourth], [plain, by_time, by_square]) = (self.times, self.places);
+        if count < 2.0 {
+            return ([plain, DVec3::ZERO, DVec3::ZERO], 0.0);
+        }
+        // Gram-Schmidt on the constant, the time and its square.
+        let (mean, mean_square) = (first / count, second / count);
+        let (spread, shared, along) = (second - first * mean, third - second * mean, by_time - plain * mean);
+        let slope = shared / spread;
+        let (bend, across) =
+            (fourth - second * mean_square - slope * shared, by_square - plain * mean_square - along * slope);
+        let explained = if count > 2.0 { across.length_squared() / bend } else { 0.0 };
+        let half = if explained > least + ROUNDING * self.squares { across / bend } else { DVec3::ZERO };
+        let velocity = along / spread - half * slope;
+        let error =
+            self.squares - plain.length_squared() / count - along.length_squared() / spread - explained;
+        ([plain / count - velocity * mean - half * mean_square, velocity, half], error)
+    }
+}
+
+/// The newest first.
+pub fn stretches(trail: Trail<'_>, part: impl Fn(DVec3) -> DVec3, variance: f64) -> Vec<Stretch> {
+    let (mut found, mut end) = (Vec::new(), trail.times.len());
+    while end > 0 {
+        let (mut sums, mut start, mut error, mut excess) = (Sums::default(), end - 1, 0.0, 0.0_f64);
+        for index in (0..end).rev() {
+            sums.add(
+                trail.times[index] - trail.times[end - 1],
+                part(trail.positions[index] - trail.positions[end - 1]),
+            );
+            let before = std::mem::replace(&mut error, if end - index > 3 { sums.fit(0.0).1 } else { 0.0 });
+            let variance = variance + ROUNDING * sums.squares;
+            excess = (excess + error - before - ALLOWANCE * variance).max(0.0);
+            if excess > ALARM * variance {
+                break;
+            } else if excess == 0.0 || index == 0 || start - index > PATIENCE {
+                start = index;
+            }
+        }
+        found.push(Stretch::through(trail, start..end, &part, variance));
+        end = start;
+    }
+    if let Some([older, newer]) = late_change(trail, &found[0], &part, variance) {
+        found.splice(..1, [newer, older]);
+    }
+    found
+}
+
+/// The newest stretch as two, if the target has changed its velocity or its acceleration too lately for a run of
+/// errors to show it. The two meet, so a few samples are enough to fit the newer.
+fn late_change(
+    trail: Trail<'_>,
+    whole: &Stretch,
+    part: impl Fn(DVec3) -> DVec3,
+    variance: f64,
+) -> Option<[Stretch; 2]> {
+    /// The most samples that the newer can have, and the fewest that the older can.
+    const LATEST: usize = 40;
+    const FEWEST: usize = 8;
+    /// In variances: what a change in one of the two must explain, and a change in both.
+    const PENALTIES: [f64; 3] = [10.0, 8.0, 13.0];
+    let error =
+        |stretch: &Stretch, index: usize| part(trail.positions[index]) - stretch.at(trail.times[index]);
+    let squares = |stretch: &Stretch| {
+        stretch.samples.clone().map(|index| error(stretch, index).length_squared()).sum::<f64>()
+    };
+    let (Range { start, end }, mut least) = (whole.samples.clone(), squares(whole));
+    let (mut sums, mut best, origin) = (Sums::default(), None, trail.here());
+    // Clean samples show a change at once.
+    (least > 0.0 && variance > ROUNDING * part(trail.positions[start] - origin).length_squared())
+        .then_some(())?;
+    for last in start..end.saturating_sub(2) {
+        sums.add(trail.times[last] - whole.time, part(trail.positions[last] - origin));
+        if last + LATEST < end || last < start + FEWEST {
+            continue;
+        }
+        let ([offset, velocity, half], older_error) = sums.fit(SIGNIFICANT * variance);
+        let older = Stretch {
+            samples: start..last + 1,
+            time: whole.time,
+            place: part(origin) + offset,
+            velocity,
+            acceleration: 2.0 * half,
+        };
+        let mut after = Sums::default();
+        (last + 1..end)
+            .for_each(|index| after.add(trail.times[index] - trail.times[last], error(&older, index)));
+        let ([_, _, second, third, fourth], [_, by_time, by_square]) = (after.times, after.places);
+        let bend = (by_square * second - by_time * third) / (second * fourth - third * third);
+        let changes = [
+            (by_time / second, DVec3::ZERO),
+            (DVec3::ZERO, by_square / fourth),
+            ((by_time - bend * third) / second, bend),
+        ];
+        for ((step, half), penalty) in changes.into_iter().zip(PENALTIES) {
+            let total =
+                older_error + after.squares - step.dot(by_time) - half.dot(by_square) + penalty * variance;
+            if total < least {
+                let since = whole.time - trail.times[last];
+                let newer = Stretch {
+                    samples: last + 1..end,
+                    time: whole.time,
+                    place: older.place + (step + half * since) * since,
+                    velocity: older.velocity + step + 2.0 * half * since,
+                    acceleration: older.acceleration + 2.0 * half,
+                };
+                (least, best) = (total, Some([older.until(trail.times[last]), newer]));
+            }
+        }
+    }
+    best
+}
+
+/// From the changes in acceleration while it moves. A low quantile of those passes over turns and landings.
+pub fn noise(trail: Trail<'_>, part: impl Fn(DVec3) -> DVec3) -> Noise {
+    /// The quantile, and about what fraction of the mean square that is for white noise.
+    const QUANTILE: (f64, f64) = (0.35, 0.3);
+    /// With fewer, there is no telling noise from a few turns.
+    const FEWEST: usize = 8;
+    let acceleration = |([before, time, after], [from, at, to]): (&[f64; 3], &[DVec3; 3])| {
+        let steps = [part(*at - *from), part(*to - *at)];
+        let change = steps[1] / (after - time) - steps[0] / (time - before);
+        (change / (after - before), (time - before) * (after - time), steps != [DVec3::ZERO; 2])
+    };
+    let halves: Vec<_> =
+        trail.times.array_windows().zip(trail.positions.array_windows()).map(acceleration).collect();
+    // Each is then how far a sample is from the chord of its neighbours, which for white noise has 1.5 variances.
+    let moving = halves.array_windows().filter(|[one, other]| one.2 && other.2);
+    let offsets = moving.map(|[one, other]| [one.0, other.0].map(|half| half * one.1.min(other.1)));
+    let (squares, products): (Vec<_>, Vec<_>) =
+        offsets.map(|[one, other]| (one.distance_squared(other), -one.dot(other))).unzip();
+    let count = squares.len();
+    let low = quantile(squares, if count < FEWEST { 0.0 } else { QUANTILE.0 }).unwrap_or(0.0);
+    let variance = Some(low / (5.0 * QUANTILE.1)).filter(|variance| variance.is_finite()).unwrap_or(0.0);
+    // Under white noise the offsets of neighbours are opposed, by one variance on average. A turn counts as only a few.
+    let opposed =
+        products.iter().map(|product| product.min(5.0 * variance).max(-5.0 * variance)).sum::<f64>();
+    Noise { variance, is_white: count >= FEWEST && opposed > 0.3 * variance * count as f64 }
+}

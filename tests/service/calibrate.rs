@@ -223,7 +223,7 @@ fn a_launch_that_a_cap_may_have_cut_needs_the_speed_or_a_dive() {
     let log = csv(&Game { cap: 45.0, ..GAME }.samples(&ELEVATIONS, 1.5));
     assert_says(&calibrate(&[], &log).unwrap_err(), &["speed cap cuts at once", "--speed", "dive"]);
     let no_drag = csv(&Game { cap: 45.0, linear: 0.0, ..GAME }.samples(&ELEVATIONS, 1.5));
-    assert_says(&calibrate(&[], &no_drag).unwrap_err(), &["speed cap cuts at once"]);
+    assert_says(&calibrate(&[], &no_drag).unwrap_err(), &["do not decide", "cap cuts"]);
     let dived = csv(&Game { order: "MGD", ..GAME }.samples(&[-80.0, 5.0, 60.0], 1.5));
     assert_eq!(calibrate(&[], &dived).unwrap().0["stepping"]["order"], "STEP_ORDER_MOVE_GRAVITY_DRAG");
     // The cap also hides whether gravity bent the launch before the first move.

@@ -97,8 +97,13 @@ check_results() {
     check "an arrow hits through a dug wall" "$dug | flatten | all(.outcome == \"hit\")"
     check "a shot hits after a stall, whether or not the target is physical" '.stalls | [.physical, .ghost] == ["hit", "hit"]'
     check "slabs, stairs and panes block a shot" '.stairs | [.slabs_shut, .stairs_shut, .panes] | all(. == "blocked")'
+    check "a new block stops a wide projectile that would graze it" \
+        '.grazing | .block_beside + .block_below + .slab_above | all(. == "blocked")'
+    check "a wide projectile passes close to a block" '.grazing | [.clear] + .block_askew | all(. == "shot")'
     if jq --exit-status .stairs.engine_gives_boxes "$world/results.json" > /dev/null; then
         check "an arrow passes between slabs, and beside steps" '.stairs | [.slabs_open, .stairs_open] == ["hit", "hit"]'
+        check "a wide projectile passes over a slab, and not over a tall fence" \
+            '.grazing | .slab_below + .fence_below == ["shot", "shot", "blocked", "blocked"]'
         check "an arrow hits a mob that climbs slabs" '.stairs.climber == "hit"'
     fi
     check "the game is told of a hang and of a restart" '[.hang, .restart] | all(.during == "unavailable")'

@@ -3,6 +3,7 @@
 local import = ...
 local map = import("map") --[[@as MapReader]]
 local engine = import("engine") --[[@as Engine]]
+local sweep = import("sweep") --[[@as Sweep]]
 
 ---A shot that is late by more ticks than this would appear too far from the muzzle.
 local MAX_TICKS_LATE = 2.5
@@ -34,34 +35,33 @@ end
 ---@param weapon Weapon
 ---@param shot table The server's Shot.
 ---@param tick number
----@return Vector? node The first that is solid on the path of the projectile's centre.
-local function first_solid(weapon, shot, tick)
-    local velocity, flight_time, from = read_vector(shot.launchVelocity), shot.flightTime or 0, weapon.pos
+---@return Vector[] path Where the projectile's centre is at launch, at each tick, and when it hits.
+local function path_of(weapon, shot, tick)
+    local velocity, flight_time, path = read_vector(shot.launchVelocity), shot.flightTime or 0, { weapon.pos }
     for step = 1, math.ceil(flight_time / tick) do
-        local to = fly(weapon, velocity, step * tick, tick)
-        to = from + (to - from) * math.min(flight_time / tick - step + 1, 1)
-        local node = map.first_solid(from, to)
-        if node then
-            return node
-        end
-        from = to
+        local from, to = path[step], fly(weapon, velocity, step * tick, tick)
+        path[step + 1] = from + (to - from) * math.min(flight_time / tick - step + 1, 1)
     end
+    return path
 end
 
 ---Checks an answer against the map itself, which other mods can change unannounced.
 ---@param weapon Weapon
 ---@param response table An InterceptResponse.
 ---@param tick number
----@return Vector? node One that the server has wrong.
+---@return Vector? wrong A node that the server has wrong.
+---@return Vector[] grazed Nodes so near the path that the answer stands only if the server knew them.
 function answer.contradiction(weapon, response, tick)
     if response.outcome == "OUTCOME_HIT" then
-        return first_solid(weapon, response.shot, tick)
+        local touched, struck = sweep.touched_nodes(path_of(weapon, response.shot, tick), weapon.radius)
+        return struck, touched
     end
     local contact = response.outcome == "OUTCOME_BLOCKED" and (response.shot.contacts or {})[1]
-    if contact then
-        local point = read_vector(contact.position) - read_vector(contact.normal) * (weapon.radius + DEPTH)
-        return not map.is_solid(point) and point or nil
+    if not contact then
+        return nil, {}
     end
+    local point = read_vector(contact.position) - read_vector(contact.normal) * (weapon.radius + DEPTH)
+    return not map.is_solid(point) and point or nil, {}
 end
 
 ---@param before Vector

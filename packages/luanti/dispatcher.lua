@@ -21,6 +21,7 @@ local SAME_TIME = 1e-6
 ---@field asked_in? integer The tick.
 ---@field sends? integer
 ---@field slot? integer Its place in the call in flight.
+---@field revision? integer The mirror's, when it was sent.
 ---@field timeline? Timeline The target's.
 ---@field launch_at? number On that timeline.
 ---@field course? Vector The target's velocity when it was sent.
@@ -76,7 +77,7 @@ function Dispatcher:send()
             ask.timeline = engine.has_capped_steps(ask.target) and clock.capped or clock
             local delay = ask.timeline.dtime + later_ticks
             requests[#requests + 1] = write_request(ask, delay, clock:even_tick())
-            ask.slot, ask.sends = #requests, ask.sends + 1
+            ask.slot, ask.sends, ask.revision = #requests, ask.sends + 1, self.mirror.revision
             ask.launch_at, ask.course = ask.timeline.now + delay, ask.target:get_velocity()
         end
     end
@@ -99,9 +100,11 @@ function Dispatcher:judge(ask)
         return nil, "unavailable"
     end
     local outcome, last_try = result.response.outcome, ask.sends >= MAX_SENDS
-    local wrong_node = answer.contradiction(ask.weapon, result.response, tick)
+    local wrong_node, grazed = answer.contradiction(ask.weapon, result.response, tick)
     if wrong_node then
         self.mirror:invalidate(wrong_node)
+    end
+    if wrong_node or not self.mirror:confirm(grazed, ask.revision) then
         return nil, last_try and "blocked" or nil
     elseif ask.sends == 1 and answer.is_new_course(ask.course, ask.target:get_velocity()) then
         -- Only once, or a target that always swerves would never be shot at.

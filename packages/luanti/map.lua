@@ -63,20 +63,23 @@ function map.read_chunk(id, least)
     return #obstacles > 0 and table.concat(obstacles, ",")
 end
 
----Whether a segment meets any of a node's boxes, by the slab test.
+---Whether a cube that moves along a segment meets any of a node's boxes, by the slab test.
 ---@param node Vector
+---@param boxes Box[] The node's.
 ---@param from Vector
 ---@param to Vector
+---@param radius number Half the cube's width.
 ---@return boolean
-local function meets(node, from, to)
-    for _, box in ipairs(shapes.boxes_at(node)) do
+function map.meets(node, boxes, from, to, radius)
+    for _, box in ipairs(boxes) do
         local enter, leave = 0.0, 1.0
         for axis = 1, 3 do
             local shift, start = to[axis] - from[axis], from[axis] - node[axis]
+            local least, greatest = box[axis] - radius, box[axis + 3] + radius
             if shift ~= 0 then
-                local near, far = (box[axis] - start) / shift, (box[axis + 3] - start) / shift
+                local near, far = (least - start) / shift, (greatest - start) / shift
                 enter, leave = math.max(enter, math.min(near, far)), math.min(leave, math.max(near, far))
-            elseif start < box[axis] or start > box[axis + 3] then
+            elseif start < least or start > greatest then
                 leave = -1
             end
         end
@@ -92,35 +95,9 @@ end
 function map.is_solid(point)
     local node = vector.round(point)
     -- A fence reaches into the node above it.
-    return meets(node, point, point) or meets(node:offset(0, -1, 0), point, point)
-end
-
----Walks the nodes on a segment, by Amanatides and Woo's traversal. The engine's own ray casts go by
----what can be seen or pointed at, and not by what stops an object.
----@param from Vector
----@param to Vector
----@return Vector? node The first that it meets.
-function map.first_solid(from, to)
-    -- Most segments are all air, which the engine can tell sooner.
-    if core.line_of_sight(from, to) then
-        return nil
-    end
-    local node, step, next_crossing, interval = vector.round(from), {}, {}, {}
-    for axis = 1, 3 do
-        local shift = to[axis] - from[axis]
-        step[axis] = shift < 0 and -1 or 1
-        interval[axis] = 1 / math.abs(shift)
-        next_crossing[axis] = shift == 0 and math.huge or (node[axis] + step[axis] / 2 - from[axis]) / shift
-    end
-    while not meets(node, from, to) do
-        local axis = next_crossing[1] < next_crossing[2] and 1 or 2
-        axis = next_crossing[axis] < next_crossing[3] and axis or 3
-        if next_crossing[axis] > 1 then
-            return nil
-        end
-        node[axis], next_crossing[axis] = node[axis] + step[axis], next_crossing[axis] + interval[axis]
-    end
-    return node
+    local below = node:offset(0, -1, 0)
+    return map.meets(node, shapes.boxes_at(node), point, point, 0)
+        or map.meets(below, shapes.boxes_at(below), point, point, 0)
 end
 
 return map

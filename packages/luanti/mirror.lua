@@ -16,8 +16,10 @@ local CALL_CHUNKS, CALL_BYTES = 64, 128 * 1024
 ---@field users integer How many turrets need it.
 ---@field obstacles? string|false As `map.read_chunk` last gave them.
 ---@field on_server? boolean Whether the server may have any of its obstacles.
+---@field sent_in? integer The revision that last changed the server's copy.
 
 ---@class Mirror
+---@field revision integer Counts the calls to `take_changes`.
 ---@field private chunks table<integer, Chunk> By `key_of`.
 ---@field private unread table<Chunk, true> New, or known to have changed.
 ---@field private unsent table<Chunk, true> The server's copy differs from `obstacles`.
@@ -36,7 +38,8 @@ local key_of = core.hash_node_position
 
 ---@return Mirror
 function Mirror.new()
-    return setmetatable({ chunks = {}, unread = {}, unsent = {}, to_review = {}, review_at = 0 }, Mirror)
+    local fields = { revision = 0, chunks = {}, unread = {}, unsent = {}, to_review = {}, review_at = 0 }
+    return setmetatable(fields, Mirror)
 end
 
 ---Begins to mirror every chunk that comes within `radius` of `center`.
@@ -128,6 +131,7 @@ end
 
 ---@private
 ---@param chunk Chunk
+---@return boolean loaded
 function Mirror:read(chunk)
     local obstacles = map.read_chunk(chunk.id, chunk.least)
     self.unread[chunk] = nil
@@ -136,6 +140,25 @@ function Mirror:read(chunk)
         chunk.obstacles = obstacles
         self.unsent[chunk] = (obstacles or chunk.on_server) and true or nil
     end
+    return obstacles ~= nil
+end
+
+---Rereads the chunks that hold these nodes, so that any changes in them go with the next call.
+---@param nodes Vector[]
+---@param revision integer
+---@return boolean known Whether the server had all of those chunks then as they are now.
+function Mirror:confirm(nodes, revision)
+    local known, seen = true, {}
+    for _, node in ipairs(nodes) do
+        local key = key_of(index_of(node))
+        if not seen[key] then
+            local chunk = self.chunks[key]
+            local is_read = chunk ~= nil and chunk.users > 0 and self:read(chunk)
+            known = known and is_read and not self.unsent[chunk] and (chunk.sent_in or 0) <= revision
+            seen[key] = true
+        end
+    end
+    return known
 end
 
 ---Rereads the next chunk in turn, as the engine announces only what players dig and place.
@@ -172,6 +195,7 @@ end
 ---@return string[] removes Ids, in JSON.
 function Mirror:take_changes()
     local puts, removes, chunks, bytes = {}, {}, 0, 0
+    self.revision = self.revision + 1
     for chunk in pairs(self.unsent) do
         if chunks == CALL_CHUNKS or bytes >= CALL_BYTES then
             break
@@ -180,7 +204,7 @@ function Mirror:take_changes()
         removes[#removes + 1] = chunk.on_server and map.obstacle_ids(chunk.id) or nil
         puts[#puts + 1] = chunk.obstacles or nil
         chunks, bytes = chunks + 1, bytes + #(chunk.obstacles or "")
-        chunk.on_server, self.unsent[chunk] = chunk.obstacles and true, nil
+        chunk.on_server, chunk.sent_in, self.unsent[chunk] = chunk.obstacles and true, self.revision, nil
         self:drop_if_unused(chunk)
     end
     return puts, removes

@@ -49,6 +49,35 @@ shapes.kinds = setmetatable({}, {
     end,
 })
 
+---@param value any A NodeBox, or a part of one.
+---@return number extent How far its boxes reach from the node's centre, along any axis.
+local function extent_of(value)
+    local extent = type(value) == "number" and math.abs(value) or 0
+    for _, part in pairs(type(value) == "table" and value or {}) do
+        extent = math.max(extent, extent_of(part))
+    end
+    return extent
+end
+
+---@type number?
+local overhang
+
+---It must not be called until every mod has registered its nodes.
+---@return number nodes How far any node's boxes reach out of it, as a tall fence's do.
+function shapes.overhang()
+    if not overhang then
+        local extent = 0.5
+        for name, definition in pairs(core.registered_nodes) do
+            if shapes.kinds[core.get_content_id(name)] == shapes.BOXES then
+                extent = math.max(extent, extent_of(definition.collision_box), extent_of(definition.node_box))
+            end
+        end
+        -- The engine looks only one node beyond an object for what it collides with.
+        overhang = math.min(extent - 0.5, 1)
+    end
+    return overhang
+end
+
 ---By a node's name and param2, for those whose neighbours make no difference.
 ---@type table<string, Box[]>
 local known_boxes = {}

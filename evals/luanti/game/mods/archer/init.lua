@@ -20,7 +20,7 @@ local arrows = import("arrows") --[[@as Arrows]]
 local hills = import("hills") --[[@as Hills]]
 local Booth = import("booth") --[[@as Booth]]
 local contest, digging, outage, refusals = import("contest"), import("digging"), import("outage"), import("refusals")
-local stairs, stalls = import("stairs"), import("stalls")
+local grazing, stairs, stalls = import("grazing"), import("stairs"), import("stalls")
 
 ---@param muzzle Vector
 ---@return leadshot.Turret
@@ -47,6 +47,7 @@ local trials = coroutine.create(function()
     local booth = Booth.new(turret, IN_THE_SKY)
     results.digging = digging(booth)
     results.stairs = stairs(booth, IN_THE_SKY)
+    results.grazing = grazing(IN_THE_SKY)
     results.stalls = stalls(booth, IN_THE_SKY)
     results.hang = outage(booth, "hang")
     results.restart = outage(booth, "restart")

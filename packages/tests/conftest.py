@@ -8,6 +8,7 @@ import pytest
 
 from remote import RUNTIMES, Command, RemoteWorld, command, luanti_command
 from server import Server
+from tap import Tap
 
 
 class OpenWorld(Protocol):
@@ -28,6 +29,15 @@ def server(tmp_path: Path) -> Iterator[Server]:
     server = Server(tmp_path / "server.log")
     yield server
     server.stop()
+
+
+@pytest.fixture
+def tap(runtime: str, server: Server) -> Iterator[Tap]:
+    """In front of a server with the defaults."""
+    server.start()
+    tap = Tap(server.address)
+    with tap.serving_grpc() if runtime in ("python", "node") else tap.serving_json():
+        yield tap
 
 
 @pytest.fixture

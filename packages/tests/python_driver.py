@@ -2,6 +2,7 @@
 
 import json
 import sys
+from base64 import b64decode, b64encode
 from dataclasses import fields
 from typing import Any
 
@@ -10,6 +11,8 @@ from google.protobuf.message import Message
 
 from leadshot import Answer, World
 from leadshot.v1 import aim_pb2 as pb
+
+last_request = pb.InterceptRequest()
 
 
 def open_world(address: str, options: dict[str, Any]) -> World:
@@ -21,6 +24,7 @@ def open_world(address: str, options: dict[str, Any]) -> World:
         level=options.get("level", ""),
         max_obstacles=options.get("maxObstacles", 10_000),
         max_tracks=options.get("maxTracks", 1000),
+        max_memories=options.get("maxMemories", 128),
     )
 
 
@@ -46,13 +50,28 @@ def call(world: World, command: list[Any]) -> dict[str, object]:
         case ["reportFired", shot]:
             world.report_fired(ParseDict(shot, pb.FiredShot()))
         case ["ask", key, request]:
-            world.ask(key, ParseDict(request, pb.InterceptRequest()))
+            last_request.Clear()
+            world.ask(key, ParseDict(request, last_request))
+        case ["lastRequest"]:
+            return {"request": MessageToDict(last_request)}
+        case ["save"]:
+            world.save()
+        case ["restore", name, data]:
+            world.restore(name, b64decode(data))
+        case ["memories"]:
+            kept = world.memories().items()
+            return {"memories": [[name, b64encode(data).decode()] for name, data in kept]}
         case ["close"]:
             world.close()
         case ["tick", now]:
             answers = [describe(answer) for answer in world.tick(now)]
             errors = [MessageToDict(error) for error in world.errors]
-            return {"answers": answers, "errors": errors, "delay": world.delay}
+            return {
+                "answers": answers,
+                "errors": errors,
+                "delay": world.delay,
+                "isSaving": world.is_saving,
+            }
     return {}
 
 

@@ -2,8 +2,10 @@
 
 A driver's first line of input is `[address, options]`. Each later line is a list of calls, such as
 `[["forget", "runner"], ["tick", 0.5]]`, and gets one line back: `{"raised": message}` if a call
-raised, the `answers`, `errors` and `delay` if the last was a tick, and otherwise `{}`. In a
-message, `{"vec2": [x, y]}` stands for the language's 2D vector, and "NaN" for its NaN.
+raised, the `answers`, `errors`, `delay` and `isSaving` if the last was a tick, and otherwise `{}`.
+"memories" gets pairs of a name and base64, and "lastRequest" the game's own copy of its last ask.
+In a message, `{"vec2": [x, y]}` and `{"vec3": [x, y, z]}` stand for the language's vectors, and
+"NaN" for its NaN.
 """
 
 import contextlib
@@ -14,6 +16,7 @@ import shutil
 import subprocess
 import sys
 import time
+from base64 import b64decode, b64encode
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -25,6 +28,8 @@ Command = Sequence[str | Path]
 
 # Those whose package has a World. The Luanti mod has turrets, which its driver makes look like one.
 RUNTIMES = ["python", "node", "dotnet", "mono", "godot"]
+# One for each language, for rules in which the runtime has no part.
+LANGUAGES = ["python", "node", "dotnet", "godot"]
 ALL_RUNTIMES = [*RUNTIMES, "luanti"]
 # A power of two, so that sums of ticks are exact.
 TICK = 1 / 64
@@ -36,7 +41,7 @@ def installed() -> Path:
 
 
 def command(runtime: str, program: str) -> Command:
-    """How to run the "driver" or the "game"."""
+    """How to run the "driver", the "game", or Python's "match"."""
     home = installed()
     assembly = home / "csharp/bin" / f"{program.title()}.dll"
     scene = ["--script", "driver.gd"] if program == "driver" else ["game.tscn", "--"]
@@ -69,6 +74,7 @@ class RemoteWorld:
     def __init__(self, driver: Command, address: str, options: Json) -> None:
         self.now = 0.0
         self.delay = 0.0
+        self.is_saving = False
         self.errors: list[Json] = []
         # Seconds for which a tick has held up the game, at most.
         self.longest_tick = 0.0
@@ -97,7 +103,7 @@ class RemoteWorld:
         # A loaded machine adds to the first, and the driver's other threads to the second.
         held_up = min(time.monotonic() - started, self._processor_time() - worked)
         self.longest_tick = max(self.longest_tick, held_up)
-        self.delay = reply["delay"]
+        self.delay, self.is_saving = reply["delay"], reply.get("isSaving", False)
         self.errors += reply["errors"]
         answers: list[Json] = reply["answers"]
         return answers
@@ -125,6 +131,21 @@ class RemoteWorld:
         assert "response" in answer, answer
         response: Json = answer["response"]
         return response
+
+    def memories(self) -> dict[str, bytes]:
+        return {name: b64decode(data) for name, data in self.call("memories")["memories"]}
+
+    def restore(self, name: str, data: bytes) -> None:
+        self.call("restore", name, b64encode(data).decode())
+
+    def save(self) -> dict[str, bytes]:
+        """Returns fresh memories, as a game gets them at the end of a match."""
+        self.call("save")
+        for _ in patiently("the memories"):
+            self.tick()
+            if not self.is_saving:
+                break
+        return self.memories()
 
     def codes(self) -> set[int]:
         return {error["code"] for error in self.errors}

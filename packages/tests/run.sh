@@ -10,10 +10,11 @@ find_binary
 packages=$root/packages
 mkdir "$scratch"/{python,typescript,csharp,godot}
 
-# game LANGUAGE: prints the manual's first example in that language.
+# game LANGUAGE [NUMBER]: prints one of the manual's examples in that language, by default the first.
 game() {
     local code
-    code=$(sed -n "/^\`\`\`$1\$/,\${/^\`\`\`\$/q; /^\`\`\`/!p}" "$root/docs/clients.md")
+    code=$(awk -v fence="\`\`\`$1" -v number="${2:-1}" \
+        '/^```/ { inside = $0 == fence && ++seen == number; next } inside' "$root/docs/clients.md")
     [[ -n $code && $(wc -l <<< "$code") -lt 30 ]] || fail "the $1 game is missing, or is not under 30 lines"
     echo "$code"
 }
@@ -27,12 +28,13 @@ install_python() {
     venv/bin/python -m build --outdir . "$packages/python" &> build.log || fail "$(< build.log)"
     "${pip[@]}" install --no-compile leadshot-*.whl
     game python > game.py
+    game python 2 > match.py
     cp "$packages/tests/python_driver.py" driver.py
 
-    ruff check --quiet --no-cache --config "$packages/ruff.toml" game.py
+    ruff check --quiet --no-cache --config "$packages/ruff.toml" game.py match.py
     (cd "$packages" && ruff check --quiet --no-cache && ruff format --quiet --no-cache --check)
     local mypy=(mypy --no-error-summary --config-file "$packages/python/pyproject.toml" --python-executable venv/bin/python)
-    "${mypy[@]}" game.py "$packages"/tests/*.py
+    "${mypy[@]}" game.py match.py "$packages"/tests/*.py
     "${mypy[@]}" "$packages"/python/{src,hatch_build.py}
 }
 

@@ -8,6 +8,9 @@ HIT, BLOCKED = "OUTCOME_HIT", "OUTCOME_BLOCKED"
 INVALID_ARGUMENT, DEADLINE_EXCEEDED, NOT_FOUND, RESOURCE_EXHAUSTED = 3, 4, 5, 8
 UNAVAILABLE, UNAUTHENTICATED = 14, 16
 
+# Seconds for which a World may hold up the game, on a loaded machine.
+LONGEST_TICK = 0.07
+
 RUNNER_SPEED = 5
 PROJECTILE = {"speed": 100}
 AT_POST: Json = {"target": {"position": {"x": 40}}, "projectile": PROJECTILE}

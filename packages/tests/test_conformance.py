@@ -14,7 +14,7 @@ import pytest
 from conftest import OpenWorld
 from network import Name, Relay
 from remote import ALL_RUNTIMES, RemoteWorld
-from scene import AT_POST, BLOCKED, HIT, cube
+from scene import AT_POST, BLOCKED, HIT, LONGEST_TICK, cube
 from server import PATIENCE, Server, patiently
 
 pytestmark = pytest.mark.parametrize("runtime", ALL_RUNTIMES)
@@ -24,8 +24,6 @@ WALL = cube("wall", 20, reach=1)
 RECOVERY = 8
 # Seconds for which Luanti's libcurl keeps a host's address. A mod cannot shorten it.
 LUANTI_DNS_CACHE = 60
-# Seconds, on a loaded machine.
-LONGEST_TICK = 0.07
 
 
 @pytest.fixture

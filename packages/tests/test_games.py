@@ -4,7 +4,7 @@ import subprocess
 from pathlib import Path
 
 from remote import command
-from server import Server, patiently
+from server import PATIENCE, Server, patiently
 
 
 def test_the_game_hits_holds_fire_and_goes_on_through_a_restart(
@@ -35,3 +35,14 @@ def test_the_game_hits_holds_fire_and_goes_on_through_a_restart(
         finally:
             game.kill()
     assert "miss" not in log.read_text().splitlines()
+
+
+def test_each_match_adds_to_the_stored_memory(server: Server, tmp_path: Path) -> None:
+    server.start()
+    sizes = []
+    for _ in range(3):
+        match = [*command("python", "match"), server.address]
+        subprocess.run(match, cwd=tmp_path, check=True, timeout=PATIENCE)
+        sizes.append((tmp_path / "scout.memory").stat().st_size)
+    # A match that began afresh would save as much as the first.
+    assert sizes[2] > 1.5 * sizes[0]

@@ -11,6 +11,7 @@ namespace Leadshot
         const int MaxWaiting = 10_000;
 
         readonly State state;
+        readonly Aims aims = new();
         readonly Dictionary<string, Ask> waiting = new();
         readonly List<Ask> sent = new();
 
@@ -31,6 +32,7 @@ namespace Leadshot
         public void Stamp(double now)
         {
             foreach (Ask ask in waiting.Values) ask.Time ??= now;
+            aims.Advance(now);
         }
 
         /// <summary>Returns the waiting asks as fields of a tick, each delayed so that it launches no sooner than <paramref name="fireAt"/>.</summary>
@@ -40,10 +42,13 @@ namespace Leadshot
             waiting.Clear();
             foreach (Ask ask in sent)
             {
-                string track = ask.Request["target"]["history"]["track"].Text;
+                Json history = ask.Request["target"]["history"];
+                string track = history["track"].Text;
                 ask.Time = state.NewestTime(track) ?? ask.Time;
                 SetPlane(ask.Request, state.IsFlat(track));
                 Delay(ask.Request, Math.Max(0, fireAt - ask.Time.GetValueOrDefault()));
+                if (history.Exists) ask.TrackSerial = state.TrackSerial(track);
+                aims.Steady(ask.Key, ask.TrackSerial, ask.Request);
             }
             return new[] { $"\"requests\":[{string.Join(",", sent.Select(ask => ask.Request))}]" };
         }
@@ -58,13 +63,13 @@ namespace Leadshot
                 return;
             }
             answers.AddRange(sent.Zip(results, (ask, result) =>
-                result["response"].Exists ? ask.Succeed(result["response"]) : ask.Fail(new RequestError(result["error"]))));
+                result["response"].Exists ? Succeed(ask, result["response"]) : Fail(ask, new RequestError(result["error"]))));
             sent.Clear();
         }
 
         public void FailSent(RequestError error, List<Answer> answers)
         {
-            answers.AddRange(sent.Select(ask => ask.Fail(error)));
+            answers.AddRange(sent.Select(ask => Fail(ask, error)));
             sent.Clear();
         }
 
@@ -74,8 +79,20 @@ namespace Leadshot
             foreach (Ask ask in waiting.Values.Where(ask => ask.Since <= cutoff).ToArray())
             {
                 waiting.Remove(ask.Key);
-                answers.Add(ask.Fail(error));
+                answers.Add(Fail(ask, error));
             }
+        }
+
+        Answer Succeed(Ask ask, Json response)
+        {
+            aims.Keep(ask.Key, ask.TrackSerial, response);
+            return new Answer(ask.Key, ask.Time.GetValueOrDefault()) { Response = response };
+        }
+
+        Answer Fail(Ask ask, RequestError error)
+        {
+            aims.Drop(ask.Key);
+            return new Answer(ask.Key, ask.Time.GetValueOrDefault()) { Error = error };
         }
 
         // A 3D game may give its gravity as a Vec2, so only the positions and the aim tell.
@@ -102,12 +119,10 @@ namespace Leadshot
             public readonly double Since;
             // On the game's clock. The tick that follows the ask sets it.
             public double? Time;
+            // Set when it is sent, if its target has a history.
+            public long? TrackSerial;
 
             public Ask(string key, Json request, double since) => (Key, Request, Since) = (key, request, since);
-
-            public Answer Succeed(Json response) => new(Key, Time.GetValueOrDefault()) { Response = response };
-
-            public Answer Fail(RequestError error) => new(Key, Time.GetValueOrDefault()) { Error = error };
         }
     }
 }

@@ -34,14 +34,16 @@ namespace Leadshot
 
         public bool IsDue => sequence == 0 || WallClock.Seconds >= sentAt + KeepAlive;
 
-        /// <summary>Each argument holds fields of an InterceptStreamRequest, as <c>"name":value</c>.</summary>
-        public void Send(IReadOnlyList<string> changes, IEnumerable<string> asks)
+        /// <summary>Each argument holds fields of an InterceptStreamRequest, as <c>"name":value</c>. If the call fails, only the first is repeated.</summary>
+        public void Send(IReadOnlyList<string> changes, IEnumerable<string> once)
         {
             unconfirmed = changes;
             sentAt = WallClock.Seconds;
             if (sequence == 0) openedAt = sentAt;
-            string open = sequence == 0 ? "true" : "false", tick = string.Join(",", changes.Concat(asks));
-            call = connection.TickWorld(name, $"{{\"world\":\"{name}\",\"open\":{open},\"sequence\":{sequence},\"tick\":{{{tick}}}}}");
+            string open = sequence == 0 ? "true" : "false";
+            string head = $"{{\"world\":\"{name}\",\"open\":{open},\"sequence\":{sequence},\"tick\":{{";
+            string[] fields = changes.Concat(once).ToArray();
+            call = connection.TickWorld(name, () => head + string.Join(",", fields) + "}}");
         }
 
         /// <summary>Repeats the failed call's changes. Its asks have been answered with the failure.</summary>
@@ -62,7 +64,7 @@ namespace Leadshot
         {
             // Opening it afresh makes the sequence right, whatever became of the last call.
             string body = new Json { ["world"] = name, ["open"] = true, ["close"] = true }.ToString();
-            connection.TickWorld(name, body).ContinueWith(_ => connection.Dispose(), TaskScheduler.Default);
+            connection.TickWorld(name, () => body).ContinueWith(_ => connection.Dispose(), TaskScheduler.Default);
         }
 
         static string NewName() => Guid.NewGuid().ToString("N");

@@ -52,13 +52,13 @@ namespace Leadshot
             if (token != "") http.DefaultRequestHeaders.TryAddWithoutValidation("authorization", $"Bearer {token}");
         }
 
-        /// <summary>The task never fails. It runs on the thread pool, since even beginning a call can block.</summary>
-        public Task<Reply> TickWorld(string world, string body) => Task.Run(async () =>
+        /// <summary>The task never fails. It runs on the thread pool, since even beginning a call can block, and a body may be large.</summary>
+        public Task<Reply> TickWorld(string world, Func<string> body) => Task.Run(async () =>
         {
             using var deadline = new CancellationTokenSource(timeout);
             try
             {
-                using var request = new HttpRequestMessage(HttpMethod.Post, url) { Content = new StringContent(body, Encoding.UTF8, "application/json") };
+                using var request = new HttpRequestMessage(HttpMethod.Post, url) { Content = new StringContent(body(), Encoding.UTF8, "application/json") };
                 request.Headers.Add("leadshot-world", world);
                 using HttpResponseMessage response = await http.SendAsync(request, deadline.Token);
                 return Read(response, await response.Content.ReadAsStringAsync());

@@ -21,6 +21,7 @@ namespace Leadshot
         readonly HashSet<string> puts = new(), obstaclesOnServer = new();
         readonly List<Json> removals = new(), forgotten = new();
         readonly Queue<string> fired = new();
+        long tracksBegun;
         bool levelUnsent;
 
         public State(WorldOptions options)
@@ -63,7 +64,8 @@ namespace Leadshot
             if (obstaclesOnServer.Remove(id)) removals.Add(id);
         }
 
-        public void Observe(Json observation)
+        /// <summary>Returns the name that the track is learnt as.</summary>
+        public string Observe(Json observation)
         {
             var (name, time) = (observation["track"].Text, observation["time"].Number);
             if (name == "") throw new ArgumentException("An observation needs a track.");
@@ -71,7 +73,7 @@ namespace Leadshot
             if (!tracks.TryGetValue(name, out Track? track))
             {
                 if (tracks.Count >= maxTracks) throw new InvalidOperationException($"More than MaxTracks, {maxTracks}: forget some.");
-                tracks[name] = track = new Track();
+                tracks[name] = track = new Track { Serial = ++tracksBegun };
             }
             // Every sample carries the name, because the one that gave it may be gone by a resend.
             string spelling = observation["learn_as"].Exists ? "learn_as" : "learnAs";
@@ -83,6 +85,7 @@ namespace Leadshot
             samples.Add((time, observation.ToString()));
             while (samples.Count > TrackSamples || samples[0].Time < time - TrackSeconds) samples.RemoveAt(0);
             track.Unsent = Math.Min(track.Unsent + 1, samples.Count);
+            return track.LearnAs;
         }
 
         public void Forget(string name)
@@ -97,6 +100,9 @@ namespace Leadshot
         }
 
         public double? NewestTime(string name) => tracks.TryGetValue(name, out Track? track) ? track.Newest : null;
+
+        /// <summary>Returns 0 if there is no such track, as for a history with its own samples.</summary>
+        public long TrackSerial(string name) => tracks.TryGetValue(name, out Track? track) ? track.Serial : 0;
 
         /// <summary>Whether a track's last position was a Vec2, or null if there is no such track.</summary>
         public bool? IsFlat(string name) => tracks.TryGetValue(name, out Track? track) ? track.IsFlat : null;
@@ -143,6 +149,8 @@ namespace Leadshot
         sealed class Track
         {
             public readonly List<(double Time, string Change)> Samples = new();
+            // It tells this track from an earlier one of the same name.
+            public long Serial;
             // How many of the last samples.
             public int Unsent;
             public double Newest = double.NegativeInfinity;

@@ -19,6 +19,7 @@ namespace Leadshot
 
         readonly State state;
         readonly Asks asks;
+        readonly Memories memories;
         readonly Caller caller;
         readonly double timeout;
         readonly Queue<double> roundTrips = new();
@@ -34,7 +35,12 @@ namespace Leadshot
             options ??= new WorldOptions();
             state = new State(options);
             asks = new Asks(state);
-            caller = new Caller(new Connection(address, options), state.MarkUnsent);
+            memories = new Memories(options.MaxMemories);
+            caller = new Caller(new Connection(address, options), () =>
+            {
+                state.MarkUnsent();
+                memories.MarkUnsent();
+            });
             timeout = options.Timeout;
         }
 
@@ -44,6 +50,9 @@ namespace Leadshot
         /// <summary>What the last <see cref="Tick"/> learnt of: a call that failed, or changes that were refused.</summary>
         public IReadOnlyList<RequestError> Errors { get; private set; } = Array.Empty<RequestError>();
 
+        /// <summary>Whether a memory that <see cref="Save"/> asked for has yet to come.</summary>
+        public bool IsSaving => memories.IsSaving;
+
         /// <summary>Adds an Obstacle, in place of any with its id.</summary>
         public void PutObstacle(Json obstacle) => state.PutObstacle(obstacle);
 
@@ -51,13 +60,22 @@ namespace Leadshot
         public void RemoveObstacle(string id) => state.RemoveObstacle(id);
 
         /// <summary>Adds an Observation to its track. Its time is on the clock that <see cref="Tick"/> is given.</summary>
-        public void Observe(Json observation) => state.Observe(observation);
+        public void Observe(Json observation) => memories.Observe(state.Observe(observation));
 
         /// <summary>Drops a track, as after a death or a teleport.</summary>
         public void Forget(string track) => state.Forget(track);
 
         /// <summary>Tells the server of a FiredShot, for it to learn from.</summary>
         public void ReportFired(Json shot) => state.ReportFired(shot);
+
+        /// <summary>Asks for a fresh memory of each name that has been observed. Tick while <see cref="IsSaving"/>.</summary>
+        public void Save() => memories.Save();
+
+        /// <summary>Returns a copy of the newest memory of each learnAs name, for the game to store.</summary>
+        public IReadOnlyDictionary<string, byte[]> Memories() => memories.Kept();
+
+        /// <summary>Puts a stored memory in place of what the name has learnt.</summary>
+        public void Restore(string name, byte[] data) => memories.Restore(name, data);
 
         /// <summary>Asks for the shot of an InterceptRequest, in place of any ask with this key that has not been sent yet.</summary>
         public void Ask(string key, Json request) => asks.Add(key, request);
@@ -70,6 +88,7 @@ namespace Leadshot
             if (!double.IsFinite(now)) throw new ArgumentOutOfRangeException(nameof(now), "It must be finite.");
             var answers = new List<Answer>();
             asks.Stamp(now);
+            memories.Advance(now);
             Collect(now, answers);
             if (outage != null) asks.FailWaiting(outage, answers);
             if (caller.IsFree) Send(now);
@@ -90,10 +109,11 @@ namespace Leadshot
             if (caller.Poll() is not Reply reply) return;
             if (reply.Error != null)
             {
-                (Errors, outage) = (new[] { reply.Error }, reply.Error);
+                (Errors, outage) = (memories.Fail(reply.Error).Prepend(reply.Error).ToArray(), reply.Error);
                 asks.FailSent(reply.Error, answers);
                 return;
             }
+            memories.Answer(reply.Tick);
             Errors = reply.Tick["errors"].Items.Select(error => new RequestError(error)).ToArray();
             roundTrips.Enqueue(now - sentAt);
             if (roundTrips.Count > RoundTrips) roundTrips.Dequeue();
@@ -104,17 +124,24 @@ namespace Leadshot
         void Send(double now)
         {
             sentAt = now;
+            // Memories follow the tracks, or the samples that are sent again would be learnt twice.
+            bool isWhole = sentEverything && outage == null;
             if (caller.MustRetry)
             {
                 caller.Retry();
             }
-            else if (asks.AreWaiting || caller.IsDue || state.HasChanges)
+            else if (isWhole && memories.TakeRestore() is string restore)
+            {
+                // Alone, because the server takes an empty tick as the repeat of any call.
+                caller.Send(Array.Empty<string>(), new[] { restore });
+            }
+            else if (asks.AreWaiting || caller.IsDue || state.HasChanges || IsSaving)
             {
                 IReadOnlyList<string> changes = state.TakeChanges();
                 sentEverything = !state.HasChanges;
                 // Asks wait until every wall is in, and until the delay has been measured.
                 bool ready = sentEverything && roundTrips.Count > 0;
-                caller.Send(changes, ready ? asks.Take(now + Delay) : Array.Empty<string>());
+                caller.Send(changes, ready ? asks.Take(now + Delay).Concat(memories.TakeSave()) : Array.Empty<string>());
             }
         }
     }

@@ -22,5 +22,8 @@ namespace Leadshot
 
         /// <summary>One more throws an InvalidOperationException. The default is the server's.</summary>
         public int MaxTracks { get; set; } = 1000;
+
+        /// <summary>How many names' memories to keep. The default is the server's. With 0, nothing is saved.</summary>
+        public int MaxMemories { get; set; } = 128;
     }
 }

@@ -7,6 +7,7 @@ const OldClient := preload("old_client.gd")
 const MAX_LINE_BYTES := 8 << 20
 
 var _world: World
+var _last_request := {}
 var _log := ErrorLog.new()
 
 
@@ -41,7 +42,27 @@ func _call(method: String, arguments: Array) -> Dictionary:
 	match method:
 		"tick":
 			var answers := _world.tick(arguments[0])
-			return {"answers": answers, "errors": _world.errors, "delay": _world.delay}
+			return {
+				"answers": answers,
+				"errors": _world.errors,
+				"delay": _world.delay,
+				"isSaving": _world.is_saving
+			}
+		"ask":
+			_last_request = arguments[1]
+			_world.ask(arguments[0], _last_request)
+		"lastRequest":
+			return {"request": Wire.encode(_last_request)}
+		"restore":
+			var is_empty: bool = arguments[1].is_empty()
+			var data := PackedByteArray() if is_empty else Marshalls.base64_to_raw(arguments[1])
+			_world.restore(arguments[0], data)
+		"memories":
+			var kept := _world.memories()
+			var pairs := []
+			for name in kept:
+				pairs.append([name, Marshalls.raw_to_base64(kept[name])])
+			return {"memories": pairs}
 		"writeOneRecordAPoll":
 			var connection: Object = _world.get("_caller").get("_connection")
 			connection.set("_http", OldClient.new(connection.get("_http")))
@@ -56,6 +77,8 @@ func _to_native(value: Variant) -> Variant:
 	if value is Dictionary:
 		if value.has("vec2"):
 			return Vector2(value["vec2"][0], value["vec2"][1])
+		if value.has("vec3"):
+			return Vector3(value["vec3"][0], value["vec3"][1], value["vec3"][2])
 		for name in value:
 			value[name] = _to_native(value[name])
 	return NAN if value is String and value == "NaN" else value

@@ -1,6 +1,7 @@
 // The game's asks, from when they are made until they are answered.
 
 import { status } from "@grpc/grpc-js";
+import { Aims } from "./aims.js";
 import { wallTime } from "./clock.js";
 import {
   InterceptRequest,
@@ -11,6 +12,7 @@ import {
   type InterceptResponse,
   type InterceptStreamResponse,
 } from "./gen/leadshot/v1/aim.js";
+import type { State } from "./state.js";
 
 const MAX_WAITING = 10_000;
 
@@ -30,16 +32,16 @@ interface Ask {
   since: number;
   /** On the game's clock. The tick that follows the ask sets it. */
   time?: number;
+  /** Set when it is sent, if its target has a history. */
+  trackSerial?: number;
 }
-
-const fail = ({ key, time = 0 }: Ask, error: RequestError): Answer => ({ key, time, error });
 
 export class Asks {
   readonly #waiting = new Map<string, Ask>();
+  readonly #aims = new Aims();
   #sent: Ask[] = [];
 
-  /** `newestTime` gives the time of a track's newest sample. */
-  constructor(private readonly newestTime: (track: string) => number | undefined) {}
+  constructor(private readonly state: State) {}
 
   get areWaiting(): boolean {
     return this.#waiting.size > 0;
@@ -53,6 +55,7 @@ export class Asks {
 
   stamp(now: number): void {
     for (const ask of this.#waiting.values()) ask.time ??= now;
+    this.#aims.advance(now);
   }
 
   /** Returns the waiting asks as an encoded tick, each delayed so that it launches no sooner than `fireAt`. */
@@ -60,8 +63,11 @@ export class Asks {
     this.#sent = [...this.#waiting.values()];
     this.#waiting.clear();
     for (const ask of this.#sent) {
-      ask.time = this.newestTime(ask.request.target?.history?.track ?? "") ?? ask.time ?? 0;
+      const history = ask.request.target?.history;
+      ask.time = this.state.newestTime(history?.track ?? "") ?? ask.time ?? 0;
       (ask.request.shooter ??= Shooter.create()).delay += Math.max(0, fireAt - ask.time);
+      if (history) ask.trackSerial = this.state.trackSerial(history.track);
+      this.#aims.steady(ask.key, ask.trackSerial, ask.request);
     }
     const requests = this.#sent.map((ask) => ask.request);
     return InterceptStreamRequest.encode({ ...InterceptStreamRequest.create(), requests }).finish();
@@ -72,18 +78,28 @@ export class Asks {
     const missing = tick.errors.at(-1) ?? RequestError.create({ code: status.UNKNOWN, message: "no result" });
     return this.#sent.splice(0).map((ask, index) => {
       const { response, error = missing } = tick.results[index] ?? {};
-      return response ? { key: ask.key, time: ask.time ?? 0, response } : fail(ask, error);
+      return response ? this.#succeed(ask, response) : this.#fail(ask, error);
     });
   }
 
   failSent(error: RequestError): Answer[] {
-    return this.#sent.splice(0).map((ask) => fail(ask, error));
+    return this.#sent.splice(0).map((ask) => this.#fail(ask, error));
   }
 
   failWaiting(error: RequestError, olderThan = 0): Answer[] {
     const cutoff = wallTime() - olderThan;
     const failed = [...this.#waiting.values()].filter((ask) => ask.since <= cutoff);
     for (const { key } of failed) this.#waiting.delete(key);
-    return failed.map((ask) => fail(ask, error));
+    return failed.map((ask) => this.#fail(ask, error));
+  }
+
+  #succeed({ key, time = 0, trackSerial }: Ask, response: InterceptResponse): Answer {
+    this.#aims.keep(key, trackSerial, response);
+    return { key, time, response };
+  }
+
+  #fail({ key, time = 0 }: Ask, error: RequestError): Answer {
+    this.#aims.drop(key);
+    return { key, time, error };
   }
 }

@@ -51,14 +51,14 @@ export class Caller {
     return this.#sequence === 0n || wallTime() >= this.#sentAt + KEEP_ALIVE;
   }
 
-  /** Each argument is an encoded InterceptStreamRequest. */
-  send(changes: Uint8Array, asks: Uint8Array = new Uint8Array()): void {
+  /** Each argument is an encoded InterceptStreamRequest. If the call fails, `changes` are repeated and `once` is not. */
+  send(changes: Uint8Array, once: Uint8Array = new Uint8Array()): void {
     const open = this.#sequence === 0n;
     this.#unconfirmed = changes;
     this.#sentAt = wallTime();
     if (open) this.#openedAt = this.#sentAt;
     const request = TickWorldRequest.encode(TickWorldRequest.create({ world: this.#name, open, sequence: this.#sequence }));
-    request.tag(TICK_FIELD, WireType.LengthDelimited).bytes(Buffer.concat([changes, asks]));
+    request.tag(TICK_FIELD, WireType.LengthDelimited).bytes(Buffer.concat([changes, once]));
     const call: { reply?: Reply } = (this.#call = {});
     this.#connection.tickWorld(this.#name, request.finish(), (reply) => (call.reply = reply));
   }

@@ -11,6 +11,8 @@ const CALL_CHANGES = 5000;
 const CALL_BYTES = 1 << 20;
 
 interface Track {
+  /** It tells this track from an earlier one of the same name. */
+  serial: number;
   samples: { time: number; change: Uint8Array }[];
   /** How many of the last samples. */
   unsent: number;
@@ -28,6 +30,7 @@ export class State {
   readonly #obstacles = new Map<string, Uint8Array>();
   readonly #tracks = new Map<string, Track>();
   readonly #obstaclesOnServer = new Set<string>();
+  #tracksBegun = 0;
   #levelUnsent = false;
   #puts = new Map<string, Uint8Array>();
   #removals: string[] = [];
@@ -72,14 +75,15 @@ export class State {
     if (this.#obstaclesOnServer.delete(id)) this.#removals.push(id);
   }
 
-  observe(observation: DeepPartial<Observation>): void {
+  /** Returns the name that the track is learnt as. */
+  observe(observation: DeepPartial<Observation>): string {
     const { track: name, time = 0 } = observation;
     if (!name) throw new RangeError("an observation needs a track");
     if (!Number.isFinite(time)) throw new RangeError("an observation's time must be finite");
     let track = this.#tracks.get(name);
     if (!track) {
       if (this.#tracks.size >= this.maxTracks) throw new RangeError(`more than maxTracks, ${this.maxTracks}: forget some`);
-      track = { samples: [], unsent: 0, newest: time, learnAs: "", onServer: false };
+      track = { serial: ++this.#tracksBegun, samples: [], unsent: 0, newest: time, learnAs: "", onServer: false };
       this.#tracks.set(name, track);
     }
     // Every sample carries the name, because the one that gave it may be gone by a resend.
@@ -89,6 +93,7 @@ export class State {
     samples.push({ time, change: encode({ observations: [{ ...observation, learnAs }] }) });
     while (samples.length > TRACK_SAMPLES || (samples[0]?.time ?? time) < time - TRACK_SECONDS) samples.shift();
     track.unsent = Math.min(track.unsent + 1, samples.length);
+    return learnAs;
   }
 
   forget(name: string): void {
@@ -102,6 +107,11 @@ export class State {
 
   newestTime(name: string): number | undefined {
     return this.#tracks.get(name)?.newest;
+  }
+
+  /** Returns 0 if there is no such track, as for a history with its own samples. */
+  trackSerial(name: string): number {
+    return this.#tracks.get(name)?.serial ?? 0;
   }
 
   get hasChanges(): boolean {

@@ -5,6 +5,7 @@ import { Asks, type Answer } from "./asks.js";
 import { Caller } from "./caller.js";
 import { Connection } from "./connection.js";
 import { RequestError, type DeepPartial, type FiredShot, type InterceptRequest, type Observation, type Obstacle } from "./gen/leadshot/v1/aim.js";
+import { Memories } from "./memories.js";
 import { State } from "./state.js";
 
 /** The delay is the longest of this many round trips, since an early answer can wait. */
@@ -23,6 +24,8 @@ export interface WorldOptions {
   maxObstacles?: number | undefined;
   /** Likewise, 1000. */
   maxTracks?: number | undefined;
+  /** How many names' memories to keep. The default is the server's, 128. With 0, nothing is saved. */
+  maxMemories?: number | undefined;
 }
 
 /**
@@ -34,6 +37,7 @@ export interface WorldOptions {
 export class World {
   readonly #state: State;
   readonly #asks: Asks;
+  readonly #memories: Memories;
   readonly #caller: Caller;
   readonly #timeout: number;
   readonly #roundTrips: number[] = [];
@@ -46,11 +50,13 @@ export class World {
 
   /** @param address `HOST:PORT`, or `https://HOST:PORT` for TLS with the default authorities. */
   constructor(address = "127.0.0.1:50051", options: WorldOptions = {}) {
-    const { token, caCert, timeout = 1, level = "", maxObstacles = 10_000, maxTracks = 1000 } = options;
+    const { token, caCert, timeout = 1, level = "", maxObstacles = 10_000, maxTracks = 1000, maxMemories = 128 } = options;
     this.#state = new State(level, maxObstacles, maxTracks);
-    this.#asks = new Asks((track) => this.#state.newestTime(track));
+    this.#asks = new Asks(this.#state);
+    this.#memories = new Memories(maxMemories);
     this.#caller = new Caller(new Connection(address, token, caCert, timeout), () => {
       this.#state.markUnsent();
+      this.#memories.markUnsent();
     });
     this.#timeout = timeout;
   }
@@ -65,6 +71,11 @@ export class World {
     return this.#errors;
   }
 
+  /** Whether a memory that `save` asked for has yet to come. */
+  get isSaving(): boolean {
+    return this.#memories.isSaving;
+  }
+
   /** Adds an obstacle, in place of any with its id. */
   putObstacle(obstacle: DeepPartial<Obstacle>): void {
     this.#state.putObstacle(obstacle);
@@ -76,7 +87,7 @@ export class World {
 
   /** Adds a sample to a track. Its time is on the clock that `tick` is given. */
   observe(observation: DeepPartial<Observation>): void {
-    this.#state.observe(observation);
+    this.#memories.observe(this.#state.observe(observation));
   }
 
   /** Drops a track, as after a death or a teleport. */
@@ -89,6 +100,21 @@ export class World {
     this.#state.reportFired(shot);
   }
 
+  /** Asks for a fresh memory of each name that has been observed. Tick while `isSaving`. */
+  save(): void {
+    this.#memories.save();
+  }
+
+  /** Returns a copy of the newest memory of each `learnAs` name, for the game to store. */
+  memories(): Map<string, Uint8Array> {
+    return this.#memories.kept;
+  }
+
+  /** Puts a stored memory in place of what the name has learnt. */
+  restore(name: string, data: Uint8Array): void {
+    this.#memories.restore(name, data);
+  }
+
   /** Asks for a shot, in place of any ask with this key that has not been sent yet. */
   ask(key: string, request: DeepPartial<InterceptRequest>): void {
     this.#asks.add(key, request);
@@ -99,6 +125,7 @@ export class World {
     if (this.#closed) throw new Error("the world is closed");
     if (!Number.isFinite(now)) throw new RangeError("now must be finite");
     this.#asks.stamp(now);
+    this.#memories.advance(now);
     const answers = this.#collect(now);
     const failures = this.#outage ? this.#asks.failWaiting(this.#outage) : [];
     if (this.#caller.isFree) this.#send(now);
@@ -117,10 +144,11 @@ export class World {
     this.#errors = [];
     if (!reply) return [];
     if ("error" in reply) {
-      this.#errors = [reply.error];
+      this.#errors = [reply.error, ...this.#memories.fail(reply.error)];
       this.#outage = reply.error;
       return this.#asks.failSent(reply.error);
     }
+    this.#memories.answer(reply.tick);
     this.#errors = reply.tick.errors;
     if (this.#roundTrips.push(now - this.#sentAt) > ROUND_TRIPS) this.#roundTrips.shift();
     if (this.#sentEverything) this.#outage = undefined;
@@ -131,12 +159,19 @@ export class World {
     this.#sentAt = now;
     if (this.#caller.mustRetry) {
       this.#caller.retry();
-    } else if (this.#asks.areWaiting || this.#caller.isDue || this.#state.hasChanges) {
+      return;
+    }
+    // Memories follow the tracks, or the samples that are sent again would be learnt twice.
+    const restore = this.#sentEverything && !this.#outage ? this.#memories.takeRestore() : undefined;
+    if (restore) {
+      // Alone, because the server takes an empty tick as the repeat of any call.
+      this.#caller.send(new Uint8Array(), restore);
+    } else if (this.#asks.areWaiting || this.#caller.isDue || this.#state.hasChanges || this.isSaving) {
       const changes = this.#state.takeChanges();
       this.#sentEverything = !this.#state.hasChanges;
       // Asks wait until every wall is in, and until the delay has been measured.
       const ready = this.#sentEverything && this.#roundTrips.length > 0;
-      this.#caller.send(changes, ready ? this.#asks.take(now + this.delay) : undefined);
+      this.#caller.send(changes, ready ? Buffer.concat([this.#asks.take(now + this.delay), this.#memories.takeSave()]) : undefined);
     }
   }
 }

@@ -6,6 +6,8 @@ import { FiredShot, InterceptRequest, InterceptResponse, Observation, Obstacle }
 
 type Command = [string, ...unknown[]];
 
+let lastRequest = InterceptRequest.create();
+
 function describe({ response, ...rest }: Answer): object {
   return { ...rest, response: response && InterceptResponse.toJSON(response) };
 }
@@ -16,10 +18,14 @@ function call(world: World, [method, first, second]: Command): object {
   if (method === "observe") world.observe(Observation.fromJSON(first));
   if (method === "forget") world.forget(first as string);
   if (method === "reportFired") world.reportFired(FiredShot.fromJSON(first));
-  if (method === "ask") world.ask(first as string, InterceptRequest.fromJSON(second));
+  if (method === "ask") world.ask(first as string, (lastRequest = InterceptRequest.fromJSON(second)));
+  if (method === "lastRequest") return { request: InterceptRequest.toJSON(lastRequest) };
+  if (method === "save") world.save();
+  if (method === "restore") world.restore(first as string, Buffer.from(second as string, "base64"));
+  if (method === "memories") return { memories: [...world.memories()].map(([name, data]) => [name, Buffer.from(data).toString("base64")]) };
   if (method === "close") world.close();
   if (method !== "tick") return {};
-  return { answers: world.tick(first as number).map(describe), errors: world.errors, delay: world.delay };
+  return { answers: world.tick(first as number).map(describe), errors: world.errors, delay: world.delay, isSaving: world.isSaving };
 }
 
 function callAll(world: World, commands: Command[]): object | undefined {

@@ -1,14 +1,17 @@
 extends RefCounted
 ## The game's asks, from when they are made until they are answered.
 
+const Aims := preload("aims.gd")
 const State := preload("state.gd")
 const Wire := preload("wire.gd")
 const MAX_WAITING := 10000
 
 var _state: State
+var _aims := Aims.new()
 ## By key. Each has its "key", its "request", whether each of its positions is "flat", "since" when
 ## it has waited on the wall clock, and, from the tick that follows it, its "time" on the game's.
 var _waiting := {}
+## Each also has its "track_serial".
 var _sent := []
 
 
@@ -33,6 +36,7 @@ func add(key: String, request: Dictionary) -> String:
 func stamp(now: float) -> void:
 	for ask in _waiting.values():
 		ask["time"] = ask.get("time", now)
+	_aims.advance(now)
 
 
 ## Returns the waiting asks as fields of a tick, each delayed to launch no sooner than `fire_at`.
@@ -42,7 +46,8 @@ func take(fire_at: float) -> PackedStringArray:
 	var requests := []
 	for ask in _sent:
 		var request: Dictionary = ask["request"]
-		var track: String = request.get("target", {}).get("history", {}).get("track", "")
+		var target: Dictionary = request.get("target", {})
+		var track: String = target.get("history", {}).get("track", "")
 		ask["time"] = _state.newest_time(track, ask["time"])
 		var shooter: Dictionary = request.get("shooter", {})
 		shooter["delay"] = float(shooter.get("delay", 0.0)) + maxf(0.0, fire_at - ask["time"])
@@ -51,6 +56,10 @@ func take(fire_at: float) -> PackedStringArray:
 		var is_2d := _state.is_track_2d(track, not flat.is_empty()) and not flat.has(false)
 		if is_2d and not (request.has("planeNormal") or request.has("plane_normal")):
 			request["planeNormal"] = {"z": 1}
+		ask["track_serial"] = (
+			_state.track_serial(track) if target.has("history") else Aims.NO_HISTORY
+		)
+		_aims.steady(ask["key"], ask["track_serial"], request)
 		requests.append(request)
 	return [Wire.field("requests", Wire.text(requests))]
 
@@ -61,8 +70,10 @@ func answer(tick: Dictionary) -> Array:
 		# A tick whose results would be too large has only the error that says so.
 		return fail_sent(tick.get("errors", [{"code": 2, "message": "no result"}]).back())
 	for index in results.size():
-		results[index]["key"] = _sent[index]["key"]
-		results[index]["time"] = _sent[index]["time"]
+		var ask: Dictionary = _sent[index]
+		results[index]["key"] = ask["key"]
+		results[index]["time"] = ask["time"]
+		_aims.keep(ask["key"], ask["track_serial"], results[index].get("response", {}))
 	_sent = []
 	return results
 
@@ -96,4 +107,5 @@ func _flatness(request: Dictionary) -> Array:
 
 
 func _fail(ask: Dictionary, error: Dictionary) -> Dictionary:
+	_aims.drop(ask["key"])
 	return {"key": ask["key"], "time": ask["time"], "error": error}

@@ -45,14 +45,16 @@ func is_due() -> bool:
 
 
 ## Each argument holds fields of an InterceptStreamRequest, as `"name":value`.
-func send(changes: PackedStringArray, asks: PackedStringArray) -> void:
+## If the call fails, `changes` are repeated and `once` is not.
+func send(changes: PackedStringArray, once: PackedStringArray) -> void:
 	_changes = changes
-	_in_flight = true
-	_sent_at = Time.get_ticks_msec()
-	if _sequence == 0:
-		_opened_at = _sent_at
-	var head := CALL % [_name, _sequence == 0, _sequence]
-	_connection.tick_world(_name, head + ",".join(changes + asks) + "}}")
+	_start(",".join(changes + once).to_utf8_buffer())
+
+
+## Sends one field, in UTF-8, with no changes. If the call fails, it is not repeated.
+func send_alone(field: PackedByteArray) -> void:
+	_changes = []
+	_start(field)
 
 
 ## Repeats the failed call's changes. Its asks have been answered with the failure.
@@ -78,7 +80,8 @@ func poll() -> Dictionary:
 
 func close() -> void:
 	# Opening it afresh makes the sequence right, whatever became of the last call.
-	_connection.tick_world(_name, JSON.stringify({"world": _name, "open": true, "close": true}))
+	var request := JSON.stringify({"world": _name, "open": true, "close": true})
+	_connection.tick_world(_name, request.to_utf8_buffer())
 	_finish(_connection)
 
 
@@ -87,6 +90,15 @@ static func _finish(connection: Connection) -> void:
 	var tree := Engine.get_main_loop() as SceneTree
 	while tree != null and connection.poll().is_empty():
 		await tree.process_frame
+
+
+func _start(fields: PackedByteArray) -> void:
+	_in_flight = true
+	_sent_at = Time.get_ticks_msec()
+	if _sequence == 0:
+		_opened_at = _sent_at
+	var head := CALL % [_name, _sequence == 0, _sequence]
+	_connection.tick_world(_name, head.to_utf8_buffer() + fields + "}}".to_utf8_buffer())
 
 
 func _new_name() -> String:

@@ -59,10 +59,10 @@ func _init(address: String, token: String, ca_cert: X509Certificate, timeout: fl
 		_headers.append("Authorization: Bearer " + token.strip_escapes())
 
 
-## The request is a TickWorldRequest, as text. Any call in flight is abandoned.
-func tick_world(world: String, request: String) -> void:
+## The request is a TickWorldRequest, in UTF-8. Any call in flight is abandoned.
+func tick_world(world: String, request: PackedByteArray) -> void:
 	_world = world
-	_body = request.to_utf8_buffer()
+	_body = request
 	_records = ceili(float(_body.size()) / TLS_RECORD_BYTES)
 	_received = PackedByteArray()
 	_http_status = 0
@@ -109,10 +109,7 @@ func _advance() -> int:
 
 func _read() -> Dictionary:
 	# A proxy with no server behind it answers with a page of its own.
-	var json := JSON.new()
-	var body := {}
-	if json.parse(_received.get_string_from_utf8()) == OK and json.data is Dictionary:
-		body = json.data
+	var body := Wire.parse(_received)
 	if _http_status == HTTPClient.RESPONSE_OK and body.has("tick"):
 		Wire.restore_codes(body["tick"])
 		return body

@@ -16,6 +16,7 @@ var _max_obstacles: int
 var _max_tracks: int
 var _obstacles := {}
 var _tracks := {}
+var _tracks_begun := 0
 var _level_unsent := false
 var _puts := {}
 var _obstacles_on_server := {}
@@ -76,6 +77,8 @@ func observe(observation: Dictionary, is_2d: bool) -> String:
 		if _tracks.size() >= _max_tracks:
 			return "more than max_tracks, %d: forget some" % _max_tracks
 		_tracks[name] = Track.new()
+		_tracks_begun += 1
+		_tracks[name].serial = _tracks_begun
 	var track: Track = _tracks[name]
 	# Every sample carries the name, because the one that gave it may be gone by a resend.
 	var spelling := "learnAs" if observation.has("learnAs") else "learn_as"
@@ -107,6 +110,16 @@ func report_fired(shot: Dictionary) -> void:
 
 func newest_time(name: String, otherwise: float) -> float:
 	return _tracks[name].newest if _tracks.has(name) else otherwise
+
+
+## The name that a track is learnt as.
+func learn_as(name: String) -> String:
+	return _tracks[name].learn_as
+
+
+## Returns 0 if there is no such track, as for a history with its own samples.
+func track_serial(name: String) -> int:
+	return _tracks[name].serial if _tracks.has(name) else 0
 
 
 ## Whether a track's last position was a 2D vector.
@@ -156,6 +169,8 @@ func take_changes() -> PackedStringArray:
 
 
 class Track:
+	## It tells this track from an earlier one of the same name.
+	var serial := 0
 	var samples := []
 	var times := []
 	## How many of the last samples.

@@ -1,6 +1,13 @@
 extends RefCounted
 ## Bridges the differences between Godot's values and protobuf JSON.
 
+const QUOTE := 34
+const BACKSLASH := 92
+## A response up to this size is parsed within about a millisecond.
+const LARGE_BYTES := 1 << 16
+## How far to look for a saved memory, which the server writes before the results.
+const MAX_QUOTES := 1000
+
 
 ## Returns a deep copy, with each vector as a Vec3.
 static func encode(value: Variant) -> Variant:
@@ -48,6 +55,37 @@ static func is_2d(value: Variant) -> bool:
 	return value is Vector2 or value is Vector2i
 
 
+## Each of these two guards against no bytes, for which the engine logs an error.
+static func to_base64(data: PackedByteArray) -> PackedByteArray:
+	return data if data.is_empty() else Marshalls.raw_to_base64(data).to_ascii_buffer()
+
+
+static func from_base64(base64: PackedByteArray) -> PackedByteArray:
+	if base64.is_empty():
+		return PackedByteArray()
+	return Marshalls.base64_to_raw(base64.get_string_from_ascii())
+
+
+## Returns a response, or nothing if it is not a message. A saved memory's "data" is base64 in a
+## PackedByteArray. Parsing it would take a whole frame, so a large one is cut out first.
+static func parse(bytes: PackedByteArray) -> Dictionary:
+	var data := PackedByteArray()
+	var start := _find_data(bytes) if bytes.size() > LARGE_BYTES else -1
+	if start >= 0:
+		var end := bytes.find(QUOTE, start)
+		var span := bytes.slice(start, end)
+		# A proxy may have escaped the slashes.
+		if not span.has(BACKSLASH):
+			data = span
+			bytes = bytes.slice(0, start) + bytes.slice(end)
+	var json := JSON.new()
+	if json.parse(bytes.get_string_from_utf8()) != OK or not json.data is Dictionary:
+		return {}
+	for memory in json.data.get("tick", {}).get("saved", []):
+		memory["data"] = memory["data"].to_ascii_buffer() if data.is_empty() else data
+	return json.data
+
+
 ## Godot parses every number as a float, which neither `match` nor `in` takes for an integer.
 static func restore_codes(tick: Dictionary) -> void:
 	var errors: Array = tick.get("errors", []).duplicate()
@@ -56,3 +94,16 @@ static func restore_codes(tick: Dictionary) -> void:
 			errors.append(result["error"])
 	for error in errors:
 		error["code"] = int(error["code"])
+
+
+## Returns where a saved memory's base64 begins, or -1.
+static func _find_data(bytes: PackedByteArray) -> int:
+	var key := '"data":"'.to_ascii_buffer()
+	var quote := -1
+	for _attempt in MAX_QUOTES:
+		quote = bytes.find(QUOTE, quote + 1)
+		if quote < 0:
+			break
+		if bytes.slice(quote, quote + key.size()) == key:
+			return quote + key.size()
+	return -1

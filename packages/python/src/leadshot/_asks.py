@@ -2,11 +2,12 @@
 
 import copy
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import grpc
 
+from ._aims import Aims
+from ._state import State
 from .v1 import aim_pb2 as pb
 
 MAX_WAITING = 10_000
@@ -31,15 +32,14 @@ class Ask:
     since: float
     # On the game's clock. The tick that follows the ask sets it.
     time: float = 0.0
-
-    def fail(self, error: pb.RequestError) -> Answer:
-        return Answer(key=self.key, time=self.time, error=error)
+    # Set when it is sent, if its target has a history.
+    track_serial: int | None = None
 
 
 class Asks:
-    def __init__(self, newest_time: Callable[[str], float | None]) -> None:
-        """`newest_time` gives the time of a track's newest sample."""
-        self._newest_time = newest_time
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._aims = Aims()
         self._new: dict[str, Ask] = {}
         self._waiting: dict[str, Ask] = {}
         self._sent: list[Ask] = []
@@ -59,14 +59,19 @@ class Asks:
         for ask in self._new.values():
             ask.time = now
         self._new.clear()
+        self._aims.advance(now)
 
     def take(self, fire_at: float) -> pb.InterceptStreamRequest:
         """Returns the waiting asks, each delayed so that it launches no sooner than `fire_at`."""
         self._sent, self._waiting = list(self._waiting.values()), {}
         for ask in self._sent:
-            newest = self._newest_time(ask.request.target.history.track)
+            target = ask.request.target
+            newest = self._state.newest_time(target.history.track)
             ask.time = ask.time if newest is None else newest
             ask.request.shooter.delay += max(0.0, fire_at - ask.time)
+            if target.HasField("history"):
+                ask.track_serial = self._state.track_serial(target.history.track)
+            self._aims.steady(ask.key, ask.track_serial, ask.request)
         return pb.InterceptStreamRequest(requests=[ask.request for ask in self._sent])
 
     def answer(self, tick: pb.InterceptStreamResponse) -> list[Answer]:
@@ -78,17 +83,25 @@ class Asks:
             return self.fail_sent(tick.errors[-1] if tick.errors else unexplained)
         sent, self._sent = self._sent, []
         return [
-            Answer(key=ask.key, time=ask.time, response=result.response)
+            self._succeed(ask, result.response)
             if result.HasField("response")
-            else ask.fail(result.error)
+            else self._fail(ask, result.error)
             for ask, result in zip(sent, tick.results, strict=True)
         ]
 
     def fail_sent(self, error: pb.RequestError) -> list[Answer]:
         sent, self._sent = self._sent, []
-        return [ask.fail(error) for ask in sent]
+        return [self._fail(ask, error) for ask in sent]
 
     def fail_waiting(self, error: pb.RequestError, older_than: float = 0.0) -> list[Answer]:
         cutoff = time.monotonic() - older_than
         keys = [key for key, ask in self._waiting.items() if ask.since <= cutoff]
-        return [self._waiting.pop(key).fail(error) for key in keys]
+        return [self._fail(self._waiting.pop(key), error) for key in keys]
+
+    def _succeed(self, ask: Ask, response: pb.InterceptResponse) -> Answer:
+        self._aims.keep(ask.key, ask.track_serial, response)
+        return Answer(key=ask.key, time=ask.time, response=response)
+
+    def _fail(self, ask: Ask, error: pb.RequestError) -> Answer:
+        self._aims.drop(ask.key)
+        return Answer(key=ask.key, time=ask.time, error=error)

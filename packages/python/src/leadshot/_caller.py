@@ -25,8 +25,8 @@ NO_RETRY = "grpc-retry-pushback-ms"
 
 
 class Caller:
-    def __init__(self, connection: Connection, on_emptied: Callable[[], None]) -> None:
-        """`on_emptied` is called when the next call will go to an empty world."""
+    def __init__(self, connection: Connection, *on_emptied: Callable[[], None]) -> None:
+        """Each of `on_emptied` is called when the next call will go to an empty world."""
         self._connection = connection
         self._on_emptied = on_emptied
         self._name = secrets.token_hex(16)
@@ -49,7 +49,8 @@ class Caller:
     def is_due(self) -> bool:
         return self._sequence == 0 or time.monotonic() >= self._sent_at + KEEP_ALIVE
 
-    def send(self, changes: pb.InterceptStreamRequest, asks: pb.InterceptStreamRequest) -> None:
+    def send(self, changes: pb.InterceptStreamRequest, once: pb.InterceptStreamRequest) -> None:
+        """If the call fails, `changes` are repeated and `once` is not."""
         self._unconfirmed = changes
         self._sent_at = time.monotonic()
         if self._sequence == 0:
@@ -57,7 +58,7 @@ class Caller:
         request = pb.TickWorldRequest(
             world=self._name, open=self._sequence == 0, sequence=self._sequence, tick=changes
         )
-        request.tick.MergeFrom(asks)
+        request.tick.MergeFrom(once)
         self._call = self._start(request)
 
     def retry(self) -> None:
@@ -114,4 +115,5 @@ class Caller:
 
     def _start_again(self) -> None:
         self._sequence, self._unconfirmed, self._refusals = 0, None, 0
-        self._on_emptied()
+        for callback in self._on_emptied:
+            callback()

@@ -17,6 +17,8 @@ CALL_CHANGES, CALL_BYTES = 5000, 1 << 20
 
 @dataclass
 class Track:
+    # It tells this track from an earlier one of the same name.
+    serial: int
     # Each is a time, and its encoded change.
     samples: deque[tuple[float, bytes]] = field(default_factory=deque)
     # How many of the last samples.
@@ -33,6 +35,7 @@ class State:
         self._level, self._max_obstacles, self._max_tracks = level, max_obstacles, max_tracks
         self._obstacles: dict[str, bytes] = {}
         self._tracks: dict[str, Track] = {}
+        self._tracks_begun = 0
         self.mark_unsent()
 
     def mark_unsent(self) -> None:
@@ -61,7 +64,8 @@ class State:
             self._obstacles_on_server.remove(obstacle_id)
             self._removals.append(obstacle_id)
 
-    def observe(self, observation: pb.Observation) -> None:
+    def observe(self, observation: pb.Observation) -> str:
+        """Returns the name that the track is learnt as."""
         if not observation.track:
             raise ValueError("an observation needs a track")
         if not math.isfinite(observation.time):
@@ -70,7 +74,8 @@ class State:
         if track is None:
             if len(self._tracks) >= self._max_tracks:
                 raise ValueError(f"more than max_tracks, {self._max_tracks}: forget some")
-            track = self._tracks[observation.track] = Track()
+            self._tracks_begun += 1
+            track = self._tracks[observation.track] = Track(self._tracks_begun)
         change = pb.InterceptStreamRequest(observations=[observation])
         # Every sample carries the name, because the one that gave it may be gone by a resend.
         change.observations[0].learn_as = track.learn_as = observation.learn_as or track.learn_as
@@ -80,6 +85,7 @@ class State:
         while len(samples) > TRACK_SAMPLES or samples[0][0] < observation.time - TRACK_SECONDS:
             samples.popleft()
         track.unsent = min(track.unsent + 1, len(samples))
+        return track.learn_as
 
     def forget(self, name: str) -> None:
         track = self._tracks.pop(name, None)
@@ -92,6 +98,11 @@ class State:
     def newest_time(self, name: str) -> float | None:
         track = self._tracks.get(name)
         return track.newest if track else None
+
+    def track_serial(self, name: str) -> int:
+        """Returns 0 if there is no such track, as for a history with its own samples."""
+        track = self._tracks.get(name)
+        return track.serial if track else 0
 
     @property
     def has_changes(self) -> bool:

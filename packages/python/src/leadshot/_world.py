@@ -10,6 +10,7 @@ import grpc
 from ._asks import Answer, Asks
 from ._caller import Caller
 from ._connection import Connection
+from ._memories import Memories
 from ._state import State
 from .v1 import aim_pb2 as pb
 
@@ -31,6 +32,7 @@ class World:
         level: A level that the server has loaded.
         max_obstacles: One more raises ValueError. The default is the server's.
         max_tracks: Likewise.
+        max_memories: How many names' memories to keep. With 0, nothing is saved.
     """
 
     def __init__(
@@ -43,10 +45,13 @@ class World:
         level: str = "",
         max_obstacles: int = 10_000,
         max_tracks: int = 1000,
+        max_memories: int = 128,
     ) -> None:
         self._state = State(level, max_obstacles, max_tracks)
-        self._asks = Asks(self._state.newest_time)
-        self._caller = Caller(Connection(address, token, ca_cert, timeout), self._state.mark_unsent)
+        self._asks = Asks(self._state)
+        self._memories = Memories(max_memories)
+        connection = Connection(address, token, ca_cert, timeout)
+        self._caller = Caller(connection, self._state.mark_unsent, self._memories.mark_unsent)
         self._timeout = timeout
         self._round_trips: deque[float] = deque(maxlen=ROUND_TRIPS)
         self._errors: Sequence[pb.RequestError] = ()
@@ -66,6 +71,11 @@ class World:
         """What the last `tick` learnt of: a call that failed, or changes that were refused."""
         return self._errors
 
+    @property
+    def is_saving(self) -> bool:
+        """Whether a memory that `save` asked for has yet to come."""
+        return self._memories.is_saving
+
     def put_obstacle(self, obstacle: pb.Obstacle) -> None:
         """Adds an obstacle, in place of any with its id."""
         self._state.put_obstacle(obstacle)
@@ -75,7 +85,7 @@ class World:
 
     def observe(self, observation: pb.Observation) -> None:
         """Adds a sample to a track. Its time is on the clock that `tick` is given."""
-        self._state.observe(observation)
+        self._memories.observe(self._state.observe(observation))
 
     def forget(self, track: str) -> None:
         """Drops a track, as after a death or a teleport."""
@@ -84,6 +94,18 @@ class World:
     def report_fired(self, shot: pb.FiredShot) -> None:
         """Tells the server of a real shot, for it to learn from."""
         self._state.report_fired(shot)
+
+    def save(self) -> None:
+        """Asks for a fresh memory of each name that has been observed. Tick while `is_saving`."""
+        self._memories.save()
+
+    def memories(self) -> dict[str, bytes]:
+        """Returns the newest memory of each `learn_as` name, for the game to store."""
+        return self._memories.kept
+
+    def restore(self, name: str, data: bytes) -> None:
+        """Puts a stored memory in place of what the name has learnt."""
+        self._memories.restore(name, data)
 
     def ask(self, key: str, request: pb.InterceptRequest) -> None:
         """Asks for a shot, in place of any ask with this key that has not been sent yet."""
@@ -99,6 +121,7 @@ class World:
         if not math.isfinite(now):
             raise ValueError("now must be finite")
         self._asks.stamp(now)
+        self._memories.advance(now)
         answers = self._collect(now)
         if self._outage is not None:
             answers += self._asks.fail_waiting(self._outage)
@@ -126,8 +149,9 @@ class World:
             self._errors = ()
             return []
         if isinstance(reply, pb.RequestError):
-            self._errors, self._outage = (reply,), reply
+            self._errors, self._outage = (reply, *self._memories.fail(reply)), reply
             return self._asks.fail_sent(reply)
+        self._memories.answer(reply)
         self._errors = tuple(reply.errors)
         self._round_trips.append(max(0.0, now - self._sent_at))
         if self._sent_everything:
@@ -136,12 +160,26 @@ class World:
 
     def _send(self, now: float) -> None:
         self._sent_at = now
+        # Memories follow the tracks, or the samples that are sent again would be learnt twice.
+        is_whole = self._sent_everything and self._outage is None
         if self._caller.must_retry:
             self._caller.retry()
-        elif self._asks.are_waiting or self._caller.is_due or self._state.has_changes:
-            changes = self._state.take_changes()
-            self._sent_everything = not self._state.has_changes
-            # Asks wait until every wall is in, and until the delay has been measured.
-            ready = self._sent_everything and self._round_trips
-            asks = self._asks.take(now + self.delay) if ready else pb.InterceptStreamRequest()
-            self._caller.send(changes, asks)
+        elif is_whole and (restore := self._memories.take_restore()) is not None:
+            # Alone, because the server takes an empty tick as the repeat of any call.
+            self._caller.send(pb.InterceptStreamRequest(), restore)
+        elif (
+            self._asks.are_waiting
+            or self._caller.is_due
+            or self._state.has_changes
+            or self.is_saving
+        ):
+            self._send_changes(now)
+
+    def _send_changes(self, now: float) -> None:
+        changes, once = self._state.take_changes(), pb.InterceptStreamRequest()
+        self._sent_everything = not self._state.has_changes
+        # Asks wait until every wall is in, and until the delay has been measured.
+        if self._sent_everything and self._round_trips:
+            once = self._asks.take(now + self.delay)
+            once.save.extend(self._memories.take_save())
+        self._caller.send(changes, once)

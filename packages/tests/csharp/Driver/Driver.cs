@@ -12,6 +12,7 @@ CultureInfo.DefaultThreadCurrentCulture = new CultureInfo("") { NumberFormat = {
 using var input = new StreamReader(Console.OpenStandardInput());
 using var output = new StreamWriter(Console.OpenStandardOutput()) { AutoFlush = true };
 
+Json lastRequest = new();
 World world = Open(Json.Parse(input.ReadLine()).Items);
 while (input.ReadLine() is string line)
 {
@@ -32,6 +33,7 @@ static World Open(IReadOnlyList<Json> arguments)
     if (given["caCert"].Exists) options.CaCert = given["caCert"].Text;
     if (given["maxObstacles"].Exists) options.MaxObstacles = (int)given["maxObstacles"].Number;
     if (given["maxTracks"].Exists) options.MaxTracks = (int)given["maxTracks"].Number;
+    if (given["maxMemories"].Exists) options.MaxMemories = (int)given["maxMemories"].Number;
     return new World(arguments[0].Text, options);
 }
 
@@ -41,10 +43,15 @@ Json Call(IReadOnlyList<Json> command)
     {
         case "putObstacle": world.PutObstacle(command[1]); break;
         case "removeObstacle": world.RemoveObstacle(command[1].Text); break;
-        case "observe": world.Observe(WithVec2(command[1])); break;
+        case "observe": world.Observe(WithVectors(command[1])); break;
         case "forget": world.Forget(command[1].Text); break;
         case "reportFired": world.ReportFired(command[1]); break;
-        case "ask": world.Ask(command[1].Text, WithVec2(command[2])); break;
+        case "ask": world.Ask(command[1].Text, lastRequest = WithVectors(command[2])); break;
+        case "lastRequest": return new Json { ["request"] = lastRequest };
+        case "save": world.Save(); break;
+        case "restore": world.Restore(command[1].Text, Convert.FromBase64String(command[2].Text)); break;
+        case "memories":
+            return new Json { ["memories"] = world.Memories().Select(kept => (Json)new Json[] { kept.Key, Convert.ToBase64String(kept.Value) }).ToArray() };
         case "close": world.Dispose(); break;
         case "parse": return new Json { ["parsed"] = Json.Parse(command[1].Text) };
         case "tick":
@@ -53,17 +60,20 @@ Json Call(IReadOnlyList<Json> command)
                 ["answers"] = world.Tick(command[1].Number).Select(DescribeAnswer).ToArray(),
                 ["errors"] = world.Errors.Select(DescribeError).ToArray(),
                 ["delay"] = world.Delay,
+                ["isSaving"] = world.IsSaving,
             };
     }
     return new Json();
 }
 
-static Json WithVec2(Json message)
+static Json WithVectors(Json message)
 {
     if (message["vec2"].Exists) return Json.Vec2(message["vec2"].Items[0].Number, message["vec2"].Items[1].Number);
-    foreach (string name in "shooter target projectile position gravity aim".Split(' ').Where(name => message[name].Exists))
+    if (message["vec3"].Exists) return Json.Vec3(message["vec3"].Items[0].Number, message["vec3"].Items[1].Number, message["vec3"].Items[2].Number);
+    string[] names = "shooter target projectile history walker position velocity up gravity aim previousDirection".Split(' ');
+    foreach (string name in names.Where(name => message[name].Exists))
     {
-        message[name] = WithVec2(message[name]);
+        message[name] = WithVectors(message[name]);
     }
     return message;
 }

@@ -31,6 +31,7 @@
  * @property {Turret} [turret]
  * @property {{turn?: Turn, pivotOffset?: Vec3, steers?: boolean, parts?: Hitbox[]}} [hull]
  * @property {Scalar} [maxWait]
+ * @property {Vec3} [previousDirection]
  */
 
 /**
@@ -138,6 +139,7 @@
  * @property {number} [yaw]
  * @property {number} [pitch]
  * @property {number} [hitProbability]
+ * @property {number} [modelWeight]
  * @property {Vec3[]} [projectilePath]
  * @property {Vec3[]} [targetPath]
  * @property {string} [hitbox]

@@ -17,6 +17,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         // Rare and large: inline, they would be copied with every item of every batch.
         .boxed(".leadshot.v1.Shooter.turret")
         .boxed(".leadshot.v1.Shooter.hull")
+        .boxed(".leadshot.v1.Shooter.previous_direction")
         .boxed(".leadshot.v1.ProjectileSpec.splash")
         .boxed(".leadshot.v1.ProjectileSpec.bounce")
         .boxed(".leadshot.v1.ProjectileSpec.homing")

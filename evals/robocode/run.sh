@@ -23,6 +23,7 @@
 #   bench.Dodger, bench.Surfer                wave surfers, which learn from the hits that they take
 #   bench.Flattener                           a surfer that also avoids repeating itself
 #   bench.Jinker                              stop-and-go, mixed with random runs
+#   bench.Shuttler                            legs of about one length, which changes when it is hit
 #   bench.Still, bench.Straight               checks of the harness: leadshot should hardly miss
 #
 # Either can also be the class name of a robot that is passed in, already built. As a gun it must
@@ -80,8 +81,8 @@ if [[ $* == --check ]]; then
     exit
 fi
 if (($# == 0)); then
-    set -- random,circular,leadshot-world \
-        bench.Walls,bench.SpinBot,bench.Crazy,bench.Dodger,bench.Surfer,bench.Flattener,bench.Jinker
+    set -- circular,guessfactor,leadshot,leadshot-world \
+        bench.Walls,bench.SpinBot,bench.Crazy,bench.Dodger,bench.Surfer,bench.Flattener,bench.Jinker,bench.Shuttler
     : "${BATTLES:=3}"
 fi
 (($# >= 2)) || fail "give guns and opponents, or neither: the top of this script lists them"

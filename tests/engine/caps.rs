@@ -17,7 +17,9 @@ fn shot(engine: &str, speed: f64) -> Value {
 #[test]
 fn a_shot_past_its_engines_default_cap_needs_max_speed_and_then_hits() {
     let engine = Engine::new();
-    for (name, cap) in [("JOLT", 500.0), ("RAPIER", 400.0), ("BOX2D_V2", 120.0), ("BOX2D_V3", 400.0)] {
+    for (name, cap) in
+        [("JOLT", 500.0), ("GODOT_JOLT", 500.0), ("RAPIER", 400.0), ("BOX2D_V2", 120.0), ("BOX2D_V3", 400.0)]
+    {
         engine.solve(shot(name, cap - 1.0)).hit();
         let error = engine.call(message(shot(name, cap + 1.0))).unwrap_err();
         assert_eq!(error.field.as_deref(), Some("projectile.max_speed"));

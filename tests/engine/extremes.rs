@@ -28,6 +28,7 @@ fn arm(request: &mut InterceptRequest, random: &mut Random) {
     let hull = json!({"turn": {"axis": {"y": 1}, "rate": 9}, "pivot_offset": {"x": 1}, "steers": random.chance(0.5), "parts": [{"sphere": {"center": {"x": 3}, "radius": 1}}]});
     (shooter.hull, shooter.max_wait) =
         (random.chance(0.3).then(|| message(hull)), random.pick(&[0.0, 0.0, 2.0]));
+    shooter.previous_direction = random.sometimes(0.3, |random| support::wire(random.direction()));
     shooter.turret.iter_mut().for_each(|turret| (turret.muzzle_side, turret.muzzle_rise) = (0.3, 0.2));
     let stepping = json!({"engine": "PHYSICS_ENGINE_CUSTOM", "tick": 0.05, "order": 1});
     let bounce = json!({"count": 3, "restitution": 0.6, "slide": 0.8});
@@ -44,7 +45,7 @@ fn arm(request: &mut InterceptRequest, random: &mut Random) {
         json!({"attractors": [{"center": {"x": 6, "y": 3}, "strength": 90, "radius": 2}]}),
         json!({"homing": {"turn_rate": 90}, "bounce": bounce, "splash": {"radius": 3}, "proximity": 1}),
         json!({"homing": {"turn_rate": 90, "navigation_gain": 3}, "stepping": stepping, "linear_drag": 0}),
-        json!({"stepping": {"engine": random.pick(&[3, 4, 5]), "tick": 0.02}, "linear_drag": 0.1, "radius": 0.2, "thrust": 3, "bounce": bounce}),
+        json!({"stepping": {"engine": random.pick(&[3, 4, 5, 10]), "tick": 0.02}, "linear_drag": 0.1, "radius": 0.2, "thrust": 3, "bounce": bounce}),
     ];
     let mut spec = || support::merged(json!({"gravity": {"y": -10}}), &random.pick(&parts));
     let (own, flying) = (spec(), spec());

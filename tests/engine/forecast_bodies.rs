@@ -61,6 +61,29 @@ fn a_runner_climbs_a_step_and_falls_from_a_ledge() {
 }
 
 #[test]
+fn one_that_has_turned_back_at_a_ledge_stops_at_the_next() {
+    let roof = [cuboid([-2.0, 0.0, -5.0], [3.0, 9.0, 5.0]), half_space([0.0, 0.0, -4.0], [0.0, 0.0, 1.0])];
+    let turning = |time: f64| DVec3::new(4.0 * (time + 1.2).abs() - 4.8, 0.0, 1.0);
+    let impact = vector(Engine::new().solve(request(turning, 1.2, &roof)).hit().impact_point);
+    assert!((0.5..1.4).contains(&impact.x) && (impact.z - 1.0).abs() < 0.3, "{impact}");
+}
+
+#[test]
+fn a_walker_jumps_onto_a_block_and_steps_round_a_post() {
+    let with = |walker: Value, obstacle: &Value| {
+        let changes = json!({"target": {"history": {"walker": walker}}});
+        let request = merged(request(runner, 2.0, &[ground(), obstacle.clone()]), &changes);
+        vector(Engine::new().solve(request).hit().impact_point)
+    };
+    let (block, post) =
+        (cuboid([21.0, 0.0, 0.0], [18.0, 9.0, 1.0]), cuboid([3.2, 0.0, 0.0], [0.2, 0.2, 9.0]));
+    let (jumped, sidestepped) = (with(json!({"jump_speed": 5}), &block), with(json!({}), &post));
+    assert!(jumped.x > 4.0 && (jumped.z - 2.0).abs() < 0.1 && sidestepped.x > 7.0, "{jumped} {sidestepped}");
+    assert_at(support::wire(with(json!({}), &block)), [2.7, 0.0, 1.0], 0.1);
+    assert_at(support::wire(with(json!({"max_sidestep": 0}), &post)), [2.7, 0.0, 1.0], 0.1);
+}
+
+#[test]
 fn one_that_jumps_at_a_wall_comes_down_it() {
     let wall = cuboid([2.0, 0.0, 0.0], [0.7, 0.2, 9.0]);
     let jumping = json!({"target": {"velocity": {"x": 4, "z": 5}}});

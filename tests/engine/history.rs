@@ -279,9 +279,11 @@ fn a_model_is_set_aside_for_a_target_that_it_does_not_suit() {
     let circling =
         |time: f64| DVec3::new(4.0 + 3.0 * (2.5 * time).cos(), 5.0 + 3.0 * (2.5 * time).sin(), 0.0);
     type Path<'a> = &'a dyn Fn(f64) -> DVec3;
-    let unsuited: [(&str, f64, Path<'_>); 7] = [
+    let unsuited: [(&str, f64, Path<'_>); 9] = [
         ("centimetres", 100.0, &|time| patrol(time) * 100.0),
         ("feet", 3.28, &|time| patrol(time) * 3.28),
+        ("twice the units", 2.0, &|time| patrol(time) * 2.0),
+        ("half the units", 0.5, &|time| patrol(time) / 2.0),
         ("kilometres", 0.001, &|time| patrol(time) / 1000.0),
         ("another level", 1.0, &|time| patrol(time) + DVec3::X * 500.0),
         ("standing in a corner", 1.0, &|_| DVec3::X * 9.0),
@@ -300,12 +302,19 @@ fn a_model_is_set_aside_for_a_target_that_it_does_not_suit() {
         })
     };
     let set_aside = |unit, path| {
-        (0..40).filter(|&step| matches!(answers(unit, path, f64::from(step) * 0.37), [with, without] if with == without)).count()
+        let is_set_aside = |&step: &u32| {
+            let [mut with, without] = answers(unit, path, f64::from(step) * 0.37);
+            let weight = with.shot.as_mut().unwrap().model_weight.take().unwrap();
+            assert_eq!(weight == 0.0, with == without);
+            weight == 0.0
+        };
+        (0..40).filter(is_set_aside).count()
     };
     for (name, unit, path) in unsuited {
         assert!(set_aside(unit, path) >= 38, "{name}: {}", set_aside(unit, path));
     }
     assert_eq!(set_aside(1.0, &patrol), 0);
+    assert!(answers(1.0, &patrol, 0.0)[0].hit().model_weight() > 0.9);
 }
 
 /// A scripted tank: it turns a quarter one way and then halves to and fro, and backs off the walls of its yard.

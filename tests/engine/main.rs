@@ -31,6 +31,7 @@ mod released_answers;
 mod reports;
 mod select_target;
 mod shortcuts;
+mod steady_aim;
 mod terrain;
 mod turret;
 mod two_dimensions;

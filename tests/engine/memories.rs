@@ -7,7 +7,7 @@ use support::assert_near;
 use support::dodger::RUNNER;
 use support::duel::Duel;
 use support::patrol::{GUARD, Patrol};
-use support::random::Random;
+use support::random::{Random, case_count};
 use support::server::unpack;
 use support::world::Ticker;
 
@@ -46,20 +46,25 @@ fn a_restored_memory_gives_its_first_shot_as_it_gave_its_last() {
 
 #[test]
 fn a_dodger_is_hit_from_the_start_of_the_next_match() {
-    let engine = Engine::new();
-    let (old, name) = (&mut engine.world("old"), Duel::new(RUNNER, 1).learn_as);
-    Duel::new(RUNNER, 1).play(old, 800);
-    let data = save(old, name);
-    assert!((1_000_000..=1 << 20).contains(&data.len()), "{}", data.len());
-    let opening = |restore: &[Value]| {
-        let hits = (2..10).map(|seed| {
-            let world = &mut engine.world(&format!("next-{seed}-{}", restore.len()));
+    let (engine, name, matches) = (Engine::new(), Duel::new(RUNNER, 1).learn_as, case_count(4));
+    let opening = |restore: &[Value], first: u64| {
+        let hits = (first..first + 10).map(|seed| {
+            let world = &mut engine.world("next");
             assert_eq!(world.tick(json!({"restore": restore})).errors, []);
             Duel::new(RUNNER, seed).play(world, 20).hits
         });
-        hits.sum::<f64>() / 8.0
+        hits.sum::<f64>() / (10 * matches) as f64
     };
-    let (cold, warm) = (opening(&[]), opening(&[memory(name, &data)]));
+    // Much depends on where a match leaves off, so there are several.
+    let (mut cold, mut warm) = (0.0, 0.0);
+    for seed in 1..=matches {
+        let old = &mut engine.world("old");
+        Duel::new(RUNNER, seed).play(old, 800);
+        let data = save(old, name);
+        assert!((1_000_000..=1 << 20).contains(&data.len()), "{}", data.len());
+        cold += opening(&[], 10 * seed);
+        warm += opening(&[memory(name, &data)], 10 * seed);
+    }
     assert!(warm > cold + 0.05, "{cold} {warm}");
 }
 

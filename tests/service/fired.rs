@@ -36,6 +36,19 @@ fn each_shot_counts_once_beside_its_claim() {
 }
 
 #[test]
+fn one_whose_track_is_forgotten_counts_as_a_miss_unless_the_game_tells_of_a_hit() {
+    let server = Server::with(&["--admin-listen=127.0.0.1:0"]);
+    let mut world = World::new(server.channel(), "forgotten");
+    let [told, untold] = [19.5, 20.0].map(|time| shot(json!({"time": time, "hit_probability": 0.9})));
+    world.tick(json!({"observations": [{"track": "a", "time": 20}]}));
+    world.tick(json!({"fired": [told, untold], "forget": ["a"]}));
+    world.tick(json!({"fired": [merged(told, &json!({"hit": true}))]}));
+    world.tick(json!({"observations": [{"track": "b", "time": 31}]}));
+    let count = |result| server.metric(&format!(r#"fired_shots_total{{claim="80-100",result="{result}"}}"#));
+    assert_eq!([count("hit"), count("miss")], [1.0; 2]);
+}
+
+#[test]
 fn a_bad_one_is_refused_alone() {
     let server = Server::start();
     let bad = [

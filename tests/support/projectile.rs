@@ -237,7 +237,7 @@ impl<'a> Projectile<'a> {
         // hand-written loop, g is gravity and d is the whole drag, each worked out as the loop comes to it.
         let (recipe, default_substeps) = match engine {
             PhysicsEngine::Physx | PhysicsEngine::Jolt => ("GDM", 1),
-            PhysicsEngine::Godot => ("DGM", 1),
+            PhysicsEngine::Godot | PhysicsEngine::GodotJolt => ("DGM", 1),
             PhysicsEngine::Rapier => ("GM", 4),
             PhysicsEngine::Box2dV2 => ("GRM", 1),
             PhysicsEngine::Box2dV3 => ("RGM", 4),

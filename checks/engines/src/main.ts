@@ -9,13 +9,13 @@ import { stepping } from "./checks/stepping.js";
 import { box2dV2 } from "./engines/box2d-v2.js";
 import { box2dV3 } from "./engines/box2d-v3.js";
 import { godot2d, godot3d } from "./engines/godot.js";
-import { godot4 } from "./engines/godot4.js";
+import { godot4, godotJolt } from "./engines/godot4.js";
 import { jolt } from "./engines/jolt.js";
 import { physx } from "./engines/physx.js";
 import { oldRapier, rapier } from "./engines/rapier.js";
 import { Server } from "./leadshot.js";
 
-const ENGINES = [physx, jolt, rapier, oldRapier, box2dV2, box2dV3, godot4, godot3d, godot2d];
+const ENGINES = [physx, jolt, rapier, oldRapier, box2dV2, box2dV3, godot4, godotJolt, godot3d, godot2d];
 const CHECKS = [stepping, caps, forces, bounces, banks, calibration];
 
 function printRow(cells: string[]): void {

@@ -54,6 +54,7 @@ pub struct Shot {
     pub miss_distance: f64,
     pub angles: Option<Angles>,
     pub hit_probability: Option<f64>,
+    pub model_weight: Option<f64>,
     pub projectile_path: Vec<DVec3>,
     pub target_path: Vec<DVec3>,
     /// Boxed, since a plain shot has none.

@@ -24,8 +24,9 @@ fn main() {
         test: read(Path::new(folder).join("test")),
         weapon: Weapon { speed: speed.parse().unwrap(), radius: radius.parse().unwrap(), up: DVec3::Z },
     };
-    let games: Vec<_> = arguments.as_chunks().0.iter().map(game).collect();
+    let mut games: Vec<_> = arguments.as_chunks().0.iter().map(game).collect();
     assert!(!games.is_empty(), "give a folder, a speed and a radius for each game");
     games.iter().filter_map(fitting::calibration).for_each(|report| print!("{report}"));
+    games.push(Game::dodgers());
     print!("{}", fitting::untrained(&games));
 }

@@ -49,11 +49,10 @@ static void DescribeTarget(ls_request_t *request, int enemy) {
     }
 }
 
-/* A missile has a head start on the players, and shooter.delay cannot be negative. So the head
- * start is a longer barrel, and the speed that a grenade has gained by then is inherited. */
 static void DescribeGun(ls_request_t *request, const aimer_t *aimer) {
     Eye(aimer->client, request->shooter.position);
-    request->shooter.barrel_length = MUZZLE + HEAD_START * match.gun->speed;
+    request->shooter.barrel_length = MUZZLE;
+    request->shooter.delay = MISSILE_LAG;
     request->projectile.speed = match.gun->speed;
     if (match.splash) {
         request->projectile.splash.radius = match.gun->blast_radius;
@@ -62,8 +61,6 @@ static void DescribeGun(ls_request_t *request, const aimer_t *aimer) {
     }
     if (ls_weapon != WP_GRENADE_LAUNCHER) return;
     request->shooter.position[2] -= MUZZLE * GRENADE_LIFT; /* The muzzle is along the view. */
-    request->shooter.velocity[2] = -GRAVITY * HEAD_START;
-    request->projectile.inherit_velocity = 1;
     request->projectile.gravity[2] = -GRAVITY;
     if (match.splash) {
         request->projectile.bounce.count = GRENADE_BOUNCES;
@@ -109,7 +106,8 @@ void ReportToLeadshot(const shot_t *shot) {
     if (!match.learning || !shot->answer.hit || tick.num_fired == LS_MAX_FIRED) return;
     ls_fired_t *fired = &tick.fired[tick.num_fired++];
     fired->track = TrackName(shot->enemy);
-    fired->time = (shot->time - FRAME_MS) / 1000.0; /* It is first seen a frame after its aim. */
+    /* It is first seen a frame after its aim. */
+    fired->time = (shot->time - FRAME_MS) / 1000.0 + MISSILE_LAG;
     VectorCopy(shot->launch_position, fired->launch_position);
     VectorCopy(shot->launch_velocity, fired->launch_velocity);
     if (ls_weapon == WP_GRENADE_LAUNCHER) {

@@ -48,7 +48,7 @@ void AimLocally(bot_state_t *bot, aimer_t *aimer) {
 
     Eye(aimer->client, eye);
     for (int pass = 0; pass < PASSES; pass++) {
-        bool landed = Predict(aimer, fmax(flight - HEAD_START, 0), point);
+        bool landed = Predict(aimer, fmax(flight + MISSILE_LAG, 0), point);
         if (ls_weapon == WP_ROCKET_LAUNCHER && landed && eye[2] > point[2])
             LowerToFeetIfSeen(aimer->client, eye, point);
         if (lobbed) point[2] += GRAVITY * flight * flight / 2;

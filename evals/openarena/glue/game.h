@@ -17,7 +17,7 @@
 
 /* Lengths are in the game's units, and times in seconds unless named otherwise. */
 #define FRAME_MS 50
-#define HEAD_START 0.025 /* A missile's mean lead over the players that it is tested against. */
+#define MISSILE_LAG 0.025 /* How far a missile is, on average, behind the players that it meets. */
 #define GRAVITY 800
 #define STEP_HEIGHT 18
 #define HALF_WIDTH 15

@@ -27,7 +27,7 @@ typedef struct {
 /* Up is +z throughout. */
 typedef struct {
     struct {
-        float position[3], velocity[3], barrel_length;
+        float position[3], barrel_length, delay;
     } shooter;
     struct {
         const char *track, *model; /* With a track, position and velocity are not sent. */
@@ -36,7 +36,7 @@ typedef struct {
         struct { float gravity[3], step_height, height; } walker; /* Sent if it has a height. */
     } target;
     struct {
-        float speed, gravity[3], inherit_velocity, lifetime, fuse;
+        float speed, gravity[3], lifetime, fuse;
         struct { float radius; bool prefer_surface; } splash;
         struct { int count; float restitution, slide; } bounce;
     } projectile;

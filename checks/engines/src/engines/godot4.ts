@@ -1,7 +1,10 @@
-// Godot 4's own 3D physics, stepped in turn with this process so that a force can follow the body's state.
+// Godot 4's two 3D engines, stepped in turn with this process so that a force can follow the body's state.
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { cp, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { RADIUS, findProgram, type Engine, type Flight, type State } from "../engine.js";
@@ -12,9 +15,13 @@ const PROJECT = fileURLToPath(new URL("../../godot4", import.meta.url));
 const TICKS_A_SECOND = 60;
 const MARKER = "state: ";
 
-async function fly(flights: Flight[]): Promise<Vec[][]> {
+async function fly(backend: string, flights: Flight[]): Promise<Vec[][]> {
+  // A setting can be overridden only by a file in the project's folder.
+  const project = await mkdtemp(join(tmpdir(), "leadshot-godot-"));
+  await cp(PROJECT, project, { recursive: true });
+  await writeFile(join(project, "override.cfg"), `[physics]\n3d/physics_engine="${backend}"\n`);
   // With --fixed-fps, Godot does not wait for the clock.
-  const flags = ["--headless", "--path", PROJECT, "--fixed-fps", `${TICKS_A_SECOND}`, "-s", "fly.gd"];
+  const flags = ["--headless", "--path", project, "--fixed-fps", `${TICKS_A_SECOND}`, "-s", "fly.gd"];
   const child = spawn(PROGRAM, flags, { stdio: ["pipe", "pipe", "inherit"], timeout: 120_000 });
   const closed = once(child, "close");
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
@@ -40,6 +47,7 @@ async function fly(flights: Flight[]): Promise<Vec[][]> {
   }
   child.stdin.end("\n");
   await closed;
+  await rm(project, { recursive: true });
   return paths;
 }
 
@@ -57,5 +65,21 @@ export const godot4: Engine = {
   },
   takesPush: true,
   unavailable: findProgram(PROGRAM) ? undefined : `${PROGRAM} is not on PATH: see checks/install-engines.sh`,
-  fly,
+  fly: (flights) => fly("GodotPhysics3D", flights),
+};
+
+export const godotJolt: Engine = {
+  ...godot4,
+  name: "Godot 4 (Jolt)",
+  stepping: { ...godot4.stepping, engine: "PHYSICS_ENGINE_GODOT_JOLT" },
+  cap: { default: 500, fixed: true },
+  contacts: {
+    balls: [
+      { swept: false, friction: 0, maxError: { metres: 0.025 } },
+      { swept: true, friction: 0, maxError: { metres: 0.01 } },
+    ],
+    rubsOnRebound: true,
+    takesDiscrete: true,
+  },
+  fly: (flights) => fly("Jolt Physics", flights),
 };

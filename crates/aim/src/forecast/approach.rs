@@ -3,9 +3,7 @@
 use glam::DVec3;
 
 use crate::context::{Aim, SolveContext};
-use crate::motion::Motion;
 use crate::numbers::direction_of;
-use crate::problem::Problem;
 
 /// The fraction of the flight over which its final velocity is measured.
 const LAST_STRETCH: f64 = 1e-3;
@@ -47,29 +45,8 @@ impl Approach {
         Self { launch_time: self.launch_time + age, time: self.time + age, ..*self }
     }
 
-    /// The same shot, turned to meet a target on this path.
-    pub fn meeting(&self, path: &dyn Motion) -> Self {
-        /// Newton's method needs few steps, as the time is nearly right already.
-        const STEPS: u32 = 4;
-        let lateness = |time: f64| {
-            self.launch_time + self.slowness * path.displacement(time).distance(self.origin) - time
-        };
-        let time = (0..STEPS).fold(self.time, |time, _| {
-            let (late, step) = (lateness(time), time * LAST_STRETCH);
-            let slope = ((lateness(time + step) - late) / step).min(-0.3);
-            (time - late / slope).max(self.launch_time)
-        });
-        let point = path.displacement(time);
-        Self { direction: direction_of(point - self.origin).unwrap_or(self.direction), time, point, ..*self }
-    }
-
     /// The direction in which the shot goes past a target of this velocity.
     pub fn passing(&self, velocity: DVec3) -> DVec3 {
         (self.direction - velocity * self.slowness).try_normalize().unwrap_or(self.direction)
-    }
-
-    /// Whether it hits a target that stays where it is.
-    pub fn passes_within(&self, problem: &Problem<'_>) -> bool {
-        self.point.reject_from_normalized(self.direction).length() <= problem.contact_distance()
     }
 }

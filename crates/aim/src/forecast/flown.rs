@@ -1,8 +1,7 @@
 //! The odds of a shot for which no straight line stands, as one that bounces, homes or has a fuse. It is flown
 //! against a sample of the scenarios.
 
-use super::approach::Approach;
-use super::forecaster::{Forecaster, Guess};
+use super::mixture::Mixture;
 use crate::context::{Aim, SolveContext};
 use crate::judge::{Damage, Verdict};
 use crate::solve::Odds;
@@ -11,9 +10,8 @@ use crate::solve::Odds;
 /// come in the order of their components, so that is a fair sample.
 const EVERY: usize = 4;
 
-pub fn odds(context: SolveContext<'_>, forecaster: &dyn Forecaster, guess: &Guess, aim: &Aim) -> Odds {
-    let (problem, approach) = (context.problem, Approach::of(context, aim));
-    let scenarios = forecaster.scenarios(guess, &approach);
+pub fn odds(context: SolveContext<'_>, mixture: &Mixture<'_>, aim: &Aim) -> Odds {
+    let (problem, scenarios) = (context.problem, mixture.scenarios());
     let may_burst_later = problem.projectile.fuse.is_finite()
         || (problem.given.is_some() && problem.projectile.splash.is_some());
     let until =
@@ -27,7 +25,7 @@ pub fn odds(context: SolveContext<'_>, forecaster: &dyn Forecaster, guess: &Gues
         let weight = scenario.weight * f64::from(verdict.hits());
         (total, hit, damage) = (total + scenario.weight, hit + weight, damage + weight * verdict.damage());
     }
-    let chance = if hit > 0.0 { forecaster.calibrated((hit / total).min(1.0), &approach) } else { 0.0 };
+    let chance = mixture.calibrated(hit / total);
     Odds {
         chance,
         damage: problem.counts_damage().then_some(if hit > 0.0 { damage * chance / hit } else { 0.0 }),

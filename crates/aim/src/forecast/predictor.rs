@@ -186,7 +186,7 @@ impl Prediction<'_> {
 }
 
 /// Those that every target is tried with. `Tuning::priors` follows this order.
-pub const PREDICTORS: [Predictor; 15] = [
+pub const PREDICTORS: [Predictor; 16] = [
     Predictor::Straight { window: 0.1 },
     Predictor::Straight { window: 0.3 },
     Predictor::Straight { window: 1.0 },
@@ -201,5 +201,9 @@ pub const PREDICTORS: [Predictor; 15] = [
     Predictor::Circling { window: 1.2 },
     Predictor::Accelerating { window: 0.2 },
     Predictor::Easing { window: 0.1, fade: 0.07 },
+    Predictor::Easing { window: 0.05, fade: 0.03 },
     Predictor::Braking { window: 0.03 },
 ];
+
+/// What a scripted mover is best predicted by.
+pub const EXACT: Predictor = Predictor::Circling { window: 0.034 };

@@ -5,7 +5,6 @@ use glam::DVec3;
 use super::path::Path;
 use crate::motion::Motion;
 use crate::numbers::MAX_MAGNITUDE;
-use crate::plane::Plane;
 
 /// A mixture is drawn from this many times, which tells a chance to a few points.
 const DRAWS: u32 = 96;
@@ -33,10 +32,6 @@ impl Scenarios {
             let drift = if drift.abs().element_sum() <= MAX_MAGNITUDE { drift } else { DVec3::ZERO };
             self.drawn.push((weight, self.paths.len() - 1, drift));
         }
-    }
-
-    pub fn project_drifts(&mut self, plane: Plane) {
-        self.drawn.iter_mut().for_each(|drawn| drawn.2 = plane.project(drawn.2));
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Scenario<'_>> {

@@ -7,7 +7,7 @@ use glam::DVec3;
 
 use super::fired::FiredShot;
 use super::memory::{Capacity, Memory};
-use super::moment::Moment;
+use super::moment::{Moment, Told};
 use super::record::Record;
 use super::scale::Scale;
 use crate::budget::WorkBudget;
@@ -18,7 +18,7 @@ use crate::track::Trail;
 pub struct Learner {
     pub(super) memory: Memory,
     pub record: Record,
-    /// The latest shots that were taken for misses because their tracks ended, each with its virtual chance.
+    /// The latest shots that were taken for misses because their tracks ended, each with its claim.
     written_off: VecDeque<(FiredShot, f64)>,
 }
 
@@ -53,10 +53,10 @@ impl Learner {
     }
 
     /// Counts a shot whose track has ended as a miss, for now.
-    pub(super) fn write_off(&mut self, shot: FiredShot, virtual_chance: f64) {
-        self.record.score_real(virtual_chance, false);
+    pub(super) fn write_off(&mut self, shot: FiredShot, claim: f64) {
+        self.record.calibration.update(claim, false, 1.0);
         self.written_off.truncate(MOST_WRITTEN_OFF - 1);
-        self.written_off.push_front((shot, virtual_chance));
+        self.written_off.push_front((shot, claim));
     }
 
     /// Takes in the game's word on a shot that may have been written off.
@@ -65,7 +65,7 @@ impl Learner {
         if let Some((_, chance)) = place.and_then(|place| self.written_off.remove(place))
             && shot.hit == Some(true)
         {
-            self.record.real.turn_to_hit(chance);
+            self.record.calibration.turn_to_hit(chance);
         }
     }
 
@@ -82,13 +82,14 @@ impl Learner {
     pub(super) fn moment(
         &self,
         trail: Trail<'_>,
-        enemy: Option<DVec3>,
+        Told { enemy, velocity }: Told,
         since_shot: f64,
         view: Option<SceneView<'_>>,
         work: &WorkBudget<'_>,
     ) -> Moment {
         let from_enemy = enemy.map(|enemy| (trail.here() - enemy).as_vec3());
         let mut moment = Moment { from_enemy, since_shot: since_shot as f32, ..Moment::new(trail) };
+        moment.velocities[0] = velocity.map_or(moment.velocities[0], |velocity| velocity.as_vec3());
         if let Some((view, scale)) = view.zip(self.scale()) {
             moment.measure_room(view, scale.up.as_vec3(), scale.speed, work);
         }
@@ -108,7 +109,7 @@ pub struct LearnerSnapshot {
     pub seed: u64,
     /// A hash of the track's samples, which changes with each one.
     pub digest: u64,
-    /// Whether the virtual guns are to compete. If not, only the best takes aim.
+    /// Whether the virtual guns are to compete. If not, only those with a share take aim.
     pub is_contest_due: bool,
     pub(super) enemy: Option<DVec3>,
     pub(super) since_shot: f64,
@@ -117,7 +118,16 @@ pub struct LearnerSnapshot {
 impl LearnerSnapshot {
     /// The present moment. It is marked as fired at, since a shot is about to be, so that it matches past
     /// moments that were.
-    pub fn present(&self, trail: Trail<'_>, view: Option<SceneView<'_>>, work: &WorkBudget<'_>) -> Moment {
-        Moment { fired_at: true, ..self.learner.moment(trail, self.enemy, self.since_shot, view, work) }
+    pub fn present(
+        &self,
+        trail: Trail<'_>,
+        velocity: Option<DVec3>,
+        view: Option<SceneView<'_>>,
+        work: &WorkBudget<'_>,
+    ) -> Moment {
+        Moment {
+            fired_at: true,
+            ..self.learner.moment(trail, Told { enemy: self.enemy, velocity }, self.since_shot, view, work)
+        }
     }
 }

@@ -6,6 +6,7 @@ use glam::DVec3;
 
 use super::moment::Moment;
 use super::scale::Scale;
+use super::trend::Trend;
 use super::views::{Key, STEPS, View, distance};
 
 const MOMENT_BYTES: usize = size_of::<Moment>() + View::ALL.len() * size_of::<Key>();
@@ -15,6 +16,8 @@ const MOST_MOMENTS: usize = 16_384;
 const FEWEST_MOMENTS: usize = 64;
 /// The scale is measured on about this many moments, and again after at most this many more.
 const SCALE_SAMPLE: usize = 256;
+/// The trend is fitted then too, to at most this many.
+const TREND_SAMPLE: usize = 500;
 /// When the scale changes, each observation gives this many moments new keys, so that no tick pays for all.
 const KEYED_AT_ONCE: usize = 32;
 
@@ -38,6 +41,7 @@ pub struct Memory {
     /// As the first request gave it.
     up: Option<DVec3>,
     scale: Option<Scale>,
+    pub trend: Trend,
 }
 
 /// A moment like the present one.
@@ -137,6 +141,7 @@ impl Memory {
             None => self.stale = self.len(),
         }
         self.scale = Some(new);
+        self.trend = Trend::fit(self.moments.iter().rev().step_by(self.len() / TREND_SAMPLE + 1), &new);
     }
 
     pub fn refresh_some_keys(&mut self) {

@@ -14,6 +14,7 @@ mod observer;
 mod record;
 mod scale;
 mod scorecard;
+mod trend;
 mod views;
 mod wave;
 
@@ -21,12 +22,12 @@ pub use calibration::Calibration;
 pub use fired::FiredShot;
 pub use learner::{Learner, LearnerSnapshot};
 pub use memory::Capacity;
-pub use moment::Moment;
+pub use moment::{Moment, Told};
 pub use observer::TrackObserver;
 
 pub use neighbours::{random_component, replay};
-pub use record::{Record, Standing, VirtualGun};
+pub use record::{GUNS, Record, Standing, VirtualGun};
 pub use scale::Scale;
 
 pub use views::View;
-pub use wave::{Pass, VirtualShot, Wave};
+pub use wave::{Contest, Pass, VirtualShot, Wave};

@@ -15,10 +15,18 @@ const SCAN: (f64, u32) = (1.0 / 30.0, 45);
 /// Seconds. Walls farther than this at a brisk speed make no difference.
 pub const FARTHEST_WALL: f32 = 1.5;
 
+/// What a game may tell of a sample, besides its position.
+#[derive(Clone, Copy, Default)]
+pub struct Told {
+    pub velocity: Option<DVec3>,
+    /// Where the target's enemy is.
+    pub enemy: Option<DVec3>,
+}
+
 #[derive(Clone, Copy)]
 pub struct Moment {
     pub position: DVec3,
-    /// The latest first.
+    /// The latest first. That one is the true velocity, if the game gave it.
     pub velocities: [Vec3; LAGS.len() - 1],
     /// The vector from the target's enemy to the target.
     pub from_enemy: Option<Vec3>,
@@ -70,11 +78,6 @@ impl Moment {
             future: [Vec3::ZERO; LEGS],
             known: 0,
         }
-    }
-
-    /// Mostly the latest, steadied by those just before.
-    pub fn velocity(&self) -> Vec3 {
-        self.velocities[0].lerp(self.velocities[1].midpoint(self.velocities[2]), 0.3)
     }
 
     /// The level direction in which it last moved, or zero.

@@ -6,6 +6,7 @@ use super::learner::Learner;
 use super::memory::Neighbour;
 use super::moment::Moment;
 use super::scale::Scale;
+use super::trend::Trend;
 use super::views::View;
 use crate::budget::WorkBudget;
 use crate::model::component::{Component, KNOTS, LEGS, leg_at};
@@ -20,11 +21,10 @@ const REPLAY_WORK: u64 = 600;
 const NEIGHBOURS: usize = 48;
 /// In the scale's unit. A moment farther off than this is at another place.
 const SAME_PLACE: f32 = 2.0;
-/// Seconds in which the target is taken to match a neighbour's velocity, and to join the path of one at its place.
-const MATCHING: f32 = 0.2;
+/// Seconds in which the target is taken to join the path of a neighbour at its place.
 const JOINING: f32 = 0.5;
 /// As [`Component::sigma`], for a perfect neighbour.
-const LEAST_SIGMA: f32 = 0.02;
+const LEAST_SIGMA: f32 = 0.015;
 
 /// Empty if no moment's future is known as far ahead as `time`. The weights add up to one.
 pub fn replay(
@@ -32,6 +32,7 @@ pub fn replay(
     view: View,
     present: &Moment,
     scale: &Scale,
+    is_machine: bool,
     time: f64,
     work: &WorkBudget<'_>,
 ) -> Vec<Component> {
@@ -58,9 +59,9 @@ pub fn replay(
 
     // The kernel's width against the nearest one's distance, and the sigma that a unit of distance adds.
     let (width, blur) = match view {
-        View::Own => (0.6, 0.03),
-        View::Place => (0.3, 0.03),
-        View::Enemy => (0.5, 0.01),
+        View::Own => (1.0, 0.03),
+        View::Place => (0.5, 0.03),
+        View::Enemy => (0.8, 0.01),
         View::UnderFire => (0.4, 0.01),
     };
     let nearest = neighbours.iter().map(|neighbour| neighbour.distance).fold(f32::MAX, f32::min);
@@ -69,14 +70,16 @@ pub fn replay(
     let total: f32 = neighbours.iter().map(weight).sum();
     let to_level = level_axes(scale.up).as_mat3() / scale.speed;
     let from_view = to_level * view.axes(present, scale).transpose();
+    // A machine repeats itself exactly, and a regression over all its moves only blurs that.
+    let trend = if is_machine { &Trend::default() } else { &memory.trend };
+    let expected = trend.expect(present, scale, to_level);
     let component = |neighbour: &Neighbour<'_>| {
         let (moment, turn) = (neighbour.moment, from_view * view.axes(neighbour.moment, scale));
-        let (lag, offset) =
-            (to_level * present.velocity() - turn * moment.velocity(), to_level * apart(moment));
+        let (usual, offset) = (trend.expect(moment, scale, turn), to_level * apart(moment));
         let future = future(moment, turn);
         let point = |knot: usize| {
-            let (time, squared) = (KNOTS[knot], KNOTS[knot].powi(2));
-            let drift = lag * (time * MATCHING / (time + MATCHING));
+            let squared = KNOTS[knot].powi(2);
+            let drift = expected[knot] - usual[knot];
             let joined = if view == View::Place {
                 drift.lerp(offset, squared / (squared + JOINING * JOINING))
             } else {

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use glam::DVec3;
-
 use super::fired::FiredShot;
 use super::learner::{Learner, LearnerSnapshot};
 use super::memory::Capacity;
+use super::moment::Told;
 use super::scorecard::Scorecard;
 use super::wave::Wave;
 use crate::budget::WorkBudget;
@@ -29,7 +28,8 @@ const RANDOM_AIM_HOLDS: f64 = 1.0;
 pub struct TrackObserver {
     /// When the track last began afresh, after a teleport or a gap.
     began: Option<f64>,
-    enemy: Option<DVec3>,
+    /// Of the newest sample, and of the one before, at which a shot that is told of now was most likely aimed.
+    told: [Told; 2],
     /// The moments whose futures are still being seen, each with its time and id.
     open: Vec<(f64, u64)>,
     last_moment: Option<f64>,
@@ -55,7 +55,7 @@ impl TrackObserver {
             seed,
             digest: self.digest,
             is_contest_due: self.scorecard.is_contest_due(now),
-            enemy: self.enemy,
+            enemy: self.told[0].enemy,
             since_shot: self.since_shot(now),
         }
     }
@@ -73,7 +73,7 @@ impl TrackObserver {
         &mut self,
         learner: &mut Learner,
         trail: Trail<'_>,
-        enemy: Option<DVec3>,
+        told: Told,
         view: Option<SceneView<'_>>,
         capacity: Capacity,
     ) {
@@ -83,7 +83,7 @@ impl TrackObserver {
             *self = Self { began: Some(now), digest: self.digest, ..Self::default() };
         }
         let trail = self.since_last_jump(trail);
-        self.enemy = enemy;
+        self.told = [told, self.told[0]];
         self.digest = trail
             .here()
             .extend(now)
@@ -103,7 +103,7 @@ impl TrackObserver {
         if waited >= INTERVAL && trail.times.len() > 1 {
             let moment = learner.moment(
                 trail,
-                enemy,
+                told,
                 self.since_shot(now),
                 view,
                 &WorkBudget::new(ROOM_WORK, &|| None),
@@ -136,7 +136,12 @@ impl TrackObserver {
             return;
         }
         let (then, work) = (trail.until(seen - 1), WorkBudget::new(ROOM_WORK, &|| None));
-        let mut moment = learner.moment(then, self.enemy, self.since_shot(then.now()), view, &work);
+        let told = self
+            .told
+            .get(trail.times.len() - seen)
+            .copied()
+            .unwrap_or(Told { velocity: None, ..self.told[0] });
+        let mut moment = learner.moment(then, told, self.since_shot(then.now()), view, &work);
         moment.fired_at = true;
         moment.follow(then.now(), trail);
         let id = learner.memory.push(moment, capacity);

@@ -2,12 +2,10 @@
 
 use std::ops::{Index, IndexMut};
 
-use arrayvec::ArrayVec;
-
 use super::calibration::Calibration;
 use super::views::View;
 
-/// A way of aiming. Each is scored on what it would have hit, and the best does the shooting.
+/// A way of aiming. Each is scored on what it would have hit, and the best have the most say.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum VirtualGun {
     /// The simple predictors, as with no learning.
@@ -65,8 +63,6 @@ impl VirtualGun {
 const PRIOR_SHOTS: f64 = 10.0;
 /// A shot counts `1 / e` after this many more.
 const SPAN: f64 = 400.0;
-/// A gun takes part in every wave until it has been scored on this many shots.
-const NOVICE_SHOTS: f64 = 30.0;
 
 #[derive(Clone, Copy)]
 pub struct Standing {
@@ -74,15 +70,13 @@ pub struct Standing {
     pub rating: f64,
     /// The number of shots that the rating rests on, fading with age.
     pub shots: f64,
-    /// Maps the gun's claimed chances to its rate of virtual hits.
-    pub calibration: Calibration,
 }
 
 #[derive(Clone)]
 pub struct Record {
     entries: [Standing; GUNS],
-    /// Maps the chance of a virtual hit to that of a hit that the game counts.
-    pub real: Calibration,
+    /// Maps a forecast's claim to the chance of a hit: one that the game counts, if it tells of them.
+    pub calibration: Calibration,
     /// Whether the game has told of any real shot, and of any that missed.
     pub has_real_shots: bool,
     pub has_real_misses: bool,
@@ -91,14 +85,10 @@ pub struct Record {
 impl Default for Record {
     fn default() -> Self {
         let mut guns = VirtualGun::all();
-        let entry = |_| Standing {
-            rating: guns.next().map_or(0.0, VirtualGun::prior),
-            shots: 0.0,
-            calibration: Calibration::default(),
-        };
+        let entry = |_| Standing { rating: guns.next().map_or(0.0, VirtualGun::prior), shots: 0.0 };
         Self {
             entries: std::array::from_fn(entry),
-            real: Calibration::default(),
+            calibration: Calibration::default(),
             has_real_shots: false,
             has_real_misses: false,
         }
@@ -122,31 +112,15 @@ impl IndexMut<VirtualGun> for Record {
 /// How one gun did on one wave.
 pub struct Score {
     pub gun: VirtualGun,
-    pub claim: f64,
     /// In radii.
     pub miss: f64,
 }
 
 impl Record {
-    /// The guns that take part in a wave, the best first. Aiming them all costs too much, so these are the
-    /// best two, any novice, and one more that `digest` picks.
-    pub fn line_up(
-        &self,
-        available: impl Iterator<Item = VirtualGun>,
-        digest: u64,
-    ) -> ArrayVec<VirtualGun, GUNS> {
-        let mut guns: ArrayVec<_, GUNS> = available.collect();
-        guns.sort_by(|one, other| self[*other].rating.total_cmp(&self[*one].rating));
-        let picked = 2 + (digest % guns.len().saturating_sub(2).max(1) as u64) as usize;
-        let takes_part = |&(place, gun): &(usize, VirtualGun)| {
-            place < 2 || place == picked || self[gun].shots < NOVICE_SHOTS
-        };
-        guns.into_iter().enumerate().filter(takes_part).map(|(_, gun)| gun).collect()
-    }
-
-    /// The chance of a real hit, when `gun` claims this.
-    pub fn chance(&self, gun: VirtualGun, claim: f64) -> f64 {
-        self.real.apply(self[gun].calibration.apply(claim))
+    /// Whether real shots can be judged. Only the game can tell what hits a body or does damage, and if it told only of
+    /// hits they would be all that counts.
+    pub(super) fn counts_real_shots(&self, is_ball: bool) -> bool {
+        self.has_real_misses || (self.has_real_shots && is_ball)
     }
 
     /// As in Elo's system, each is measured against the others on the same wave, so that luck which they share cancels.
@@ -163,16 +137,6 @@ impl Record {
             let entry = &mut self.entries[score.gun.index()];
             entry.shots += weight;
             entry.rating += gain * weight / (entry.shots + PRIOR_SHOTS);
-            entry.calibration.update(score.claim, score.miss <= 1.0, weight);
         }
-    }
-
-    /// Undoes the present calibration to real hits, giving the chance that [`Self::score_real`] takes.
-    pub(super) fn virtual_chance(&self, chance: f64) -> f64 {
-        self.real.invert(chance)
-    }
-
-    pub(super) fn score_real(&mut self, virtual_chance: f64, hit: bool) {
-        self.real.update(virtual_chance, hit, 1.0);
     }
 }

@@ -29,13 +29,13 @@ struct KeptWave {
     wave: Wave,
     /// The wave's weight if no real shot comes of it.
     weight: f64,
-    virtual_chance: Option<f64>,
+    claim: Option<f64>,
     is_real: bool,
 }
 
 impl KeptWave {
     fn is_scored(&self) -> bool {
-        self.wave.shots.is_empty()
+        self.wave.contest.is_none()
     }
 }
 
@@ -44,7 +44,7 @@ struct RealShot {
     shot: FiredShot,
     /// The id of the moment at which it was aimed.
     moment: u64,
-    virtual_chance: Option<f64>,
+    claim: Option<f64>,
 }
 
 #[derive(Clone, Default)]
@@ -62,7 +62,12 @@ impl Scorecard {
     /// About how many bytes it points to.
     pub fn bytes(&self) -> usize {
         self.waves.capacity() * size_of::<KeptWave>()
-            + self.waves.iter().map(|kept| size_of_val(&kept.wave.shots[..])).sum::<usize>()
+            + self
+                .waves
+                .iter()
+                .flat_map(|kept| &kept.wave.contest)
+                .map(|contest| size_of_val(&contest.shots[..]))
+                .sum::<usize>()
             + self.real_shots.capacity() * size_of::<RealShot>()
     }
 
@@ -83,15 +88,14 @@ impl Scorecard {
         }
         let apart =
             self.last_contest.map_or(INDEPENDENT, |(_, launch_time)| (wave.launch_time - launch_time).abs());
-        if !wave.shots.is_empty() {
+        if wave.contest.is_some() {
             self.last_contest = Some((wave.asked_at, wave.launch_time));
         }
-        let virtual_chance =
-            (wave.hit_probability > 0.0).then(|| record.virtual_chance(wave.hit_probability));
+        let claim = (wave.hit_probability > 0.0).then(|| record.calibration.invert(wave.hit_probability));
         self.waves.push_back(KeptWave {
             wave,
             weight: (apart / INDEPENDENT).min(1.0),
-            virtual_chance,
+            claim,
             is_real: false,
         });
     }
@@ -107,13 +111,13 @@ impl Scorecard {
                 self.waves.iter().enumerate().filter(|(_, kept)| counts(kept) && apart(kept) <= SAME_LAUNCH);
             near.min_by(|one, other| apart(one.1).total_cmp(&apart(other.1))).map(|(index, _)| index)
         };
-        let virtual_chance = nearest(|_| true).and_then(|index| self.waves[index].virtual_chance);
+        let claim = nearest(|_| true).and_then(|index| self.waves[index].claim);
         if let Some(contest) = nearest(|kept| !kept.is_scored()) {
             self.waves[contest].is_real = true;
         }
         record.has_real_shots = true;
         record.has_real_misses |= shot.hit == Some(false);
-        self.real_shots.push_back(RealShot { shot, moment: id, virtual_chance });
+        self.real_shots.push_back(RealShot { shot, moment: id, claim });
     }
 
     pub fn add_result(&mut self, record: &mut Record, shot: &FiredShot) {
@@ -137,10 +141,9 @@ impl Scorecard {
         // Where only the game can judge, the shots that it has told nothing of are kept for the write-off.
         let real_time = if self.is_ball { trail.now() + UNSEEN } else { f64::MIN };
         self.judge(learner, trail, trail.now() + UNSEEN, real_time);
-        // If hits are not counted, neither are these misses.
-        let counts = self.is_ball || learner.record.has_real_misses;
-        for RealShot { shot, virtual_chance, .. } in self.real_shots.drain(..).filter(|_| counts) {
-            virtual_chance.inspect(|&chance| learner.write_off(shot, chance));
+        let counts = learner.record.counts_real_shots(self.is_ball);
+        for RealShot { shot, claim, .. } in self.real_shots.drain(..).filter(|_| counts) {
+            claim.inspect(|&claim| learner.write_off(shot, claim));
         }
     }
 
@@ -164,8 +167,10 @@ impl Scorecard {
             if let Some(moment) = learner.memory.get_mut(real.moment) {
                 moment.hit = hit;
             }
-            if let Some(chance) = real.virtual_chance.filter(|_| self.is_ball || real.shot.hit.is_some()) {
-                learner.record.score_real(chance, hit);
+            let is_judged =
+                learner.record.counts_real_shots(self.is_ball) && (self.is_ball || real.shot.hit.is_some());
+            if let Some(claim) = real.claim.filter(|_| is_judged) {
+                learner.record.calibration.update(claim, hit, 1.0);
             }
             false
         });

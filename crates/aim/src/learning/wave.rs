@@ -35,7 +35,14 @@ impl Pass {
 pub struct VirtualShot {
     pub gun: VirtualGun,
     pub pass: Pass,
-    /// The gun's own chance of a hit.
+}
+
+/// What each gun would have fired at one request, and what their pooled forecast would.
+#[derive(Clone)]
+pub struct Contest {
+    pub shots: Vec<VirtualShot>,
+    pub pooled: Pass,
+    /// The pooled shot's chance, before the record corrects it.
     pub claim: f64,
 }
 
@@ -54,24 +61,28 @@ pub struct Wave {
     pub launch_time: f64,
     pub launch_position: DVec3,
     pub hit_probability: f64,
-    /// Empty if no contest was due, and once they have been scored.
-    pub shots: Vec<VirtualShot>,
+    /// `None` if none was due, and once it has been scored.
+    pub contest: Option<Contest>,
 }
 
 impl Wave {
     pub(super) fn last_pass(&self) -> f64 {
-        self.shots.iter().map(|shot| shot.pass.time).fold(self.launch_time, f64::max)
+        self.contest
+            .iter()
+            .flat_map(|contest| &contest.shots)
+            .map(|shot| shot.pass.time)
+            .fold(self.launch_time, f64::max)
     }
 
     pub(super) fn score(&mut self, trail: Trail<'_>, weight: f64, record: &mut Record) {
-        let score = |&VirtualShot { gun, pass, claim }: &VirtualShot| Score {
-            gun,
-            claim,
-            miss: pass.miss(trail) / self.radius,
-        };
-        let scores: ArrayVec<_, GUNS> = std::mem::take(&mut self.shots).iter().map(score).collect();
+        let Some(Contest { shots, pooled, claim }) = self.contest.take() else { return };
+        let score = |shot: &VirtualShot| Score { gun: shot.gun, miss: shot.pass.miss(trail) / self.radius };
+        let scores: ArrayVec<_, GUNS> = shots.iter().map(score).collect();
         if scores.iter().all(|score| !score.miss.is_nan()) {
             record.score(&scores, weight);
+            if !record.counts_real_shots(self.is_ball) {
+                record.calibration.update(claim, pooled.miss(trail) <= self.radius, weight);
+            }
         }
     }
 }

@@ -63,6 +63,12 @@ impl Model {
         Prediction { local_frame, components, retracing }
     }
 
+    /// The ground speed that few recorded players pass, as a multiple of the frame's. It is the networks' first input.
+    pub fn high_speed(&self) -> f64 {
+        let (mean, spread) = self.norms[0];
+        (mean + 2.0 * spread).into()
+    }
+
     pub fn up(&self) -> DVec3 {
         self.frame.up
     }

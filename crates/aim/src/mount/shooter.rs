@@ -26,6 +26,8 @@ pub struct Shooter {
     /// Boxed, like whatever else is large and rare in a problem, since moving one shows in a batch.
     pub turret: Option<Box<Turret>>,
     pub hull: Option<Box<Hull>>,
+    /// The unit vector of its last answer, which a forecast's aim keeps near to.
+    pub previous_direction: Option<Box<DVec3>>,
 }
 
 impl Shooter {

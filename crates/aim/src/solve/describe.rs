@@ -104,6 +104,7 @@ fn shot(context: SolveContext<'_>, verdict: &Verdict, odds: impl Fn(&Verdict) ->
             .as_ref()
             .and_then(|_| Some(problem.shooter.turret_at(aim.launch_time)?.angles_of(aim.direction))),
         hit_probability: odds.map(|odds| if_hit(odds.chance)),
+        model_weight: None,
         effect,
         projectile_path,
         target_path,

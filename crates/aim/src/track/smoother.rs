@@ -51,7 +51,11 @@ pub fn smoothed(trail: Trail<'_>, up: DVec3) -> Option<Smoothed> {
     });
     let noise = whole.variance.sqrt();
     if !is_plain {
-        return Some(Smoothed { positions: trail.positions.to_vec(), noise, latest: None });
+        return Some(Smoothed {
+            positions: super::pace::evened(trail).unwrap_or_else(|| trail.positions.to_vec()),
+            noise,
+            latest: None,
+        });
     }
     // A parabola cuts a corner, and absurd samples give absurd ones.
     for (smooth, &raw) in positions.iter_mut().zip(trail.positions) {

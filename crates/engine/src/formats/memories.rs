@@ -33,7 +33,7 @@ struct Contents {
     #[prost(message, repeated, tag = "4")]
     guns: Vec<Gun>,
     #[prost(double, repeated, tag = "5")]
-    real_calibration: Vec<f64>,
+    calibration: Vec<f64>,
     #[prost(bool, tag = "6")]
     has_real_shots: bool,
     #[prost(bool, tag = "7")]
@@ -48,8 +48,6 @@ struct Gun {
     rating: f64,
     #[prost(double, tag = "3")]
     shots: f64,
-    #[prost(double, repeated, tag = "4")]
-    calibration: Vec<f64>,
 }
 
 /// In the newest version.
@@ -59,15 +57,15 @@ pub fn encode(learner: &Learner) -> Vec<u8> {
     let step = learner.scale().map_or(1.0, |scale| (scale.speed / STEPS).max(f32::MIN_POSITIVE));
     let newest = moments.range(moments.len().saturating_sub(MOST_MOMENTS)..);
     let gun = |gun: VirtualGun| {
-        let Standing { rating, shots, calibration } = record[gun];
-        Gun { name: gun.name().to_owned(), rating, shots, calibration: calibration.to_array().into() }
+        let Standing { rating, shots } = record[gun];
+        Gun { name: gun.name().to_owned(), rating, shots }
     };
     let contents = Contents {
         up: learner.up().iter().flat_map(DVec3::to_array).collect(),
         grid: origin.extend(step.into()).to_array().into(),
         moments: newest.flat_map(|moment| numbers(moment, origin, step)).flat_map(i16::to_le_bytes).collect(),
         guns: VirtualGun::all().map(gun).collect(),
-        real_calibration: record.real.to_array().into(),
+        calibration: record.calibration.to_array().into(),
         has_real_shots: record.has_real_shots,
         has_real_misses: record.has_real_misses,
     };
@@ -83,14 +81,14 @@ pub fn decode(bytes: &[u8]) -> Result<Learner, String> {
 }
 
 fn learner(contents: &Contents) -> Option<Learner> {
-    let calibration = |numbers: &[f64]| Calibration::from_array(numbers.try_into().ok()?);
+    let calibration = Calibration::from_array(contents.calibration[..].try_into().ok()?)?;
     let mut record = Record::default();
-    (record.real, record.has_real_shots, record.has_real_misses) =
-        (calibration(&contents.real_calibration)?, contents.has_real_shots, contents.has_real_misses);
-    for Gun { name, rating, shots, calibration: numbers } in &contents.guns {
+    (record.calibration, record.has_real_shots, record.has_real_misses) =
+        (calibration, contents.has_real_shots, contents.has_real_misses);
+    for Gun { name, rating, shots } in &contents.guns {
         if let Some(gun) = VirtualGun::all().find(|gun| gun.name() == name) {
             (rating.is_finite() && shots.is_finite() && *shots >= 0.0).then_some(())?;
-            record[gun] = Standing { rating: *rating, shots: *shots, calibration: calibration(numbers)? };
+            record[gun] = Standing { rating: *rating, shots: *shots };
         }
     }
     let up = match contents.up[..] {

@@ -8,7 +8,7 @@ mod shot_log;
 use std::collections::HashMap;
 
 use glam::DVec3;
-use leadshot_aim::learning::{Learner, TrackObserver, Wave};
+use leadshot_aim::learning::{Learner, Told, TrackObserver, Wave};
 use leadshot_aim::scene::SceneView;
 
 use crate::wire::{Ceilings, Fired, MAX_NAME_BYTES, Observation, Observed, Reason, Refusal};
@@ -157,7 +157,7 @@ impl Tracks {
             observer.observe(
                 self.learners.get_mut(name),
                 track.samples.trail(),
-                seen.enemy,
+                Told { velocity: seen.velocity, enemy: seen.enemy },
                 surroundings,
                 capacity,
             );

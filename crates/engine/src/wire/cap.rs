@@ -10,7 +10,7 @@ use super::refusal::Refusal;
 pub fn by_default(spec: &proto::ProjectileSpec) -> Option<f64> {
     let stepping = spec.stepping.filter(|_| spec.max_speed == 0.0)?;
     match stepping.engine() {
-        PhysicsEngine::Jolt => Some(500.0),
+        PhysicsEngine::Jolt | PhysicsEngine::GodotJolt => Some(500.0),
         PhysicsEngine::Rapier | PhysicsEngine::Box2dV3 => Some(400.0),
         // It caps the move of each step.
         PhysicsEngine::Box2dV2 => Some(2.0 * f64::from(stepping.substeps.max(1)) / stepping.tick),

@@ -185,7 +185,7 @@ fn simulated(
         && spec.stepping.is_some_and(|given| given.engine() == proto::PhysicsEngine::Godot)
     {
         let complaint = format_args!(
-            "does not go with {STEPPING}.engine PHYSICS_ENGINE_GODOT, which has no cap; Godot's Jolt is PHYSICS_ENGINE_CUSTOM with STEP_ORDER_DRAG_GRAVITY_MOVE or, for a bounce, PHYSICS_ENGINE_JOLT"
+            "does not go with {STEPPING}.engine PHYSICS_ENGINE_GODOT, which has no cap; Godot's Jolt is PHYSICS_ENGINE_GODOT_JOLT"
         );
         return Err(Refusal::conflict(MAX_SPEED, complaint));
     }

@@ -67,6 +67,7 @@ impl Encode for Shot {
             effect.burst_point.iter().for_each(|point| sink.message(shot::BURST_POINT, point));
             sink.optional_double(shot::DAMAGE, effect.damage);
         }
+        sink.optional_double(shot::MODEL_WEIGHT, self.model_weight);
     }
 }
 
@@ -124,6 +125,7 @@ mod tests {
             miss_distance: 7.0,
             angles: Some(Angles { yaw: 8.0, pitch: 9.0 }),
             hit_probability: Some(0.0),
+            model_weight: Some(0.0),
             projectile_path: vec![point(11.0); 9],
             target_path: vec![point(12.0); 9],
             effect: Some(Box::new(leadshot_aim::Effect {

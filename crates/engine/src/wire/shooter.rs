@@ -1,6 +1,6 @@
 //! `Shooter`, its `Turret` and its `Hull`.
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 use leadshot_aim::mount::{Angles, Hull, Shooter, Stops, Turret};
 use leadshot_aim::scene::{Obstacle, Shape};
 
@@ -23,7 +23,13 @@ pub fn shooter(shooter: &proto::Shooter) -> Result<Shooter, Refusal> {
         turret: shooter.turret.as_deref().map(turret).transpose()?.map(Box::new),
         hull: shooter.hull.as_deref().map(hull).transpose()?.map(Box::new),
         max_wait: check::non_negative(shooter.max_wait, "shooter.max_wait")?,
+        previous_direction: shooter.previous_direction.as_deref().map(previous_direction).transpose()?,
     })
+}
+
+#[inline(never)]
+fn previous_direction(direction: &proto::Vec3) -> Result<Box<DVec3>, Refusal> {
+    check::direction(Some(*direction), "shooter.previous_direction").map(Box::new)
 }
 
 #[inline(never)]

@@ -39,7 +39,7 @@ fn engine(engine: PhysicsEngine, order: StepOrder) -> Result<Engine, Refusal> {
             (ordered([Gravity, Drag, Move], Subtractive), 1, "the default in PhysX and Unity is 0")
         }
         PhysicsEngine::Jolt => (ordered([Gravity, Drag, Move], Subtractive), 1, "Jolt's default is 0.05"),
-        PhysicsEngine::Godot => (
+        PhysicsEngine::Godot | PhysicsEngine::GodotJolt => (
             ordered([Drag, Gravity, Move], Subtractive),
             1,
             "Godot's default is 0.1, added to the body's own",
@@ -89,13 +89,20 @@ pub fn stepped(stepping: proto::Stepping, linear_drag: Option<f64>) -> Result<(T
         ));
     }
     let substeps = if stepping.substeps == 0 { engine.substeps } else { stepping.substeps };
-    check::needs(DISCRETE, !stepping.discrete || name == PhysicsEngine::Jolt, "PHYSICS_ENGINE_JOLT")?;
     let contact = match name {
-        PhysicsEngine::Jolt => ContactRule::Jolt { is_swept: !stepping.discrete },
+        PhysicsEngine::Jolt | PhysicsEngine::GodotJolt => {
+            ContactRule::Jolt { is_swept: !stepping.discrete, adds_gravity: name == PhysicsEngine::Jolt }
+        }
         PhysicsEngine::Rapier => ContactRule::Rapier,
         PhysicsEngine::Godot => ContactRule::Godot,
         _ => ContactRule::AtTheTouch,
     };
+    let is_jolt = matches!(contact, ContactRule::Jolt { .. });
+    check::needs(
+        DISCRETE,
+        !stepping.discrete || is_jolt,
+        "PHYSICS_ENGINE_JOLT or PHYSICS_ENGINE_GODOT_JOLT",
+    )?;
     let ticks =
         Ticks { contact, rule: engine.rule, tick, substeps, is_engine: name != PhysicsEngine::Custom };
     Stepped::new(engine.rule, tick, substeps, drag).map(|summed| (ticks, summed)).ok_or_else(|| {

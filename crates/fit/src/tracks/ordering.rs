@@ -13,6 +13,12 @@ const ZIGZAG: f64 = 0.25;
 const LEAST_REVERSALS: usize = 6;
 /// Steps under this fraction of the widest track's extent may be noise in the position of one who stands still.
 const NOISE: f64 = 0.002;
+/// A row's own player is taken to have the nearest of this many rows after it.
+const MOST_PLAYERS: usize = 16;
+/// A jump to another player is this many times as long as the usual step to that row, which noise seldom is.
+const JUMP: f64 = 8.0;
+/// A strafer turns back often too, but this fraction of its steps go on much as the one before.
+const STEADY: f64 = 0.4;
 /// Rows that go back in time more often than one in this many are shuffled, and not in rounds.
 const SHORTEST_ROUND: usize = 20;
 
@@ -65,9 +71,19 @@ fn sorted(rows: &[Row], noise: f64) -> Result<Vec<Row>, String> {
 fn zigzag(rows: &[Row], noise: f64) -> Option<usize> {
     let steps = || rows.array_windows().map(|[from, to]| (to.line, to.position - from.position));
     let length: f64 = steps().map(|(_, step)| step.length()).sum();
+    let to_nearest = |(index, row): (usize, &Row)| {
+        let later = rows[index + 1..].iter().take(MOST_PLAYERS);
+        later.map(|other| other.position.distance_squared(row.position)).reduce(f64::min)
+    };
+    let own_step = quantile(rows.iter().enumerate().filter_map(to_nearest).collect(), 0.5)?.sqrt();
     // Short steps are left out, since one player may have several rows running between the jumps.
-    let long: Vec<_> =
-        steps().filter(|(_, step)| step.length() > noise.max(length / rows.len() as f64 / 2.0)).collect();
+    let shortest = noise.max(length / rows.len() as f64 / 2.0).max(JUMP * own_step);
+    let long: Vec<_> = steps().filter(|(_, step)| step.length() > shortest).collect();
+    let steady =
+        long.array_windows().filter(|[(_, step), (_, next)]| step.distance(*next) < 0.6 * step.length());
+    if steady.count() as f64 >= STEADY * long.len() as f64 {
+        return None;
+    }
     let reversals = || long.array_windows().filter(|[(_, step), (_, next)]| step.dot(*next) < 0.0);
     let undone: f64 =
         reversals().map(|[(_, step), (_, next)]| -step.dot(*next) / step.length().max(next.length())).sum();

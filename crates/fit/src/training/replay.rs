@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use leadshot_aim::History;
-use leadshot_aim::learning::{Capacity, Learner, TrackObserver};
+use leadshot_aim::learning::{Capacity, Learner, Told, TrackObserver};
 
 use super::trials::{Trial, TrialResult, Weapon};
 use crate::tracks::Track;
@@ -18,7 +18,7 @@ pub fn learning_in_play(tracks: &[Track], trials: &[Trial<'_>], weapon: Weapon) 
         let mut observer = TrackObserver::default();
         for index in 0..track.times.len() {
             let trail = track.trail().until(index);
-            observer.observe(Arc::make_mut(&mut learner), trail, None, None, UNLIMITED);
+            observer.observe(Arc::make_mut(&mut learner), trail, Told::default(), None, UNLIMITED);
             while let Some(trial) =
                 pending.next_if(|trial| trial.track.place == track.place && trial.index == index)
             {

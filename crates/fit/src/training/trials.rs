@@ -97,24 +97,17 @@ pub fn trials<'a>(tracks: &'a [Track], weapon: Weapon, seed: u64) -> Vec<Trial<'
     trials
 }
 
+fn solved(problem: &Problem<'_>) -> Solution {
+    intercept(problem, &WorkBudget::new(u64::MAX, &|| None)).expect("the budget has no end")
+}
+
 impl Trial<'_> {
     pub fn score(&self, aimer: &Aimer, weapon: Weapon) -> TrialResult {
-        self.score_by(aimer, weapon, |problem, work| intercept(problem, work).expect("the budget has no end"))
-    }
-
-    pub fn score_by(
-        &self,
-        aimer: &Aimer,
-        weapon: Weapon,
-        solve: impl Fn(&Problem<'_>, &WorkBudget<'_>) -> Solution,
-    ) -> TrialResult {
-        let work = WorkBudget::new(u64::MAX, &|| None);
-        self.judge(&solve(&self.problem(self.motion(aimer, weapon), weapon), &work).shot, weapon)
+        self.judge(&solved(&self.problem(self.motion(aimer, weapon), weapon)).shot, weapon)
     }
 
     pub fn solve(&self, history: History, weapon: Weapon) -> Solution {
-        let problem = self.problem(MotionKind::History(Arc::new(history)), weapon);
-        intercept(&problem, &WorkBudget::new(u64::MAX, &|| None)).expect("the budget has no end")
+        solved(&self.problem(MotionKind::History(Arc::new(history)), weapon))
     }
 
     pub fn judge(&self, shot: &Shot, weapon: Weapon) -> TrialResult {
@@ -141,7 +134,7 @@ impl Trial<'_> {
         }
     }
 
-    fn problem(&self, motion: MotionKind, weapon: Weapon) -> Problem<'static> {
+    pub(super) fn problem(&self, motion: MotionKind, weapon: Weapon) -> Problem<'static> {
         let position = match &motion {
             MotionKind::History(history) => history.trail().here(),
             _ => self.track.positions[self.index],

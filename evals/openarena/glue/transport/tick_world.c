@@ -79,7 +79,6 @@ static void PutProjectile(const ls_request_t *request) {
     JsonPut(&json, "\"projectile\":{");
     PutNumberIfSet("speed", request->projectile.speed);
     PutVectorIfSet("gravity", request->projectile.gravity);
-    PutNumberIfSet("inherit_velocity", request->projectile.inherit_velocity);
     PutNumberIfSet("lifetime", request->projectile.lifetime);
     PutNumberIfSet("fuse", request->projectile.fuse);
     if (request->projectile.splash.radius > 0)
@@ -96,7 +95,7 @@ static void PutProjectile(const ls_request_t *request) {
 static void PutRequest(const ls_request_t *request) {
     JsonPut(&json, "{\"shooter\":{");
     JsonPutVector(&json, "position", request->shooter.position);
-    PutVectorIfSet("velocity", request->shooter.velocity);
+    PutNumberIfSet("delay", request->shooter.delay);
     PutNumberIfSet("barrel_length", request->shooter.barrel_length);
     JsonClose(&json, "},");
     PutTarget(request);

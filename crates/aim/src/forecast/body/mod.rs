@@ -2,17 +2,28 @@
 //!
 //! One that is in the air is on a parabola whatever it intends, and lands. Every source's guess passes through here.
 
+mod confines;
+mod holding;
 mod jumps;
+mod ledges;
+mod regularity;
+mod walls;
+
+use std::cell::OnceCell;
 
 use glam::DVec3;
 
-use super::confines::{Confines, Point};
+use super::guess::Point;
 use crate::budget::WorkBudget;
 use crate::history::History;
 use crate::motion::{Polyline, line_through};
+use crate::numbers::MAX_MAGNITUDE;
 use crate::problem::Problem;
 use crate::track::Trail;
+use confines::Confines;
 use jumps::Jumps;
+
+pub use holding::Replays;
 
 /// Seconds for which a true velocity tells more than the samples do.
 const MOMENTUM: f64 = 0.5;
@@ -21,8 +32,15 @@ const SAMPLES_A_UNIT: usize = 2;
 
 pub struct Body<'a> {
     pub up: DVec3,
+    /// From 0 for a player to 1 for a machine.
+    pub regularity: f64,
+    history: &'a History,
+    problem: &'a Problem<'a>,
+    work: &'a WorkBudget<'a>,
+    /// Worked out when a path first comes to one.
+    stops_at_ledges: OnceCell<bool>,
     /// `None` with no surroundings.
-    pub confines: Option<Confines<'a>>,
+    confines: Option<Confines<'a>>,
     jumps: Option<Jumps>,
     /// `None` on the ground.
     fall: Option<Fall>,
@@ -53,10 +71,11 @@ pub struct PastFall {
 }
 
 impl<'a> Body<'a> {
-    pub fn new(history: &History, problem: &'a Problem<'a>, work: &'a WorkBudget<'a>) -> Self {
+    pub fn new(history: &'a History, problem: &'a Problem<'a>, work: &'a WorkBudget<'a>) -> Self {
         let (trail, up) = (history.trail(), history.up);
         work.charge((trail.times.len() / SAMPLES_A_UNIT) as u64);
         let (confines, jumps) = (Confines::new(history, problem, work), Jumps::of(history));
+        let regularity = regularity::regularity(history.raw_trail(), up);
         let last_step = trail.since(trail.times[trail.times.len().saturating_sub(2)]);
         let sampled = last_step.velocity(0.0, last_step.duration());
         let fall = jumps.as_ref().and_then(|jumps| {
@@ -71,7 +90,21 @@ impl<'a> Body<'a> {
         let is_told = history.velocity.is_some() || history.walker.is_some();
         // With one sample, the velocity is all there is to go by.
         let momentum = if trail.times.len() > 1 { MOMENTUM } else { f64::INFINITY };
-        Self { up, confines, jumps, fall, surplus, momentum, is_told, plane_normal }
+        Self {
+            up,
+            regularity,
+            history,
+            problem,
+            work,
+            stops_at_ledges: OnceCell::new(),
+            confines,
+            jumps,
+            fall,
+            surplus,
+            momentum,
+            is_told,
+            plane_normal,
+        }
     }
 
     /// How much of the time up to `time` it will be in the air for.
@@ -84,10 +117,13 @@ impl<'a> Body<'a> {
         self.jumps.as_ref().map_or(1.0, |jumps| jumps.control)
     }
 
-    /// Whether its height is known from more than the latest samples: it is on the ground, or has jumped before.
-    pub fn knows_height(&self, history: &History) -> bool {
-        let is_given = history.walker.is_some_and(|walker| walker.gravity > 0.0);
-        self.jumps.as_ref().is_some_and(|jumps| is_given || jumps.past.len() > usize::from(self.is_in_air()))
+    /// Whether its height at `time` is known from more than the latest samples: it is on the ground by then, or has
+    /// jumped before.
+    pub fn knows_height(&self, time: f64) -> bool {
+        let is_given = self.history.walker.is_some_and(|walker| walker.gravity > 0.0);
+        self.jumps
+            .as_ref()
+            .is_some_and(|jumps| is_given || jumps.past.len() > usize::from(self.time_in_air(time) == time))
     }
 
     pub fn is_in_air(&self) -> bool {
@@ -101,16 +137,17 @@ impl<'a> Body<'a> {
 
     /// Whether it knows anything that a replay of real players does not. A fall that is worked out from the samples
     /// alone is a worse guess than theirs, since they land where the ground is.
-    pub fn corrects_replays(&self) -> bool {
+    fn corrects_replays(&self) -> bool {
         (self.fall.is_some() && self.follows_the_ground()) || self.is_told
     }
 
     /// Turns an intended path into one that the body can take, walls apart. A source that `knows_jumps` may lift
     /// the target off the ground.
-    pub fn obey(&self, points: &mut [Point], knows_jumps: bool) {
+    fn obey(&self, points: &mut [Point], knows_jumps: bool, adds_surplus: bool) {
+        let surplus = if adds_surplus { self.surplus } else { DVec3::ZERO };
         let (mut last, mut at_landing, mut lowest) = ((0.0, DVec3::ZERO), None, 0.0_f64);
         for (time, point) in points {
-            let intent = *point + self.surplus * (*time / (1.0 + *time / self.momentum));
+            let intent = *point + surplus * (*time / (1.0 + *time / self.momentum));
             *point = match &self.fall {
                 None if knows_jumps || !self.follows_the_ground() => intent,
                 None => self.intended(intent),
@@ -145,13 +182,7 @@ impl<'a> Body<'a> {
 
     /// Keeps an obeyed path out of walls and, up to `until`, on the ground. Returns when a wall stops it, which is
     /// infinite if none does.
-    pub fn confine(
-        &self,
-        confines: &Confines<'_>,
-        points: &mut [Point],
-        knows_jumps: bool,
-        until: f64,
-    ) -> f64 {
+    fn confine(&self, confines: &Confines<'_>, points: &mut [Point], knows_jumps: bool, until: f64) -> f64 {
         let stopped_at = confines.confine(points);
         if let Some(Fall { path, lands_at, .. }) = self.fall.as_ref().filter(|_| stopped_at.is_finite()) {
             // A wall does not hold it up.
@@ -163,8 +194,10 @@ impl<'a> Body<'a> {
             }
         }
         if let Some(jumps) = self.jumps.as_ref().filter(|_| !knows_jumps && self.follows_the_ground()) {
+            let habit = || ledges::stops_at_ledges(self.history.trail(), confines, self.up);
+            let stops = || *self.stops_at_ledges.get_or_init(habit);
             let landed = points.partition_point(|point| point.0 <= self.time_in_air(f64::INFINITY));
-            confines.settle(&mut points[landed..], jumps.gravity, until);
+            confines.settle(&mut points[landed..], jumps.gravity, until, stops);
         }
         stopped_at
     }
@@ -208,7 +241,7 @@ impl Fall {
         const STEP: f64 = 0.04;
         const LONGEST: f64 = 300.0;
         let (gravity, climb) = (-up * jumps.gravity, velocity.dot(up));
-        (velocity.length() + jumps.gravity < crate::numbers::MAX_MAGNITUDE).then_some(())?;
+        (velocity.length() + jumps.gravity < MAX_MAGNITUDE).then_some(())?;
         // With no ground in the scene, it is where the samples show it.
         let ground = jumps.ground.filter(|_| !confines.is_some_and(Confines::has_ground));
         let landing = |ground: f64| {

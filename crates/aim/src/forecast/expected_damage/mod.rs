@@ -8,7 +8,8 @@ mod cloud;
 use glam::DVec3;
 
 use super::approach::Approach;
-use super::forecaster::{Forecaster, Guess};
+use super::mixture::Mixture;
+use super::steady;
 use crate::budget::IterationBudget;
 use crate::context::{Aim, SolveContext};
 use crate::fly::Ray;
@@ -53,20 +54,19 @@ struct Merit {
 /// `decision` is the best shot at the path that `context` follows.
 pub fn best_shot<'a>(
     context: SolveContext<'a>,
-    forecaster: &dyn Forecaster,
-    guess: &Guess,
+    mixture: &Mixture<'_>,
     decision: Decision,
     budget: &'a IterationBudget<'a>,
 ) -> Solution {
     let context = context.firing_as(&decision.verdict.aim);
     let approach = Approach::of(context, &decision.verdict.aim);
-    let scenarios = forecaster.scenarios(guess, &approach);
+    let scenarios = mixture.scenarios();
     let cloud = Cloud::new(context, &scenarios, approach.time);
     let (branch, launch_time) = (decision.branch, approach.launch_time);
     let optimiser = Optimiser { context, cloud: &cloud, branch, launch_time, budget };
     let odds = |context: SolveContext<'_>, verdict: &Verdict| {
         let Expectation { damage, fraction, .. } = cloud.expect(verdict.aim, end_of(context, &verdict.aim));
-        let chance = if fraction > 0.0 { forecaster.calibrated(fraction.min(1.0), &approach) } else { 0.0 };
+        let chance = mixture.calibrated(fraction);
         Some(Odds { chance, damage: Some(if fraction > 0.0 { damage * chance / fraction } else { 0.0 }) })
     };
 
@@ -101,12 +101,15 @@ impl<'c, 'a> Optimiser<'c, 'a> {
             shot.each.iter().map(|&(damage, touches)| if touches { -damage } else { damage }).sum::<f64>()
                 > 0.0
         };
+        let previous =
+            self.context.problem.shooter.previous_direction.as_deref().map(|previous| previous.as_vec3a());
         if shot.allowed && shot.damage > 0.0 {
             Merit {
                 is_preferred_blast: prefers_surface
                     && by_blast()
                     && self.blast_on_guess(shot) >= Splash::WORTH_PREFERRING,
-                damage: shot.damage,
+                damage: shot.damage
+                    + f64::from(steady::bonus(previous, shot.aim.direction.as_vec3a(), shot.damage as f32)),
             }
         } else {
             Merit { is_preferred_blast: false, damage: 0.0 }

@@ -5,11 +5,9 @@
 
 use glam::DVec3;
 
-use crate::forecast::predictor::Predictor;
+use crate::forecast::predictor::EXACT;
 use crate::track::Trail;
 
-/// What such a mover is best predicted by.
-pub const EXACT: Predictor = Predictor::Circling { window: 0.034 };
 /// [`EXACT`] is tested this many seconds ahead, at `TRIES` past moments.
 const HORIZON: f64 = 0.13;
 const TRIES: u32 = 24;

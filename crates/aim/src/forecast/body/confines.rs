@@ -5,6 +5,7 @@ use glam::DVec3;
 
 use crate::budget::WorkBudget;
 use crate::fly::ShapeCaster;
+use crate::forecast::guess::Point;
 use crate::history::History;
 use crate::motion::line_through;
 use crate::problem::{Hitbox, Problem};
@@ -16,16 +17,13 @@ const WALKABLE: f64 = 0.64;
 /// In radii. Ground that is farther below than this makes no difference.
 const DEEPEST: f64 = 200.0;
 /// The cosine of the squarest angle to its normal at which a wall is slid along.
-const GLANCING: f64 = 0.5;
+const GLANCING: f64 = 0.95;
 /// A floor and two walls make a corner, and a path stops there.
 const MAX_SLIDES: usize = 3;
 /// The lengths of the runs of points that one cast may clear. A run must be straight to within `STRAIGHT`
 /// radii.
 const RUNS: [usize; 2] = [16, 4];
 const STRAIGHT: f64 = 0.05;
-
-/// A time, and the target's displacement by then.
-pub type Point = (f64, DVec3);
 
 /// What one path met, which stands in for the scene for the paths beside it: for each surface, a
 /// displacement at which the target touches it, and its normal.
@@ -106,14 +104,24 @@ impl<'a> Confines<'a> {
         Some(0.0)
     }
 
-    /// Puts the feet of a confined path on the ground, up to `until`. Past a ledge it falls.
-    pub fn settle(&self, points: &mut [Point], gravity: f64, until: f64) {
+    /// Whether the ground under `from` falls away, farther than a stair would, at the end of a level move.
+    pub fn is_ledge(&self, from: DVec3, shift: DVec3) -> bool {
+        let down = -self.up * (self.legs + self.step_height + self.radius + self.lift);
+        let has_ground = |place: DVec3, down: DVec3| self.cast(place, place + down).is_some();
+        !has_ground(from + shift, down - self.up * shift.length())
+            && has_ground(from, down)
+            && self.cast(from, from + shift).is_none()
+    }
+
+    /// Puts the feet of a confined path on the ground, up to `until`. At a ledge it `stops`, or else falls.
+    pub fn settle(&self, points: &mut [Point], gravity: f64, until: f64, stops: impl Fn() -> bool) {
         /// Points to each cast.
         const STRIDE: usize = 4;
         let Some(&(mut last)) = points.first() else { return };
         let (mut drop, mut speed, mut floor) = (0.0, 0.0_f64, last.1.dot(self.up));
-        for stride in points.chunks_mut(STRIDE) {
-            let (time, end) = stride[stride.len() - 1];
+        for first in (0..points.len()).step_by(STRIDE) {
+            let stride = first..points.len().min(first + STRIDE);
+            let (time, end) = points[stride.end - 1];
             let before = drop;
             if last.0 <= until && end != last.1 {
                 let (elapsed, from) = (time - last.0, (end.dot(self.up) - floor).max(0.0));
@@ -123,12 +131,17 @@ impl<'a> Confines<'a> {
                 let reach = self.legs + fallen + walked + self.lift;
                 (drop, speed) = match self.cast(end, end - self.up * reach) {
                     Some((fraction, _)) => (fraction * reach - self.legs - self.lift, 0.0),
+                    None if speed == 0.0 && stops() => {
+                        return points[first..]
+                            .iter_mut()
+                            .for_each(|point| point.1 = last.1 - self.up * drop);
+                    }
                     None => (fallen, speed + gravity * elapsed),
                 };
                 floor = end.dot(self.up) - drop;
             }
             let count = stride.len() as f64;
-            for (index, point) in stride.iter_mut().enumerate() {
+            for (index, point) in points[stride].iter_mut().enumerate() {
                 point.1 -= self.up * (before + (drop - before) * (index + 1) as f64 / count);
             }
             last = (time, end);

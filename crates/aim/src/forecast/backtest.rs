@@ -1,6 +1,8 @@
 //! Replays a shot at moments in the target's own past.
 
-use glam::DVec3;
+use std::f64::consts::FRAC_1_SQRT_2;
+
+use glam::{DVec2, DVec3};
 
 use crate::budget::WorkBudget;
 use crate::forecast::approach::Approach;
@@ -23,6 +25,7 @@ pub struct Backtest<'a> {
     /// How far ahead it looks: as far as the shot does, if the trail is long enough.
     horizon: f64,
     moved: DVec3,
+    velocity: DVec3,
     fall: Option<PastFall>,
     /// The direction in which the shot would have passed.
     passing: DVec3,
@@ -57,10 +60,12 @@ pub fn moments<'a>(trail: Trail<'a>, body: &Body<'_>, approach: &Approach, radii
     let backtest = |count: usize| {
         let known = trail.until(count - 1);
         let then = known.now();
-        let unlike = (body.intended(known.velocity(then, 0.2)).length() - speed) * horizon;
+        let velocity = known.velocity(then, 0.2);
+        let unlike = (body.intended(velocity).length() - speed) * horizon;
         Backtest {
             known,
             horizon,
+            velocity,
             moved: trail.at(then + horizon) - known.here(),
             fall: body.past_fall(trail, then, horizon),
             passing: approach.passing(trail.velocity(then + horizon, 0.2)),
@@ -96,21 +101,31 @@ impl Backtest<'_> {
                 ),
         )
     }
+
+    /// Its weight, and the error scaled up to `time`: ahead of the target, to its left, and upward.
+    pub fn error_by_heading(&self, predictor: Predictor, body: &Body<'_>, time: f64) -> Option<(f64, DVec3)> {
+        let error = self.error(predictor, body)? * (time / self.horizon).max(1.0).powf(1.5);
+        let (level, rise) = (error.reject_from_normalized(body.up), error.dot(body.up));
+        let parts = match self.velocity.reject_from_normalized(body.up).try_normalize() {
+            Some(ahead) => DVec2::new(level.dot(ahead), level.dot(body.up.cross(ahead))),
+            None => DVec2::splat(level.length() * FRAC_1_SQRT_2),
+        };
+        Some((self.weight, parts.extend(rise)))
+    }
 }
 
-/// How `predictor` would have done, with each shot aimed `aside` from where it pointed.
+/// How `predictor` would have done.
 pub fn score<'a>(
     predictor: Predictor,
     body: &Body<'_>,
     backtests: impl ExactSizeIterator<Item = &'a Backtest<'a>>,
-    aside: DVec3,
     work: &WorkBudget<'_>,
 ) -> BacktestScore {
     work.charge(BACKTEST_WORK * backtests.len() as u64);
     let mut score = BacktestScore::default();
     for backtest in backtests {
         let Some(error) = backtest.error(predictor, body) else { continue };
-        let miss = (error - aside).reject_from_normalized(backtest.passing).length_squared();
+        let miss = error.reject_from_normalized(backtest.passing).length_squared();
         // Near misses count a little, and dead centre more than a graze, which steadies the choice.
         let miss = miss / backtest.allowed;
         let hit = 1.0 / (1.0 + miss * miss.sqrt());
@@ -120,17 +135,4 @@ pub fn score<'a>(
         }
     }
     score
-}
-
-/// Each backtest's weight, and how far the target went from where `predictor` said, scaled up to `time`.
-pub fn errors<'a>(
-    predictor: Predictor,
-    body: &'a Body<'_>,
-    backtests: &'a [Backtest<'_>],
-    time: f64,
-) -> impl Iterator<Item = (f64, DVec3)> + 'a {
-    backtests.iter().filter_map(move |backtest| {
-        let error = backtest.error(predictor, body)?;
-        Some((backtest.weight, error * (time / backtest.horizon).max(1.0).powf(1.5)))
-    })
 }

@@ -1,24 +1,28 @@
-//! Whether a model's word can be taken for one target.
+//! The evidence that a model does not fit one target.
 //!
-//! A network is as sure of itself outside its training data as inside. So a history must be like
-//! that data, and the model is backtested on the history's own past by a sequential probability ratio
-//! test, which for most targets ends at the first moment.
-
-use std::ops::RangeInclusive;
+//! A network is as sure of itself outside its training data as inside. So a history is compared with that data, and the
+//! model is backtested on the history's own past by a sequential probability ratio test, which for most targets ends at
+//! the first moment.
 
 use glam::{DVec3, Vec3A};
 
-use super::predictor::{PREDICTORS, Predictor};
 use crate::budget::WorkBudget;
+use crate::forecast::predictor::{PREDICTORS, Predictor};
 use crate::history::History;
 use crate::model::component::{Component, KNOTS};
 use crate::model::{Model, Prediction};
-use crate::problem::Problem;
 use crate::track::{REMEMBERED, Trail, teleports};
 
-/// The speeds that a model suits, as multiples of its root mean square speed. Players' 90th-percentile speeds
-/// in three games lie well inside.
-const LIKE_SPEEDS: RangeInclusive<f64> = 0.1..=3.2;
+/// The evidence for each factor of e by which a target's brisk speed is outside a model's range.
+const BY_SPEED: f64 = 24.0;
+/// That range, in the model's root mean square speeds. It reaches higher where the recorded speeds do.
+const LIKE_SPEEDS: [f64; 2] = [0.1, 1.4];
+/// Its lower end for a model that uses position, which wrong units mislead far more than a slow target does.
+const SLOWEST_IN_PLACE: f64 = 0.92;
+/// Seconds of history that show a target to be slow.
+const SHOWS_PACE: f64 = 5.0;
+/// More evidence than any record outweighs.
+const CERTAIN: f64 = 100.0;
 /// In spreads of the recorded positions. Farther out, a model that uses position is on another level.
 const FARTHEST: f64 = 5.0;
 /// Seconds. A target that has stood still for this long is expected to go on doing so.
@@ -44,31 +48,38 @@ const REJECTION_THRESHOLD: f64 = 4.5;
 /// the threshold.
 const LEAST_GAIN: f64 = REJECTION_THRESHOLD / BACKTESTS as f64;
 
-/// The history's model and what it predicts, if it has one that suits it.
-pub fn prediction<'a>(
-    history: &'a History,
-    problem: &Problem<'_>,
+/// In log odds. Zero if there is none.
+pub fn of(
+    (model, prediction): (&Model, &Prediction),
+    history: &History,
+    radii: f64,
     work: &WorkBudget<'_>,
-) -> Option<(&'a Model, Prediction)> {
-    let (trail, radii) = (history.raw_trail(), problem.forecast_radius());
-    let model = history
-        .model
-        .as_deref()
-        .filter(|model| !is_idle(trail, radii) && is_like_the_training_data(model, trail))?;
-    let prediction = model.predict(trail, work);
-    (needs_no_backtest(model, &prediction, trail, radii) || passes_backtests(model, trail, radii, work))
-        .then_some((model, prediction))
+) -> f64 {
+    let (trail, frame) = (history.raw_trail(), &model.frame);
+    let is_placed = model.neighbour_index.is_some();
+    if is_idle(trail, radii)
+        || (is_placed && trail.here().distance(frame.centre) > FARTHEST * frame.spread.length())
+    {
+        return CERTAIN;
+    }
+    let radius = (radii / frame.speed) as f32;
+    let retraces = prediction.retracing <= radius;
+    let slowest = if is_placed && !retraces { SLOWEST_IN_PLACE } else { LIKE_SPEEDS[0] };
+    let by_speed = unlike_speed(trail, frame.speed, [slowest, model.high_speed().max(LIKE_SPEEDS[1])]);
+    if by_speed >= 2.0 * REJECTION_THRESHOLD || retraces || needs_no_backtest(model, prediction, trail, radii)
+    {
+        return by_speed;
+    }
+    by_speed + backtested(model, trail, radii, work)
 }
 
-/// A backtest runs the model again, which is a third of a shot's cost. It would pass at once if the target has
-/// just gone the way of a recorded player, or if the model claims little and no simple predictor does better.
+/// A backtest runs the model again, which is a third of a shot's cost. It would pass at once if the model
+/// claims little and no simple predictor does better.
 fn needs_no_backtest(model: &Model, prediction: &Prediction, trail: Trail<'_>, radii: f64) -> bool {
     let radius = (radii / model.frame.speed) as f32;
     let is_simple =
         |(known, moved)| PREDICTORS.iter().any(|predictor| foresaw(predictor, model, known, moved, radii));
-    prediction.retracing <= radius
-        || (likeliest(&prediction.components, radius).1 < LOW_CLAIM
-            && !past_moment(trail, 1).is_some_and(is_simple))
+    likeliest(&prediction.components, radius).1 < LOW_CLAIM && !past_moment(trail, 1).is_some_and(is_simple)
 }
 
 /// The trail as it was `back` horizons ago, and how far the target went in the next horizon.
@@ -89,18 +100,18 @@ fn is_idle(trail: Trail<'_>, radii: f64) -> bool {
         && trail.positions[first - 1..].iter().all(|position| position.distance(trail.here()) <= radii / 4.0)
 }
 
-fn is_like_the_training_data(model: &Model, trail: Trail<'_>) -> bool {
+fn unlike_speed(trail: Trail<'_>, typical: f64, [slowest, fastest]: [f64; 2]) -> f64 {
     let windows = 0..(trail.duration().min(REMEMBERED) / SPEED_WINDOW).max(1.0) as u32;
     let speeds: Vec<_> =
         windows.map(|back| trail.velocity(-SPEED_WINDOW * f64::from(back), SPEED_WINDOW).length()).collect();
-    let (frame, brisk) = (&model.frame, teleports::brisk_speed(&speeds));
-    let on_the_level = trail.here().distance(frame.centre) <= FARTHEST * frame.spread.length();
-    (brisk == 0.0 || LIKE_SPEEDS.contains(&(brisk / frame.speed)))
-        && (on_the_level || model.neighbour_index.is_none())
+    let brisk = teleports::brisk_speed(&speeds) / typical;
+    let too_slow =
+        if brisk > 0.0 { (slowest / brisk).ln() * (trail.duration() / SHOWS_PACE).min(1.0) } else { 0.0 };
+    (BY_SPEED * too_slow.max((brisk / fastest).ln())).clamp(0.0, CERTAIN)
 }
 
-fn passes_backtests(model: &Model, trail: Trail<'_>, radii: f64, work: &WorkBudget<'_>) -> bool {
-    let (mut evidence, mut unbeaten) = (0.0, PREDICTORS.to_vec());
+fn backtested(model: &Model, trail: Trail<'_>, radii: f64, work: &WorkBudget<'_>) -> f64 {
+    let (mut evidence, mut unbeaten) = (0.0_f64, PREDICTORS.to_vec());
     for tried in 1..=BACKTESTS {
         let Some((known, moved)) = past_moment(trail, tried) else { break };
         let Prediction { local_frame, components, .. } = model.predict(known, work);
@@ -116,12 +127,12 @@ fn passes_backtests(model: &Model, trail: Trail<'_>, radii: f64, work: &WorkBudg
             }
         };
         if evidence >= REJECTION_THRESHOLD {
-            return false;
+            return CERTAIN;
         } else if evidence < LEAST_GAIN * f64::from(tried) {
             break;
         }
     }
-    true
+    evidence.max(0.0)
 }
 
 /// The point that the target is likeliest to be within `radius` of, and roughly how likely.

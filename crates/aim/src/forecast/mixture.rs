@@ -1,0 +1,176 @@
+//! A forecast: every source's guesses, pooled by their shares.
+
+use glam::{DVec2, DVec3, Vec3A};
+
+use super::approach::Approach;
+use super::guess::{Guess, Point, share_out};
+use super::path::Path;
+use super::scenarios::{self, Scenarios};
+use super::sources::Sources;
+use super::targeting::{self, Gaussian, Gun};
+use crate::chance::{log_odds, logistic};
+use crate::learning::{Contest, Pass, VirtualGun, VirtualShot};
+
+/// Units of work in weighing one guess against a shot.
+const WEIGHING_WORK: u64 = 10;
+/// A guess with less of the weight than this is not worth its time.
+const NEGLIGIBLE: f64 = 0.002;
+
+/// Its methods take approaches, and give paths, on the shot's clock. Its guesses count from the newest sample.
+pub struct Mixture<'a> {
+    sources: &'a Sources<'a>,
+    /// Never empty. Their weights add up to one.
+    guesses: Vec<Guess>,
+    pub model_weight: f64,
+    /// What each source would have fired, if a contest is due.
+    virtual_shots: Vec<VirtualShot>,
+}
+
+/// A path to shoot at.
+pub struct Candidate {
+    pub path: Path,
+    /// About its chance.
+    pub merit: f64,
+}
+
+impl<'a> Mixture<'a> {
+    /// For shots that come in about as `approach` does.
+    pub fn new(sources: &'a Sources<'a>, approach: &Approach) -> Self {
+        let Sources { history, shares, .. } = sources;
+        let approach = &approach.later(history.age);
+        let is_contest_due = history.learnt.as_ref().is_some_and(|learnt| learnt.is_contest_due);
+        let mut mixture = Self { sources, guesses: Vec::new(), model_weight: 0.0, virtual_shots: Vec::new() };
+        let (mut total, mut of_model) = (f64::MIN_POSITIVE, 0.0);
+        for &(gun, share) in &shares.0 {
+            let mut guesses = sources.guesses(gun, approach);
+            let shot = is_contest_due.then(|| mixture.virtual_shot(&guesses, approach)).flatten();
+            mixture.virtual_shots.extend(shot.map(|(pass, _)| VirtualShot { gun, pass }));
+            share_out(&mut guesses, share);
+            guesses.retain(|guess| guess.weight > NEGLIGIBLE);
+            total += if guesses.is_empty() { 0.0 } else { share };
+            of_model += if guesses.is_empty() || gun != VirtualGun::Model { 0.0 } else { share };
+            mixture.guesses.append(&mut guesses);
+        }
+        if mixture.guesses.is_empty() {
+            // No other source has anything to go by yet.
+            mixture.guesses = sources.guesses(VirtualGun::Simple, approach);
+        }
+        mixture.model_weight = of_model / total;
+        share_out(&mut mixture.guesses, 1.0);
+        mixture
+    }
+
+    fn weigh<'b>(&self, guesses: &[Guess], approach: &'b Approach) -> (Gun<'b>, Vec<Gaussian>) {
+        let Sources { body, problem, work, .. } = self.sources;
+        work.charge(WEIGHING_WORK * guesses.len() as u64);
+        let gun = Gun::new(approach, body.up, problem.longest_flight(), problem.forecast_radius());
+        let gaussians = gun.gaussians(guesses);
+        (gun, gaussians)
+    }
+
+    /// The best straight shot at these guesses, and the weight that it hits.
+    fn virtual_shot(&self, guesses: &[Guess], approach: &Approach) -> Option<(Pass, f64)> {
+        let (gun, gaussians) = self.weigh(guesses, approach);
+        let (direction, chance) = targeting::peaks(&gaussians, None, 1).pop()?;
+        let (_, (time, point)) = bent(&gun, guesses, &gaussians, direction);
+        let pass = Pass {
+            time: self.sources.history.learnt.as_ref()?.now + time,
+            point: self.sources.problem.target.position + point,
+            direction: gun.in_game(direction),
+            slowness: approach.slowness,
+        };
+        Some((pass, chance.into()))
+    }
+
+    /// For the world to score, if a contest is due.
+    pub fn into_contest(self, approach: &Approach) -> Option<Contest> {
+        (!self.virtual_shots.is_empty()).then_some(())?;
+        let (pooled, fraction) =
+            self.virtual_shot(&self.guesses, &approach.later(self.sources.history.age))?;
+        Some(Contest { pooled, claim: self.claim(fraction), shots: self.virtual_shots })
+    }
+
+    fn path(&self, points: impl IntoIterator<Item = Point>) -> Path {
+        Path::through(points).aged(self.sources.history.age)
+    }
+
+    /// Between one and `most`, the best first. `previous` is the direction in which the last answer would come in.
+    pub fn candidates(&self, approach: &Approach, previous: Option<DVec3>, most: usize) -> Vec<Candidate> {
+        let approach = approach.later(self.sources.history.age);
+        let (gun, gaussians) = self.weigh(&self.guesses, &approach);
+        let candidate = |(direction, merit): (Vec3A, f32)| {
+            let (mut points, _) = bent(&gun, &self.guesses, &gaussians, direction);
+            self.sources.body.keep_clear(&mut points);
+            let path = self.path(points).projected(self.sources.problem.plane.as_deref());
+            Candidate { path, merit: merit.into() }
+        };
+        let peaks = targeting::peaks(&gaussians, previous.map(|previous| gun.own(previous)), most);
+        let mut candidates: Vec<_> = peaks.into_iter().map(candidate).collect();
+        // No straight shot reaches any guess, but the real one may.
+        let heaviest = || self.guesses.iter().max_by(|one, other| one.weight.total_cmp(&other.weight));
+        let last_resort = candidates.is_empty().then(heaviest).flatten();
+        candidates
+            .extend(last_resort.map(|guess| Candidate { path: self.path(guess.points.clone()), merit: 0.0 }));
+        candidates
+    }
+
+    /// The chance that the shot which comes in along `approach` hits.
+    pub fn chance(&self, approach: &Approach) -> f64 {
+        let approach = approach.later(self.sources.history.age);
+        let (gun, gaussians) = self.weigh(&self.guesses, &approach);
+        self.calibrated(targeting::chance(&gaussians, gun.own(approach.direction)).into())
+    }
+
+    pub fn scenarios(&self) -> Scenarios {
+        let spreads = self.guesses.iter().enumerate();
+        let spreads: Vec<_> = spreads
+            .flat_map(|(index, guess)| guess.spreads.iter().map(move |spread| (index, spread)))
+            .collect();
+        let weights: Vec<_> =
+            spreads.iter().map(|(index, spread)| self.guesses[*index].weight * spread.share).collect();
+        let (mut scenarios, mut last) = (Scenarios::default(), None);
+        for (drawn, deviate) in scenarios::stratified(&weights) {
+            let (index, spread) = spreads[drawn];
+            if last.replace(index) != Some(index) {
+                scenarios.paths.push(self.path(self.guesses[index].points.iter().copied()));
+            }
+            scenarios.add(1.0, spread.axes * deviate);
+        }
+        scenarios
+    }
+
+    /// The true chance of what happens to this fraction of the weight.
+    pub fn calibrated(&self, fraction: f64) -> f64 {
+        let claim = self.claim(fraction);
+        self.sources
+            .history
+            .learnt
+            .as_ref()
+            .map_or(claim, |learnt| learnt.learner.record.calibration.apply(claim))
+    }
+
+    /// The same, before the correction that a world has learnt. A model brings one of its own.
+    fn claim(&self, fraction: f64) -> f64 {
+        let line = self.sources.history.model.as_ref().map_or(DVec2::Y, |model| model.calibration.into());
+        let [offset, slope] = DVec2::Y.lerp(line, self.model_weight).to_array();
+        if fraction > 0.0 { logistic(offset + slope * log_odds(fraction.min(1.0))) } else { 0.0 }
+    }
+}
+
+/// The guess that a direction is likeliest to hit, bent so that the shot hits it dead centre, and where that is.
+fn bent(gun: &Gun<'_>, guesses: &[Guess], gaussians: &[Gaussian], direction: Vec3A) -> (Vec<Point>, Point) {
+    let (mut likeliest, mut total, mut ranges) = ((0, 0.0), f64::MIN_POSITIVE, 0.0);
+    for gaussian in gaussians {
+        let chance = f64::from(gaussian.chance(direction));
+        likeliest = if chance > likeliest.1 { (gaussian.guess, chance) } else { likeliest };
+        (total, ranges) = (total + chance, ranges + chance * gaussian.range);
+    }
+    let (Approach { origin, slowness, launch_time, .. }, range) = (gun.approach, ranges / total);
+    let (time, point) = (launch_time + slowness * range, origin + gun.in_game(direction) * range);
+    let guess = &guesses[likeliest.0];
+    let drift = Some((point - guess.at(time)) / time).filter(|drift| drift.is_finite());
+    (
+        guess.points.iter().map(|&(time, point)| (time, point + drift.unwrap_or_default() * time)).collect(),
+        (time, point),
+    )
+}

@@ -1,0 +1,28 @@
+//! What it is worth that an aim stays near the last one, so that a barrel can follow the answers.
+//!
+//! Only a leap costs anything. A pull on every small move would make the aim lag behind its target.
+
+use glam::Vec3A;
+
+/// Radians. A move of up to `FREE` in one tick is no leap, and the worth fades over about `FADE` more.
+const FREE: f32 = 6_f32.to_radians();
+const FADE: f32 = 2_f32.to_radians();
+/// How sharply the worth falls, as a gaussian's precision.
+pub const PRECISION: f32 = 1.0 / (FADE * FADE);
+/// The most chance, or damage, that is given up so as not to leap.
+const WORTH: f32 = 0.2;
+/// A shot with this chance has half of that worth, so that one with none is never kept.
+const HOPELESS: f32 = 0.005;
+
+/// What is added to the `chance` of a shot along `direction`.
+pub fn bonus(previous: Option<Vec3A>, direction: Vec3A, chance: f32) -> f32 {
+    previous.map_or(0.0, |previous| {
+        let nearness = (-followed(previous, direction).distance_squared(direction) * PRECISION / 2.0).exp();
+        WORTH * nearness * chance / (chance + HOPELESS)
+    })
+}
+
+/// As far toward `direction` as is no leap.
+pub fn followed(previous: Vec3A, direction: Vec3A) -> Vec3A {
+    previous.move_towards(direction, FREE)
+}

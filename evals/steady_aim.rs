@@ -1,6 +1,6 @@
 //! How often answers leap, and what a barrel that follows them hits. docs/measurements.md has the method.
 //!
-//! `cargo bench --bench steady_aim -- TRACKS.csv [MODEL]`
+//! `cargo bench --bench steady_aim -- TRACKS.csv.gz [MODEL]`
 
 use std::f64::consts::TAU;
 

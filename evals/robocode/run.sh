@@ -81,7 +81,7 @@ if [[ $* == --check ]]; then
     exit
 fi
 if (($# == 0)); then
-    set -- circular,guessfactor,leadshot,leadshot-world \
+    set -- random,circular,guessfactor,leadshot-world \
         bench.Walls,bench.SpinBot,bench.Crazy,bench.Dodger,bench.Surfer,bench.Flattener,bench.Jinker,bench.Shuttler
     : "${BATTLES:=3}"
 fi

@@ -131,3 +131,23 @@ fn a_bad_walker_is_refused_by_field() {
         assert!(error.to_string().starts_with(start), "{error}");
     }
 }
+
+#[test]
+fn no_blast_or_hitbox_is_hit_on_a_path_through_a_wall() {
+    let (engine, wall) = (Engine::new(), cuboid([7.4, 0.0, 0.0], [0.5, 20.0, 3.0]));
+    for (seen, changes) in [0.1, 4.0].into_iter().flat_map(|seen| {
+        [
+            json!({"target": {"hitboxes": [{"sphere": {"radius": 0.5}}]}}),
+            json!({"projectile": {"splash": {"radius": 2}}}),
+        ]
+        .map(|changes| (seen, changes))
+    }) {
+        let samples = [-seen, 0.0].map(|time| (time, DVec3::X * 10.0 * time));
+        let request = json!({
+            "shooter": {"position": {"x": 15, "y": -15, "z": 2}}, "projectile": {"speed": 15}, "path_points": 20,
+            "target": {"radius": 0.5, "history": history(&samples)}, "surroundings": {"obstacles": [wall]},
+        });
+        let response = engine.solve(merged(request, &changes));
+        assert!(response.attempt().target_path.iter().all(|point| point.x < 6.5), "{response:?}");
+    }
+}

@@ -355,3 +355,40 @@ fn a_machine_with_a_short_history_is_hit_as_often_as_by_circular_lead() {
     }
     assert!(hits[0] > 80 && hits[1] + 4 >= hits[0], "{hits:?}");
 }
+
+/// At a target that has followed `path` exactly for `seconds`.
+fn after(seconds: f64, path: impl Fn(f64) -> DVec3, shooter: DVec3) -> Value {
+    let times = (0..=(seconds * 20.0) as u32).map(|step| f64::from(step) / 20.0 - seconds);
+    at(history(&times.map(|time| (time, path(time))).collect::<Vec<_>>()), shooter)
+}
+
+#[test]
+fn a_sure_hit_off_the_centre_is_rated_sure() {
+    let (engine, request) = (Engine::new(), after(10.0, |time| DVec3::X * 5.0 * time, DVec3::Y * -20.0));
+    let chance = |offset: f64| {
+        let aim = json!({"aim": {"x": 3.38 + offset, "y": 20}});
+        engine.solve(merged(request.clone(), &aim)).attempt().hit_probability()
+    };
+    assert!(
+        chance(0.3) > 0.9 && chance(0.4) > 0.75 && chance(0.7) < 0.05,
+        "{:?}",
+        [0.3, 0.4, 0.7].map(chance)
+    );
+}
+
+#[test]
+fn a_long_flight_follows_a_circle_and_claims_little_of_a_short_past() {
+    let (engine, shooter) = (Engine::new(), DVec3::Y * -600.0);
+    let circle = |time: f64| DVec3::new((2.5 * time).cos(), (2.5 * time).sin(), 0.0) * 4.0;
+    let response = engine.solve(after(10.0, circle, shooter));
+    assert_at(response.hit().impact_point, circle(response.hit().flight_time), 0.3);
+    assert!(engine.solve(after(0.5, |_| DVec3::ZERO, shooter)).hit().hit_probability() < 0.05);
+}
+
+#[test]
+fn a_target_at_the_edge_of_reach_is_met_on_its_own_path_or_not_at_all() {
+    let velocity = DVec3::new(30.0, -96.0, 0.0);
+    let request = at(history(&[-1.0, -0.5, 0.0].map(|time| (time, velocity * time))), DVec3::Y * -20.0);
+    let response = Engine::new().solve(request);
+    assert_at(response.attempt().impact_point, velocity * response.attempt().flight_time, 0.1);
+}

@@ -240,14 +240,27 @@ fn woven_tracks_are_separated_or_refused_with_the_column_that_would() {
 #[test]
 fn noise_and_fast_strafing_are_not_taken_for_weaving() {
     let random = &mut support::random::Random::new(1);
-    for (speed, leg, noise) in [(5.0, 0.1, 0.0), (5.0, 0.12, 0.01), (5.0, 0.4, 0.2), (0.5, 9.0, 0.3)] {
+    for (speed, leg, noise) in [(5.0, 0.09, 0.0), (5.0, 0.12, 0.01), (5.0, 0.4, 0.2), (0.5, 9.0, 0.3)] {
         let row = |step: u32| {
             let time = f64::from(step) / 30.0;
-            let [x, y, z] = random.vector(noise).to_array();
+            let [x, y, z] = (random.vector(1.0) * noise).to_array();
             format!("0,{time},{},{y},{z}\n", x + speed * (time % (2.0 * leg) - leg).abs())
         };
         let report = evaluate("track,t,x,y,z\n".to_owned() + &(0..600).map(row).collect::<String>());
         assert!(report.is_ok(), "{speed} {leg} {noise}: {report:?}");
+    }
+}
+
+#[test]
+fn players_side_by_side_are_still_taken_for_weaving() {
+    for (players, apart) in [(2, 1.0), (2, 3.0), (3, 5.0), (4, 100.0)] {
+        let row = |step: u32| {
+            let time = f64::from(step) / f64::from(10 * players);
+            format!("0,{time},{},{},0\n", 5.0 * time, apart * f64::from(step % players))
+        };
+        let report =
+            evaluate("track,t,x,y,z\n".to_owned() + &(0..200 * players).map(row).collect::<String>());
+        assert!(report.as_ref().is_err_and(|error| error.contains("woven")), "{players} {apart}: {report:?}");
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 use super::learning::LearnerSnapshot;
 use super::model::Model;
@@ -70,6 +70,12 @@ impl History {
             |(stretch, variance): &(Stretch, f64)| variance * stretch.leverage(self.raw_trail(), time);
         let latest = self.smoothed.as_ref().and_then(|smoothed| smoothed.latest.as_ref());
         latest.map_or([0.0; 2], |latest| latest.each_ref().map(variance))
+    }
+
+    /// How far jitter alone may put a forecast ahead or behind by `time`, as a variance.
+    pub fn pace_variance(&self, time: f64) -> f64 {
+        let ahead = DVec2::new(1.0, time);
+        self.smoothed.as_ref().map_or(0.0, |smoothed| ahead.dot(smoothed.pace * ahead).max(0.0))
     }
 
     /// With the noise taken out. Its newest sample is the target's position.

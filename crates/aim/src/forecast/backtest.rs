@@ -110,7 +110,8 @@ impl Backtest<'_> {
             Some(ahead) => DVec2::new(level.dot(ahead), level.dot(body.up.cross(ahead))),
             None => DVec2::splat(level.length() * FRAC_1_SQRT_2),
         };
-        Some((self.weight, parts.extend(rise)))
+        // A short look ahead says little of a long one.
+        Some((self.weight * (self.horizon / time).min(1.0), parts.extend(rise)))
     }
 }
 

@@ -71,7 +71,7 @@ impl<'a> Mixture<'a> {
     /// The best straight shot at these guesses, and the weight that it hits.
     fn virtual_shot(&self, guesses: &[Guess], approach: &Approach) -> Option<(Pass, f64)> {
         let (gun, gaussians) = self.weigh(guesses, approach);
-        let (direction, chance) = targeting::peaks(&gaussians, None, 1).pop()?;
+        let (direction, _) = targeting::peaks(&gaussians, None, 1).pop()?;
         let (_, (time, point)) = bent(&gun, guesses, &gaussians, direction);
         let pass = Pass {
             time: self.sources.history.learnt.as_ref()?.now + time,
@@ -79,7 +79,7 @@ impl<'a> Mixture<'a> {
             direction: gun.in_game(direction),
             slowness: approach.slowness,
         };
-        Some((pass, chance.into()))
+        Some((pass, targeting::true_chance(&gaussians, direction)))
     }
 
     /// For the world to score, if a contest is due.
@@ -98,27 +98,34 @@ impl<'a> Mixture<'a> {
     pub fn candidates(&self, approach: &Approach, previous: Option<DVec3>, most: usize) -> Vec<Candidate> {
         let approach = approach.later(self.sources.history.age);
         let (gun, gaussians) = self.weigh(&self.guesses, &approach);
-        let candidate = |(direction, merit): (Vec3A, f32)| {
-            let (mut points, _) = bent(&gun, &self.guesses, &gaussians, direction);
-            self.sources.body.keep_clear(&mut points);
-            let path = self.path(points).projected(self.sources.problem.plane.as_deref());
-            Candidate { path, merit: merit.into() }
+        let candidate = |(direction, merit): (Vec3A, f32)| Candidate {
+            path: self.clear_path(bent(&gun, &self.guesses, &gaussians, direction).0),
+            merit: merit.into(),
         };
         let peaks = targeting::peaks(&gaussians, previous.map(|previous| gun.own(previous)), most);
-        let mut candidates: Vec<_> = peaks.into_iter().map(candidate).collect();
-        // No straight shot reaches any guess, but the real one may.
-        let heaviest = || self.guesses.iter().max_by(|one, other| one.weight.total_cmp(&other.weight));
-        let last_resort = candidates.is_empty().then(heaviest).flatten();
-        candidates
-            .extend(last_resort.map(|guess| Candidate { path: self.path(guess.points.clone()), merit: 0.0 }));
-        candidates
+        // Where no straight shot meets the likeliest guesses, the real one still may. If it cannot, that is the answer.
+        let is_met = |index: &usize| gaussians.binary_search_by_key(index, |gaussian| gaussian.guess).is_ok();
+        let unmet =
+            || (0..self.guesses.len()).filter(|index| !is_met(index)).map(|index| &self.guesses[index]);
+        let weight: f64 = unmet().map(|guess| guess.weight).sum();
+        let heaviest = unmet().max_by(|one, other| one.weight.total_cmp(&other.weight));
+        let first = heaviest.filter(|_| weight > 0.5 || peaks.is_empty());
+        let first =
+            first.map(|guess| Candidate { path: self.path(guess.points.clone()), merit: weight / 2.0 });
+        first.into_iter().chain(peaks.into_iter().map(candidate)).take(most).collect()
+    }
+
+    /// The path through points that have been moved off a guess, and so may be in a wall.
+    pub fn clear_path(&self, mut points: Vec<Point>) -> Path {
+        self.sources.body.keep_clear(&mut points);
+        self.path(points).projected(self.sources.problem.plane.as_deref())
     }
 
     /// The chance that the shot which comes in along `approach` hits.
     pub fn chance(&self, approach: &Approach) -> f64 {
         let approach = approach.later(self.sources.history.age);
         let (gun, gaussians) = self.weigh(&self.guesses, &approach);
-        self.calibrated(targeting::chance(&gaussians, gun.own(approach.direction)).into())
+        self.calibrated(targeting::true_chance(&gaussians, gun.own(approach.direction)))
     }
 
     pub fn scenarios(&self) -> Scenarios {

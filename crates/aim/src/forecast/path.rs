@@ -20,9 +20,14 @@ impl Path {
         Self { age, ..self }
     }
 
+    /// After time zero, and before any ageing.
+    pub fn points(&self) -> impl Iterator<Item = (f64, DVec3)> {
+        self.line.points().skip(1)
+    }
+
     pub fn projected(self, plane: Option<&Plane>) -> Self {
         let Some(plane) = plane else { return self };
-        Self::through(self.line.points().map(|(time, point)| (time, plane.project(point)))).aged(self.age)
+        Self::through(self.points().map(|(time, point)| (time, plane.project(point)))).aged(self.age)
     }
 
     /// Through timed displacements, which come after time zero.

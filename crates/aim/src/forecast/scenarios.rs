@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use super::guess::Point;
 use super::path::Path;
 use crate::motion::Motion;
 use crate::numbers::MAX_MAGNITUDE;
@@ -41,6 +42,13 @@ impl Scenarios {
             drift,
             weight: weight / total,
         })
+    }
+}
+
+impl Scenario<'_> {
+    /// From the newest sample, as a guess has them.
+    pub fn points(&self) -> Vec<Point> {
+        self.path.points().map(|(time, point)| (time, point + self.drift * time)).collect()
     }
 }
 

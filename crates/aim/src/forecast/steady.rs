@@ -5,20 +5,20 @@
 use glam::Vec3A;
 
 /// Radians. A move of up to `FREE` in one tick is no leap, and the worth fades over about `FADE` more.
-const FREE: f32 = 6_f32.to_radians();
-const FADE: f32 = 2_f32.to_radians();
+const FREE: f32 = 7_f32.to_radians();
+const FADE: f32 = 1.5_f32.to_radians();
 /// How sharply the worth falls, as a gaussian's precision.
 pub const PRECISION: f32 = 1.0 / (FADE * FADE);
 /// The most chance, or damage, that is given up so as not to leap.
 const WORTH: f32 = 0.2;
-/// A shot with this chance has half of that worth, so that one with none is never kept.
-const HOPELESS: f32 = 0.005;
+/// Nor is an aim kept if another has over ten times its chance.
+const MOST_TIMES: f32 = 9.0;
 
 /// What is added to the `chance` of a shot along `direction`.
 pub fn bonus(previous: Option<Vec3A>, direction: Vec3A, chance: f32) -> f32 {
     previous.map_or(0.0, |previous| {
         let nearness = (-followed(previous, direction).distance_squared(direction) * PRECISION / 2.0).exp();
-        WORTH * nearness * chance / (chance + HOPELESS)
+        nearness * WORTH.min(MOST_TIMES * chance)
     })
 }
 

@@ -3,6 +3,8 @@
 //! Each guess is hit by one direction, and less and less often by those around it: a gaussian, as wide as the guess's
 //! spread and the radii together, seen from the passing shot.
 
+use std::f32::consts::LN_2;
+
 use glam::{DMat3, DVec3, Mat3A, Vec3A};
 use multiversion::multiversion;
 
@@ -37,6 +39,8 @@ pub struct Gaussian {
     direction: Vec3A,
     height: f32,
     precision: Mat3A,
+    /// What its precision would be with no spread.
+    sharpest: f32,
 }
 
 /// Where a shot can first meet a path.
@@ -76,8 +80,9 @@ impl<'a> Gun<'a> {
         let (along, squared) = (offset.dot(pace), offset.length_squared());
         let root = (along * along + (1.0 - pace.length_squared()) * squared).sqrt();
         let flight = if squared > 0.0 { squared / (root - along) } else { 0.0 };
-        let time = (launch_time + flight).max(from.0);
-        (flight >= 0.0 && time <= self.last_impact).then(|| Meeting {
+        let time = launch_time + flight;
+        // A meeting so brief that it falls between two points is on no leg that was found.
+        (flight >= 0.0 && (0.999 * from.0..=self.last_impact).contains(&time)).then(|| Meeting {
             time,
             point: from.1 + velocity * (time - from.0),
             velocity,
@@ -110,7 +115,14 @@ impl<'a> Gun<'a> {
                 precision += outer(direction) * least;
                 let height = (guess.weight * spread.share) as f32 * within.sqrt();
                 if height > 0.0 && precision.is_finite() {
-                    gaussians.push(Gaussian { guess: index, range, direction, height, precision });
+                    gaussians.push(Gaussian {
+                        guess: index,
+                        range,
+                        direction,
+                        height,
+                        precision,
+                        sharpest: far * far / DISC,
+                    });
                 }
             }
         }
@@ -138,7 +150,22 @@ impl Gaussian {
     }
 }
 
-pub fn chance(gaussians: &[Gaussian], direction: Vec3A) -> f32 {
+/// As [`chance`], but with the flat top and the steep edge that a ball has where the spread is small. The curve is
+/// fitted to the exact one for a spread along one axis.
+pub fn true_chance(gaussians: &[Gaussian], direction: Vec3A) -> f64 {
+    /// The squared Mahalanobis distance at which the chance is halved: for a wide spread, and for none.
+    const HALVED: (f32, f32) = (2.0 * LN_2, 1.0 / DISC);
+    let chance = |gaussian: &Gaussian| {
+        let off = direction - gaussian.direction;
+        let squared = off.dot(gaussian.precision * off).max(0.0);
+        let sureness = (squared / (off.length_squared() * gaussian.sharpest)).min(1.0).powi(2);
+        let halved = HALVED.0 + (HALVED.1 - HALVED.0) * sureness;
+        f64::from(gaussian.height * (-(squared / halved).powf(1.0 + 3.0 * sureness * sureness)).exp2())
+    };
+    gaussians.iter().map(chance).sum()
+}
+
+fn chance(gaussians: &[Gaussian], direction: Vec3A) -> f32 {
     gaussians.iter().map(|gaussian| gaussian.chance(direction)).sum()
 }
 

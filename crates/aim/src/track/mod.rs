@@ -1,6 +1,6 @@
 //! Where a target has been.
 
-pub mod pace;
+mod pace;
 pub mod smoother;
 pub mod stretches;
 pub mod teleports;

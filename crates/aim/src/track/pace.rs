@@ -15,8 +15,8 @@ const FEWEST: usize = 8;
 /// The distance and the speed, and their covariance in variances of one sample.
 type Estimate = (DVec2, DMat2);
 
-/// `None` if its pace is even already.
-pub fn evened(trail: Trail<'_>) -> Option<Vec<DVec3>> {
+/// The positions, and the covariance of the newest one's distance and speed. `None` if its pace is even already.
+pub fn evened(trail: Trail<'_>) -> Option<(Vec<DVec3>, DMat2)> {
     (trail.times.len() >= FEWEST).then_some(())?;
     let steps = trail.positions.array_windows().map(|[from, to]| from.distance(*to));
     let distances: Vec<_> = [0.0]
@@ -33,7 +33,7 @@ pub fn evened(trail: Trail<'_>) -> Option<Vec<DVec3>> {
     let mut best = (SPANS[0], filter(&times, &distances, SPANS[0], |_, _| ()));
     for span in &SPANS[1..] {
         let loss = filter(&times, &distances, *span, |_, _| ());
-        if loss < best.1 { best = (*span, loss) } else { break }
+        if loss.0 < best.1.0 { best = (*span, loss) } else { break }
     }
     (best.0 > SPANS[0]).then_some(())?;
 
@@ -52,15 +52,22 @@ pub fn evened(trail: Trail<'_>) -> Option<Vec<DVec3>> {
         positions[index] +=
             Some(step.normalize_or_zero() * shift).filter(|shift| shift.is_finite()).unwrap_or_default();
     }
-    Some(positions)
+    let in_seconds = DMat2::from_diagonal(DVec2::new(1.0, usual.recip()));
+    Some((positions, in_seconds * passes[passes.len() - 1].1.1 * in_seconds * best.1.1))
 }
 
 fn transition(step: f64) -> DMat2 {
     DMat2::from_cols(DVec2::X, DVec2::new(step, 1.0))
 }
 
-/// Gives `each` the estimates before and after each sample but the first. Returns minus twice the log likelihood.
-fn filter(times: &[f64], distances: &[f64], span: f64, mut each: impl FnMut(Estimate, Estimate)) -> f64 {
+/// Gives `each` the estimates before and after each sample but the first. Returns minus twice the log likelihood, and the
+/// variance of one sample.
+fn filter(
+    times: &[f64],
+    distances: &[f64],
+    span: f64,
+    mut each: impl FnMut(Estimate, Estimate),
+) -> (f64, f64) {
     let (mut estimate, mut covariance) = (DVec2::ZERO, DMat2::from_diagonal(DVec2::new(1.0, 1e6)));
     let (mut squares, mut volume, mut logs, unrest) = (0.0, 1.0_f64, 0.0, span.powi(-4));
     for (index, ([before, time], distance)) in times.array_windows().zip(&distances[1..]).enumerate() {
@@ -80,5 +87,6 @@ fn filter(times: &[f64], distances: &[f64], span: f64, mut each: impl FnMut(Esti
             }
         }
     }
-    (times.len() - 2) as f64 * squares.ln() + logs + volume.ln()
+    let count = (times.len() - 2) as f64;
+    (count * squares.ln() + logs + volume.ln(), squares / count)
 }

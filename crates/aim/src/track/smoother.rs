@@ -1,7 +1,8 @@
 //! Takes the noise out of samples, whether it comes of a sensor, of rounding or of jitter in their times.
 
-use glam::DVec3;
+use glam::{DMat2, DVec3};
 
+use super::pace;
 use super::stretches::{Stretch, noise, stretches};
 use super::trail::Trail;
 
@@ -20,11 +21,13 @@ pub struct Smoothed {
     /// The root mean square error of a raw sample.
     pub noise: f64,
     /// Of the level movement and of the height: the newest stretch, and the variance of a sample. `None` if the
-    /// samples were left where they are.
+    /// target changes its mind too often for stretches.
     pub latest: Option<[(Stretch, f64); 2]>,
+    /// Then only its pace is evened, and this is the covariance of its distance along its path and its speed.
+    pub pace: DMat2,
 }
 
-/// Each sample, moved onto the parabola of its stretch if that helps. `None` if they are clean.
+/// Each sample, moved onto the parabola of its stretch if that helps, and otherwise along the path. `None` if they are clean.
 pub fn smoothed(trail: Trail<'_>, up: DVec3) -> Option<Smoothed> {
     let steps = trail.positions.array_windows().map(|[from, to]| from.distance_squared(*to));
     let squared_step = steps.sum::<f64>() / trail.times.len() as f64;
@@ -51,16 +54,14 @@ pub fn smoothed(trail: Trail<'_>, up: DVec3) -> Option<Smoothed> {
     });
     let noise = whole.variance.sqrt();
     if !is_plain {
-        return Some(Smoothed {
-            positions: super::pace::evened(trail).unwrap_or_else(|| trail.positions.to_vec()),
-            noise,
-            latest: None,
-        });
+        let (positions, pace) =
+            pace::evened(trail).unwrap_or_else(|| (trail.positions.to_vec(), DMat2::ZERO));
+        return Some(Smoothed { positions, noise, latest: None, pace });
     }
     // A parabola cuts a corner, and absurd samples give absurd ones.
     for (smooth, &raw) in positions.iter_mut().zip(trail.positions) {
         let shift = (*smooth - raw).clamp_length_max(FARTHEST * noise);
         *smooth = if shift.is_finite() { raw + shift } else { raw };
     }
-    Some(Smoothed { positions, noise, latest: Some(latest) })
+    Some(Smoothed { positions, noise, latest: Some(latest), pace: DMat2::ZERO })
 }

@@ -13,10 +13,11 @@ const ZIGZAG: f64 = 0.25;
 const LEAST_REVERSALS: usize = 6;
 /// Steps under this fraction of the widest track's extent may be noise in the position of one who stands still.
 const NOISE: f64 = 0.002;
-/// A row's own player is taken to have the nearest of this many rows after it.
-const MOST_PLAYERS: usize = 16;
-/// A jump to another player is this many times as long as the usual step to that row, which noise seldom is.
-const JUMP: f64 = 8.0;
+/// Steps under this fraction of that extent may be noise too, unless they recur as the jumps between players do.
+const LOUDEST_NOISE: f64 = 0.3;
+/// A step recurs if one of the next `SOON` is the same to within `ALIKE` of its length.
+const SOON: usize = 16;
+const ALIKE: f64 = 0.2;
 /// A strafer turns back often too, but this fraction of its steps go on much as the one before.
 const STEADY: f64 = 0.4;
 /// Rows that go back in time more often than one in this many are shuffled, and not in rounds.
@@ -24,16 +25,16 @@ const SHORTEST_ROUND: usize = 20;
 
 /// Each track in order of time, with its rounds apart, or else the line at which one is woven.
 pub fn in_order(tracks: &[Vec<Row>]) -> Result<Vec<Vec<Row>>, String> {
-    let noise = NOISE * tracks.iter().map(|rows| extent(rows)).fold(0.0, f64::max);
+    let widest = tracks.iter().map(|rows| extent(rows)).fold(0.0, f64::max);
     let mut ordered = Vec::new();
     for rows in tracks {
         let by_rounds = |fault: String| {
             let rounds = || rows.chunk_by(|one, next| one.time <= next.time);
             let apart = (rounds().count() * SHORTEST_ROUND <= rows.len())
-                .then(|| rounds().map(|round| sorted(round, noise).ok()).collect());
+                .then(|| rounds().map(|round| sorted(round, widest).ok()).collect());
             apart.flatten().ok_or(fault)
         };
-        ordered.extend(sorted(rows, noise).map(|rows| vec![rows]).or_else(by_rounds)?);
+        ordered.extend(sorted(rows, widest).map(|rows| vec![rows]).or_else(by_rounds)?);
     }
     Ok(ordered)
 }
@@ -49,7 +50,7 @@ fn extent(rows: &[Row]) -> f64 {
     corner(0.1).distance(corner(0.9))
 }
 
-fn sorted(rows: &[Row], noise: f64) -> Result<Vec<Row>, String> {
+fn sorted(rows: &[Row], extent: f64) -> Result<Vec<Row>, String> {
     let mut rows = rows.to_vec();
     rows.sort_by(|one, other| one.time.total_cmp(&other.time));
     rows.dedup_by(|one, other| (one.time, one.position) == (other.time, other.position));
@@ -59,7 +60,7 @@ fn sorted(rows: &[Row], noise: f64) -> Result<Vec<Row>, String> {
             second.line, first.line
         ));
     }
-    match zigzag(&rows, noise) {
+    match zigzag(&rows, extent) {
         Some(line) => {
             Err(format!("line {line}: its track jumps to and fro, as if several were woven together"))
         }
@@ -68,27 +69,31 @@ fn sorted(rows: &[Row], noise: f64) -> Result<Vec<Row>, String> {
 }
 
 /// The line of the first turn back, if the rows zigzag.
-fn zigzag(rows: &[Row], noise: f64) -> Option<usize> {
+fn zigzag(rows: &[Row], extent: f64) -> Option<usize> {
     let steps = || rows.array_windows().map(|[from, to]| (to.line, to.position - from.position));
     let length: f64 = steps().map(|(_, step)| step.length()).sum();
-    let to_nearest = |(index, row): (usize, &Row)| {
-        let later = rows[index + 1..].iter().take(MOST_PLAYERS);
-        later.map(|other| other.position.distance_squared(row.position)).reduce(f64::min)
-    };
-    let own_step = quantile(rows.iter().enumerate().filter_map(to_nearest).collect(), 0.5)?.sqrt();
     // Short steps are left out, since one player may have several rows running between the jumps.
-    let shortest = noise.max(length / rows.len() as f64 / 2.0).max(JUMP * own_step);
-    let long: Vec<_> = steps().filter(|(_, step)| step.length() > shortest).collect();
-    let steady =
-        long.array_windows().filter(|[(_, step), (_, next)]| step.distance(*next) < 0.6 * step.length());
-    if steady.count() as f64 >= STEADY * long.len() as f64 {
-        return None;
-    }
-    let reversals = || long.array_windows().filter(|[(_, step), (_, next)]| step.dot(*next) < 0.0);
-    let undone: f64 =
-        reversals().map(|[(_, step), (_, next)]| -step.dot(*next) / step.length().max(next.length())).sum();
-    reversals()
-        .next()
-        .filter(|_| undone > ZIGZAG * length && reversals().count() >= LEAST_REVERSALS)
-        .map(|[(line, _), _]| *line)
+    let shortest = (NOISE * extent).max(length / rows.len() as f64 / 2.0);
+    let (lines, long): (Vec<_>, Vec<_>) = steps().filter(|(_, step)| step.length() > shortest).unzip();
+    let reversals: Vec<_> =
+        long.array_windows().zip(lines).filter(|([step, next], _)| step.dot(*next) < 0.0).collect();
+    let longer = |[step, next]: &[DVec3; 2]| step.length().max(next.length());
+    let undone: f64 = reversals.iter().map(|(pair, _)| -pair[0].dot(pair[1]) / longer(pair)).sum();
+    (undone > ZIGZAG * length && reversals.len() >= LEAST_REVERSALS).then_some(())?;
+
+    let usual = quantile(long.iter().map(|step| step.length()).collect(), 0.5)?;
+    let share = |counts: &dyn Fn(usize) -> bool| {
+        (0..long.len()).filter(|&index| counts(index)).count() as f64 / long.len() as f64
+    };
+    let recurs = |index: usize, within: usize, fraction: f64| {
+        long[index + 1..]
+            .iter()
+            .take(within)
+            .any(|later| later.distance(long[index]) < fraction * long[index].length())
+    };
+    let is_noise = usual < LOUDEST_NOISE * extent && share(&|index| recurs(index, SOON, ALIKE)) < 0.5;
+    // Players in a row are steady too, but the jump back to the first is long.
+    let at_reversals = quantile(reversals.iter().map(|(pair, _)| longer(pair)).collect(), 0.5)?;
+    let is_strafing = at_reversals < 1.5 * usual && share(&|index| recurs(index, 1, 0.6)) >= STEADY;
+    (!is_noise && !is_strafing).then_some(reversals[0].1)
 }

@@ -16,8 +16,6 @@ const STEEPEST: f64 = 0.3;
 const WALKABLE: f64 = 0.64;
 /// In radii. Ground that is farther below than this makes no difference.
 const DEEPEST: f64 = 200.0;
-/// The cosine of the squarest angle to its normal at which a wall is slid along.
-const GLANCING: f64 = 0.95;
 /// A floor and two walls make a corner, and a path stops there.
 const MAX_SLIDES: usize = 3;
 /// The lengths of the runs of points that one cast may clear. A run must be straight to within `STRAIGHT`
@@ -42,13 +40,18 @@ pub struct Confines<'a> {
     legs: f64,
     step_height: f64,
     has_ground: bool,
-    /// If not, any wall stops a path.
-    pub slides_along_walls: bool,
+    /// A path slides along a wall if the cosine of its angle to the normal is under this, and otherwise stops.
+    pub glancing: f64,
 }
 
 impl<'a> Confines<'a> {
     /// `None` with no surroundings.
-    pub fn new(history: &History, problem: &'a Problem<'a>, work: &'a WorkBudget<'a>) -> Option<Self> {
+    pub fn new(
+        history: &History,
+        glancing: f64,
+        problem: &'a Problem<'a>,
+        work: &'a WorkBudget<'a>,
+    ) -> Option<Self> {
         let (caster, lift) = (ShapeCaster::new(problem, work)?, problem.forecast_radius() / 100.0);
         let (up, target) = (history.up, &problem.target);
         let start = target.position + up * lift;
@@ -77,7 +80,7 @@ impl<'a> Confines<'a> {
             lift,
             start,
             radius,
-            slides_along_walls: true,
+            glancing,
         })
     }
 
@@ -201,7 +204,7 @@ impl<'a> Confines<'a> {
         mut cast: impl FnMut(DVec3, DVec3) -> Option<(f64, DVec3)>,
         clear_run: impl Fn((Point, DVec3), &[Point]) -> usize,
     ) -> f64 {
-        let Self { up, lift, slides_along_walls, .. } = *self;
+        let Self { up, lift, glancing, .. } = *self;
         let (mut last, mut correction) = ((0.0, DVec3::ZERO), DVec3::ZERO);
         // Points before `clear` need no cast, and no run is tried before `next_run`.
         let (mut clear, mut next_run) = (0, 0);
@@ -216,7 +219,7 @@ impl<'a> Confines<'a> {
                 let Some((fraction, normal)) = cast(last.1, next) else { break };
                 let shift = next - last.1;
                 let (depth, slope) = (lift - shift.dot(normal) * (1.0 - fraction), normal.dot(up));
-                let glances = slides_along_walls && -shift.dot(normal) < GLANCING * shift.length();
+                let glances = -shift.dot(normal) < glancing * shift.length();
                 if slides < MAX_SLIDES && (slope.abs() >= STEEPEST || glances) {
                     next += if slope.abs() >= STEEPEST { up * (depth / slope) } else { normal * depth };
                     next_run = index + RUNS[1];

@@ -23,9 +23,9 @@ pub struct Replays {
 impl Body<'_> {
     /// Holds guesses to its physics, for shots that land by about `time`.
     pub fn hold(&self, guesses: &mut [Guess], time: f64) {
-        // A machine does run into walls, and stops there.
+        // A machine that keeps its course runs into walls, and stops there.
         let mut confines = self.confines.clone();
-        confines.iter_mut().for_each(|confines| confines.slides_along_walls = self.regularity < 1.0);
+        confines.iter_mut().filter(|_| self.regularity == 1.0).for_each(|confines| confines.glancing = 0.0);
         for guess in guesses {
             self.obey(&mut guess.points, guess.knows_jumps, true);
             if let Some(confines) = &confines {

@@ -27,6 +27,8 @@ pub use holding::Replays;
 
 /// Seconds for which a true velocity tells more than the samples do.
 const MOMENTUM: f64 = 0.5;
+/// A player slides along any wall that it does not meet nearly square on.
+const GLANCING: f64 = 0.95;
 /// Looking through this many samples for jumps is one unit of work.
 const SAMPLES_A_UNIT: usize = 2;
 
@@ -74,8 +76,10 @@ impl<'a> Body<'a> {
     pub fn new(history: &'a History, problem: &'a Problem<'a>, work: &'a WorkBudget<'a>) -> Self {
         let (trail, up) = (history.trail(), history.up);
         work.charge((trail.times.len() / SAMPLES_A_UNIT) as u64);
-        let (confines, jumps) = (Confines::new(history, problem, work), Jumps::of(history));
         let regularity = regularity::regularity(history.raw_trail(), up);
+        // A machine turns right at the wall, so a replay of one that overshoots a little must not be stopped.
+        let glancing = if regularity == 1.0 { f64::INFINITY } else { GLANCING };
+        let (confines, jumps) = (Confines::new(history, glancing, problem, work), Jumps::of(history));
         let last_step = trail.since(trail.times[trail.times.len().saturating_sub(2)]);
         let sampled = last_step.velocity(0.0, last_step.duration());
         let fall = jumps.as_ref().and_then(|jumps| {

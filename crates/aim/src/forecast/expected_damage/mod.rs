@@ -9,6 +9,7 @@ use glam::DVec3;
 
 use super::approach::Approach;
 use super::mixture::Mixture;
+use super::path::Path;
 use super::steady;
 use crate::budget::IterationBudget;
 use crate::context::{Aim, SolveContext};
@@ -71,10 +72,11 @@ pub fn best_shot<'a>(
     };
 
     let starts = optimiser.improved_starts(&decision, approach.direction);
-    let Some((member, verdict)) = starts.iter().find_map(|start| optimiser.witness(&start.shot)) else {
+    let Some((path, verdict)) = starts.iter().find_map(|start| optimiser.witness(&start.shot, mixture))
+    else {
         return describe(context, decision, budget, |verdict| odds(context, verdict));
     };
-    let context = SolveContext { motion: &member.scenario, ..context };
+    let context = SolveContext { motion: &path, ..context };
     let rejudged = decision.alternatives.iter().map(|other| Verdict::judge(context, &cloud.goal, other.aim));
     let decision = Decision { verdict, alternatives: rejudged.filter(Verdict::hits).collect(), ..decision };
     describe(context, decision, budget, |verdict| odds(context, verdict))
@@ -183,8 +185,8 @@ impl<'c, 'a> Optimiser<'c, 'a> {
         );
     }
 
-    /// A typical scenario in which the shot does damage, and the judge's verdict on it there.
-    fn witness(&self, shot: &Expectation<'_>) -> Option<(&'c Member<'a>, Verdict)> {
+    /// A typical scenario in which the shot does damage, kept out of walls, and the judge's verdict on it there.
+    fn witness(&self, shot: &Expectation<'_>, mixture: &Mixture<'_>) -> Option<(Path, Verdict)> {
         let by_blast_only = self.merit(shot).is_preferred_blast;
         let hurt = self
             .cloud
@@ -196,16 +198,17 @@ impl<'c, 'a> Optimiser<'c, 'a> {
         let weight: f64 = hurt.iter().map(|member| member.scenario.weight).sum();
         let middle =
             hurt.iter().map(|member| member.position * (member.scenario.weight / weight)).sum::<DVec3>();
-        // Less drift is preferred, because only the paths are kept out of walls.
+        // Less drift is preferred, because a drift knows nothing of walls.
         let atypicality = |member: &Member<'_>| {
             member.position.distance(middle) + member.scenario.drift.length() * self.cloud.time
         };
         hurt.sort_by(|one, other| atypicality(one).total_cmp(&atypicality(other)));
         hurt.into_iter().take(WITNESSES).find_map(|member| {
-            let frame =
-                SolveContext { motion: &member.scenario, ..self.context }.launching_at(shot.aim.launch_time);
+            let path = mixture.clear_path(member.scenario.points());
+            let frame = SolveContext { motion: &path, ..self.context }.launching_at(shot.aim.launch_time);
             let score = self.cloud.goal.score_along(&frame, shot.aim, frame.whole_curve(&shot.aim));
-            Some((member, Verdict::of(&frame, &score))).filter(|(_, verdict)| verdict.hits())
+            let verdict = Some(Verdict::of(&frame, &score)).filter(Verdict::hits)?;
+            Some((path, verdict))
         })
     }
 }

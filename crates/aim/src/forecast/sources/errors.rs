@@ -41,7 +41,10 @@ pub fn spreads(
     // Only a player who has been hard to foretell is the harder for its speed.
     let erratic = (tries - groups[0].0) / (tries + tuning.unknown_tries) * (1.0 - body.regularity);
     let unrest = (tuning.by_lead * lead * erratic).powi(2);
-    let (unrest, noise) = (DVec3::new(unrest, unrest, 0.0), noise_variances(sources, predictor, time));
+    let (unrest, noise) = (
+        DVec3::new(unrest + history.pace_variance(time), unrest, 0.0),
+        noise_variances(sources, predictor, time),
+    );
     let spread = |share: f64, variances: DVec3| {
         // With no heading, an error is as likely one way as another. With one, it may yet turn.
         let level = DVec3::splat(variances.x.midpoint(variances.y)).with_z(variances.z);

@@ -14,8 +14,10 @@ use crate::forecast::predictor::{EXACT, PREDICTORS, Predictor};
 const EXACT_PRIOR: (f64, f64) = (-4.0, 9.0);
 /// Units of work in looking for a period.
 const PERIOD_WORK: u64 = 500;
-/// Over twice the flight time, this many keep the chords of a tight circle well within a radius.
-const PATH_POINTS: u32 = 64;
+/// A path reaches to twice the flight time, in this many steps. Within that, a step is as long as keeps the chords of a
+/// tight circle well inside a radius.
+const STEPS: (f64, f64) = (64.0, 640.0);
+const LONGEST_STEP: f64 = 0.1;
 /// In radii. Predictions that end nearer together than this are one guess.
 const SAME_PLACE: f64 = 0.1;
 /// Each guess is swept through the level.
@@ -35,9 +37,10 @@ pub fn guesses(sources: &Sources<'_>, approach: &Approach) -> Vec<Guess> {
         Standings::of(&predictors, history, body, (time, radius), &backtests, work).shares(body, tuning);
     let spreads = errors::spreads(sources, shares[0].0, &backtests, time);
 
-    let step = (2.0 * time + 0.5) / f64::from(PATH_POINTS);
-    let end = path::last_impact(problem).max(step * f64::from(PATH_POINTS + 1));
-    let times = (1..=PATH_POINTS).map(|index| step * f64::from(index)).chain([end]);
+    let span = 2.0 * time + 0.5;
+    let steps = (span / LONGEST_STEP).min(STEPS.1).max(STEPS.0) as u32;
+    let times = (1..=steps).map(|index| span * f64::from(index) / f64::from(steps));
+    let times = times.chain([path::last_impact(problem).max(span + LONGEST_STEP)]);
     let (mut guesses, mut ends) = (Vec::<Guess>::new(), Vec::<DVec3>::new());
     for (predictor, weight) in shares {
         let Some(prediction) = predictor.fit(trail, body.up) else { continue };
@@ -45,7 +48,7 @@ pub fn guesses(sources: &Sources<'_>, approach: &Approach) -> Vec<Guess> {
         if let Some(same) = ends.iter().position(|other| other.distance(end) <= SAME_PLACE * radius) {
             guesses[same].weight += weight;
         } else if guesses.len() < MOST_GUESSES {
-            work.charge(PATH_POINTS.into());
+            work.charge(steps.into());
             let points = times.clone().map(|time| (time, prediction.displacement(time))).collect();
             guesses.push(Guess {
                 weight,

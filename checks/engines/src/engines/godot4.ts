@@ -75,7 +75,8 @@ export const godotJolt: Engine = {
   cap: { default: 500, fixed: true },
   contacts: {
     balls: [
-      { swept: false, friction: 0, maxError: { metres: 0.025 } },
+      // It lifts a ball that has sunk deep by less than plain Jolt does, and by no steady amount.
+      { swept: false, friction: 0, maxError: { metres: 0.04 } },
       { swept: true, friction: 0, maxError: { metres: 0.01 } },
     ],
     rubsOnRebound: true,

@@ -196,10 +196,7 @@ impl Ticks {
             let free = Ball { position: state.position.truncate(), velocity: state.velocity.truncate() };
             let (step, has_bounced) = (Step { impact, from: ball, free, length: stepper.tick }, bounces > 0);
             let (next, bounced) = match self.contact {
-                ContactRule::Jolt { is_swept, adds_gravity: true } => step.in_jolt(is_swept, push),
-                ContactRule::Jolt { is_swept, .. } => {
-                    step.in_jolt(is_swept, push - dynamics.forces.basic.gravity.dot(impact.normal))
-                }
+                ContactRule::Jolt { is_swept } => step.in_jolt(is_swept, push),
                 ContactRule::Godot => step.in_godot(),
                 _ => step.in_rapier(dynamics.forces.basic.linear),
             };

@@ -20,8 +20,6 @@ pub enum ContactRule {
     Rapier,
     Jolt {
         is_swept: bool,
-        /// False in Godot, which does that itself. A bounce takes back only what Jolt has added in its step.
-        adds_gravity: bool,
     },
     /// With no `continuous_cd`.
     Godot,

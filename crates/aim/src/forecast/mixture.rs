@@ -6,7 +6,7 @@ use super::approach::Approach;
 use super::guess::{Guess, Point, share_out};
 use super::path::Path;
 use super::scenarios::{self, Scenarios};
-use super::sources::Sources;
+use super::sources::{Known, Sources};
 use super::targeting::{self, Gaussian, Gun};
 use crate::chance::{log_odds, logistic};
 use crate::learning::{Contest, Pass, VirtualGun, VirtualShot};
@@ -18,7 +18,7 @@ const NEGLIGIBLE: f64 = 0.002;
 
 /// Its methods take approaches, and give paths, on the shot's clock. Its guesses count from the newest sample.
 pub struct Mixture<'a> {
-    sources: &'a Sources<'a>,
+    known: &'a Known<'a>,
     /// Never empty. Their weights add up to one.
     guesses: Vec<Guess>,
     pub model_weight: f64,
@@ -36,10 +36,11 @@ pub struct Candidate {
 impl<'a> Mixture<'a> {
     /// For shots that come in about as `approach` does.
     pub fn new(sources: &'a Sources<'a>, approach: &Approach) -> Self {
-        let Sources { history, shares, .. } = sources;
+        let Sources { known: Known { history, .. }, shares, .. } = sources;
         let approach = &approach.later(history.age);
         let is_contest_due = history.learnt.as_ref().is_some_and(|learnt| learnt.is_contest_due);
-        let mut mixture = Self { sources, guesses: Vec::new(), model_weight: 0.0, virtual_shots: Vec::new() };
+        let mut mixture =
+            Self { known: &sources.known, guesses: Vec::new(), model_weight: 0.0, virtual_shots: Vec::new() };
         let (mut total, mut of_model) = (f64::MIN_POSITIVE, 0.0);
         for &(gun, share) in &shares.0 {
             let mut guesses = sources.guesses(gun, approach);
@@ -61,7 +62,7 @@ impl<'a> Mixture<'a> {
     }
 
     fn weigh<'b>(&self, guesses: &[Guess], approach: &'b Approach) -> (Gun<'b>, Vec<Gaussian>) {
-        let Sources { body, problem, work, .. } = self.sources;
+        let Known { body, problem, work, .. } = self.known;
         work.charge(WEIGHING_WORK * guesses.len() as u64);
         let gun = Gun::new(approach, body.up, problem.longest_flight(), problem.forecast_radius());
         let gaussians = gun.gaussians(guesses);
@@ -74,8 +75,8 @@ impl<'a> Mixture<'a> {
         let (direction, _) = targeting::peaks(&gaussians, None, 1).pop()?;
         let (_, (time, point)) = bent(&gun, guesses, &gaussians, direction);
         let pass = Pass {
-            time: self.sources.history.learnt.as_ref()?.now + time,
-            point: self.sources.problem.target.position + point,
+            time: self.known.history.learnt.as_ref()?.now + time,
+            point: self.known.problem.target.position + point,
             direction: gun.in_game(direction),
             slowness: approach.slowness,
         };
@@ -85,18 +86,17 @@ impl<'a> Mixture<'a> {
     /// For the world to score, if a contest is due.
     pub fn into_contest(self, approach: &Approach) -> Option<Contest> {
         (!self.virtual_shots.is_empty()).then_some(())?;
-        let (pooled, fraction) =
-            self.virtual_shot(&self.guesses, &approach.later(self.sources.history.age))?;
+        let (pooled, fraction) = self.virtual_shot(&self.guesses, &approach.later(self.known.history.age))?;
         Some(Contest { pooled, claim: self.claim(fraction), shots: self.virtual_shots })
     }
 
     fn path(&self, points: impl IntoIterator<Item = Point>) -> Path {
-        Path::through(points).aged(self.sources.history.age)
+        Path::through(points).aged(self.known.history.age)
     }
 
     /// Between one and `most`, the best first. `previous` is the direction in which the last answer would come in.
     pub fn candidates(&self, approach: &Approach, previous: Option<DVec3>, most: usize) -> Vec<Candidate> {
-        let approach = approach.later(self.sources.history.age);
+        let approach = approach.later(self.known.history.age);
         let (gun, gaussians) = self.weigh(&self.guesses, &approach);
         let candidate = |(direction, merit): (Vec3A, f32)| Candidate {
             path: self.clear_path(bent(&gun, &self.guesses, &gaussians, direction).0),
@@ -117,13 +117,13 @@ impl<'a> Mixture<'a> {
 
     /// The path through points that have been moved off a guess, and so may be in a wall.
     pub fn clear_path(&self, mut points: Vec<Point>) -> Path {
-        self.sources.body.keep_clear(&mut points);
-        self.path(points).projected(self.sources.problem.plane.as_deref())
+        self.known.body.keep_clear(&mut points);
+        self.path(points).projected(self.known.problem.plane.as_deref())
     }
 
     /// The chance that the shot which comes in along `approach` hits.
     pub fn chance(&self, approach: &Approach) -> f64 {
-        let approach = approach.later(self.sources.history.age);
+        let approach = approach.later(self.known.history.age);
         let (gun, gaussians) = self.weigh(&self.guesses, &approach);
         self.calibrated(targeting::true_chance(&gaussians, gun.own(approach.direction)))
     }
@@ -149,7 +149,7 @@ impl<'a> Mixture<'a> {
     /// The true chance of what happens to this fraction of the weight.
     pub fn calibrated(&self, fraction: f64) -> f64 {
         let claim = self.claim(fraction);
-        self.sources
+        self.known
             .history
             .learnt
             .as_ref()
@@ -158,7 +158,7 @@ impl<'a> Mixture<'a> {
 
     /// The same, before the correction that a world has learnt. A model brings one of its own.
     fn claim(&self, fraction: f64) -> f64 {
-        let line = self.sources.history.model.as_ref().map_or(DVec2::Y, |model| model.calibration.into());
+        let line = self.known.history.model.as_ref().map_or(DVec2::Y, |model| model.calibration.into());
         let [offset, slope] = DVec2::Y.lerp(line, self.model_weight).to_array();
         if fraction > 0.0 { logistic(offset + slope * log_odds(fraction.min(1.0))) } else { 0.0 }
     }
@@ -175,7 +175,9 @@ fn bent(gun: &Gun<'_>, guesses: &[Guess], gaussians: &[Gaussian], direction: Vec
     let (Approach { origin, slowness, launch_time, .. }, range) = (gun.approach, ranges / total);
     let (time, point) = (launch_time + slowness * range, origin + gun.in_game(direction) * range);
     let guess = &guesses[likeliest.0];
-    let drift = Some((point - guess.at(time)) / time).filter(|drift| drift.is_finite());
+    // A smaller shift is the rounding of the direction, and would only spoil an exact guess.
+    let shift = Some(point - guess.at(time)).filter(|shift| shift.length() > 1e-6 * range);
+    let drift = shift.map(|shift| shift / time).filter(|drift| drift.is_finite());
     (
         guess.points.iter().map(|&(time, point)| (time, point + drift.unwrap_or_default() * time)).collect(),
         (time, point),

@@ -51,7 +51,7 @@ pub fn solve(problem: &Problem<'_>, history: &History, tuning: &Tuning, work: &W
     // A path at half of the target's velocity is near enough to tell when, and from where, a shot arrives.
     let (end, velocity) =
         (path::last_impact(problem), history.velocity.unwrap_or_else(|| history.trail().velocity(0.0, 0.3)));
-    let rough = Path::through([(end, sources.body.intended(velocity) * (end / 2.0))]);
+    let rough = Path::through([(end, sources.known.body.intended(velocity) * (end / 2.0))]);
     let mut rough = Attempt::at(rough.aged(history.age).projected(problem.plane.as_deref()), problem, budget);
     let was_spent_on_rough = budget.is_spent();
 

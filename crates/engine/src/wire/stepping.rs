@@ -90,9 +90,7 @@ pub fn stepped(stepping: proto::Stepping, linear_drag: Option<f64>) -> Result<(T
     }
     let substeps = if stepping.substeps == 0 { engine.substeps } else { stepping.substeps };
     let contact = match name {
-        PhysicsEngine::Jolt | PhysicsEngine::GodotJolt => {
-            ContactRule::Jolt { is_swept: !stepping.discrete, adds_gravity: name == PhysicsEngine::Jolt }
-        }
+        PhysicsEngine::Jolt | PhysicsEngine::GodotJolt => ContactRule::Jolt { is_swept: !stepping.discrete },
         PhysicsEngine::Rapier => ContactRule::Rapier,
         PhysicsEngine::Godot => ContactRule::Godot,
         _ => ContactRule::AtTheTouch,

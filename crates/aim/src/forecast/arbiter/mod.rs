@@ -4,6 +4,7 @@
 //! The trials are backtests on the target's own past and, where a world is learning, shots that are never fired.
 
 mod misfit;
+mod softmax;
 mod standings;
 
 use arrayvec::ArrayVec;
@@ -12,14 +13,13 @@ use crate::budget::WorkBudget;
 use crate::history::History;
 use crate::learning::{GUNS, Record, VirtualGun};
 use crate::model::Prediction;
+use softmax::softmax;
 
 pub use standings::Standings;
 
 /// A fraction of shots. A gun whose rating is this far behind has `1 / e` of the best one's share: against a
 /// player, and against a machine, for which a blend is worth less.
 const TEMPERATURE: (f64, f64) = (0.07, 0.03);
-/// A source with less than this fraction of the best one's share is not worth its time.
-const NEGLIGIBLE: f64 = 0.05;
 /// The most sources in one forecast.
 const MOST_POOLED: usize = 3;
 /// A gun takes part in every contest until it has been scored on this many shots.
@@ -59,14 +59,4 @@ impl Shares {
         };
         Self(guns.into_iter().enumerate().filter(takes_part).map(|(_, gun)| gun).collect())
     }
-}
-
-/// Turns standings, the best first, into shares of which the best has one.
-fn softmax<T>(standings: &mut [(T, f64)]) {
-    let best = standings[0].1;
-    for (_, standing) in standings.iter_mut() {
-        *standing = Some((*standing - best).exp()).filter(|&share| share >= NEGLIGIBLE).unwrap_or(0.0);
-    }
-    // Absurd samples give standings that are no numbers.
-    standings[0].1 = 1.0;
 }

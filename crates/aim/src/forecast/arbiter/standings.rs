@@ -3,7 +3,7 @@
 //! All are tried on a sample of the moments. Only those that then lead are tried on the rest, since
 //! how far behind the others are matters little.
 
-use super::softmax;
+use super::softmax::softmax;
 use crate::budget::WorkBudget;
 use crate::forecast::backtest::{self, Backtest, BacktestScore};
 use crate::forecast::body::Body;

@@ -3,7 +3,8 @@
 use glam::{DMat3, DVec3};
 
 use super::confines::Confines;
-use super::{Body, walls};
+use super::physics::Body;
+use super::walls;
 use crate::forecast::guess::{Guess, Point};
 use crate::motion::{Motion, Walk, Walker};
 use crate::numbers::MAX_MAGNITUDE;
@@ -40,7 +41,7 @@ impl Body<'_> {
 
     /// If the game's walker would sidestep or jump what stops a path, takes its way up to `until`, and returns true.
     fn walks_on(&self, points: &mut [Point], stopped_at: f64, until: f64) -> bool {
-        let Some(walker) = self.history.walker.filter(|_| self.fall.is_none()) else { return false };
+        let Some(walker) = self.history.walker.filter(|_| !self.is_in_air()) else { return false };
         // A player picks its own way round, and a walk costs ten times as much as a sweep.
         if self.regularity == 0.0 && walker.jump_speed == 0.0 {
             return false;

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use glam::{DMat3, DVec3};
 
-use super::Sources;
+use super::known::Known;
 use crate::forecast::backtest::Backtest;
 use crate::forecast::guess::Spread;
 use crate::forecast::predictor::Predictor;
@@ -16,12 +16,12 @@ const TURNED: f64 = 0.3;
 
 /// For a shot that lands at `time`.
 pub fn spreads(
-    sources: &Sources<'_>,
+    known: &Known<'_>,
     predictor: Predictor,
     backtests: &[Backtest<'_>],
     time: f64,
 ) -> ArrayVec<Spread, 4> {
-    let Sources { history, body, tuning, problem, .. } = sources;
+    let Known { history, body, tuning, problem, .. } = known;
     let (trail, up) = (history.trail(), body.up);
     let velocity = history.velocity.unwrap_or_else(|| trail.velocity(0.0, 0.2));
     let heading = velocity.reject_from_normalized(up).try_normalize();
@@ -43,7 +43,7 @@ pub fn spreads(
     let unrest = (tuning.by_lead * lead * erratic).powi(2);
     let (unrest, noise) = (
         DVec3::new(unrest + history.pace_variance(time), unrest, 0.0),
-        noise_variances(sources, predictor, time),
+        noise_variances(known, predictor, time),
     );
     let spread = |share: f64, variances: DVec3| {
         // With no heading, an error is as likely one way as another. With one, it may yet turn.
@@ -57,14 +57,14 @@ pub fn spreads(
     let size = if problem.radii() > 0.0 { problem.radii() } else { problem.forecast_radius() };
     let blind = (tuning.blind_by_lead * lead).max(tuning.blind_by_radius * size * free_time);
     let scale = (tuning.by_error * tuning.for_machines.powf(body.regularity)).powi(2);
-    let known = groups.into_iter().filter(|group| group.0 > 0.0);
-    let known = known.map(|(weight, squares)| spread(weight / total, squares / weight * scale));
-    known.chain([spread(tuning.unknown_tries / total, DVec3::new(blind, blind, 0.0).powf(2.0))]).collect()
+    let seen = groups.into_iter().filter(|group| group.0 > 0.0);
+    let seen = seen.map(|(weight, squares)| spread(weight / total, squares / weight * scale));
+    seen.chain([spread(tuning.unknown_tries / total, DVec3::new(blind, blind, 0.0).powf(2.0))]).collect()
 }
 
 /// What noise in the latest samples may cause. Backtests do not see it, as their samples have been smoothed by what came
 /// after.
-fn noise_variances(Sources { history, body, .. }: &Sources<'_>, predictor: Predictor, time: f64) -> DVec3 {
+fn noise_variances(Known { history, body, .. }: &Known<'_>, predictor: Predictor, time: f64) -> DVec3 {
     if matches!(predictor, Predictor::Repeating { .. } | Predictor::Circling { window: 0.5.. }) {
         // These go by far more than the latest samples.
         return DVec3::ZERO;

@@ -1,6 +1,7 @@
 //! The sources, which guess what a target means to do. Each returns guesses that its body has been held to.
 
 mod errors;
+mod known;
 mod period;
 mod predictors;
 mod replays;
@@ -16,13 +17,11 @@ use crate::learning::{Moment, View, VirtualGun, random_component, replay};
 use crate::model::Prediction;
 use crate::problem::Problem;
 
-/// All that is known of one target.
+pub use known::Known;
+
+/// Those that one request has.
 pub struct Sources<'a> {
-    pub history: &'a History,
-    pub body: Body<'a>,
-    pub tuning: &'a Tuning,
-    pub problem: &'a Problem<'a>,
-    pub work: &'a WorkBudget<'a>,
+    pub known: Known<'a>,
     pub shares: Shares,
     /// The model's.
     prediction: Option<Prediction>,
@@ -58,18 +57,19 @@ impl<'a> Sources<'a> {
             (problem.forecast_radius(), body.regularity),
             work,
         );
-        Self { history, body, tuning, problem, work, shares, prediction, present }
+        Self { known: Known { history, body, tuning, problem, work }, shares, prediction, present }
     }
 
     /// For shots that come in about as `approach` does. Empty if the source has nothing to go by yet.
     pub fn guesses(&self, gun: VirtualGun, approach: &Approach) -> Vec<Guess> {
-        let learnt = self.history.learnt.as_deref();
+        let known = &self.known;
+        let learnt = known.history.learnt.as_deref();
         let remembered = |components: &dyn Fn(_, _, _) -> Vec<_>| {
             let (learnt, present) = learnt.zip(self.present.as_ref())?;
             let scale = learnt.learner.scale()?;
             let knows_the_level = gun == VirtualGun::Neighbours(View::Place);
             Some(replays::of_memory(
-                self,
+                known,
                 &components(learnt, present, scale),
                 scale,
                 knows_the_level,
@@ -77,18 +77,18 @@ impl<'a> Sources<'a> {
             ))
         };
         let guesses = match gun {
-            VirtualGun::Simple => Some(predictors::guesses(self, approach)),
-            VirtualGun::Model => (self.history.model.as_deref().zip(self.prediction.as_ref()))
-                .map(|(model, prediction)| replays::of_model(self, model, prediction, approach.time)),
+            VirtualGun::Simple => Some(predictors::guesses(known, approach)),
+            VirtualGun::Model => (known.history.model.as_deref().zip(self.prediction.as_ref()))
+                .map(|(model, prediction)| replays::of_model(known, model, prediction, approach.time)),
             VirtualGun::Neighbours(view) => remembered(&|learnt, present, scale| {
                 replay(
                     &learnt.learner,
                     view,
                     present,
                     scale,
-                    self.body.regularity > 0.5,
+                    known.body.regularity > 0.5,
                     approach.time,
-                    self.work,
+                    known.work,
                 )
             }),
             VirtualGun::Random => {
@@ -96,7 +96,8 @@ impl<'a> Sources<'a> {
             }
         };
         let mut guesses = guesses.unwrap_or_default();
-        self.problem
+        known
+            .problem
             .plane
             .as_deref()
             .inspect(|plane| guesses.iter_mut().for_each(|guess| guess.project(**plane)));

@@ -2,7 +2,8 @@
 
 use glam::DVec3;
 
-use super::{Sources, errors, period};
+use super::known::Known;
+use super::{errors, period};
 use crate::forecast::approach::Approach;
 use crate::forecast::arbiter::Standings;
 use crate::forecast::backtest;
@@ -23,8 +24,8 @@ const SAME_PLACE: f64 = 0.1;
 /// Each guess is swept through the level.
 const MOST_GUESSES: usize = 5;
 
-pub fn guesses(sources: &Sources<'_>, approach: &Approach) -> Vec<Guess> {
-    let Sources { history, body, tuning, problem, work, .. } = sources;
+pub fn guesses(known: &Known<'_>, approach: &Approach) -> Vec<Guess> {
+    let Known { history, body, tuning, problem, work, .. } = known;
     let (trail, radius, time) = (history.trail(), problem.forecast_radius(), approach.time);
     work.charge(PERIOD_WORK);
     let repeating = period::find(history.raw_trail()).map(|period| Predictor::Repeating { period });
@@ -35,7 +36,7 @@ pub fn guesses(sources: &Sources<'_>, approach: &Approach) -> Vec<Guess> {
     let backtests = backtest::moments(trail, body, approach, radius);
     let shares =
         Standings::of(&predictors, history, body, (time, radius), &backtests, work).shares(body, tuning);
-    let spreads = errors::spreads(sources, shares[0].0, &backtests, time);
+    let spreads = errors::spreads(known, shares[0].0, &backtests, time);
 
     let span = 2.0 * time + 0.5;
     let steps = (span / LONGEST_STEP).min(STEPS.1).max(STEPS.0) as u32;

@@ -2,7 +2,7 @@
 
 use glam::{DMat3, DVec3};
 
-use super::Sources;
+use super::known::Known;
 use crate::forecast::body::Replays;
 use crate::forecast::guess::{Guess, Spread};
 use crate::forecast::path;
@@ -15,15 +15,15 @@ const SHORT: f64 = 0.3;
 /// Seconds of unseen movement, from a short or a sparse history, that double each sigma.
 const DOUBLES_SIGMA: f64 = 0.6;
 
-pub fn of_model(sources: &Sources<'_>, model: &Model, prediction: &Prediction, time: f64) -> Vec<Guess> {
+pub fn of_model(known: &Known<'_>, model: &Model, prediction: &Prediction, time: f64) -> Vec<Guess> {
     // A short or sparse history looks to the networks like steady running, so their sigmas are widened.
-    let trail = sources.history.raw_trail();
+    let trail = known.history.raw_trail();
     let last_few = &trail.times[trail.times.len().saturating_sub(4)..];
     let spacing = (trail.now() - last_few[0]) / (last_few.len() - 1) as f64;
     let unseen = (spacing - 1.5 * model.frame.spacing).max(0.0) + (SHORT - trail.duration()).max(0.0);
     let to_game = to_game(prediction.local_frame.from_game, model.frame.spread);
-    let mut guesses = in_game(sources, &prediction.components, to_game, 1.0 + unseen / DOUBLES_SIGMA, time);
-    sources.body.hold_replays(
+    let mut guesses = in_game(known, &prediction.components, to_game, 1.0 + unseen / DOUBLES_SIGMA, time);
+    known.body.hold_replays(
         &mut guesses,
         Replays { know_the_level: model.neighbour_index.is_some(), know_its_velocity: false },
         time,
@@ -33,15 +33,15 @@ pub fn of_model(sources: &Sources<'_>, model: &Model, prediction: &Prediction, t
 
 /// The components are in the scale's level axes and unit.
 pub fn of_memory(
-    sources: &Sources<'_>,
+    known: &Known<'_>,
     components: &[Component],
     scale: &Scale,
     know_the_level: bool,
     time: f64,
 ) -> Vec<Guess> {
     let to_game = to_game(level_axes(scale.up) / f64::from(scale.speed), scale.activity.as_dvec3());
-    let mut guesses = in_game(sources, components, to_game, 1.0, time);
-    sources.body.hold_replays(&mut guesses, Replays { know_the_level, know_its_velocity: true }, time);
+    let mut guesses = in_game(known, components, to_game, 1.0, time);
+    known.body.hold_replays(&mut guesses, Replays { know_the_level, know_its_velocity: true }, time);
     guesses
 }
 
@@ -51,15 +51,15 @@ fn to_game(from_game: DMat3, activity: DVec3) -> DMat3 {
 }
 
 fn in_game(
-    sources: &Sources<'_>,
+    known: &Known<'_>,
     components: &[Component],
     to_game: DMat3,
     widening: f64,
     time: f64,
 ) -> Vec<Guess> {
-    let end = path::last_impact(sources.problem).max(f64::from(KNOTS[LEGS - 1]) + 1.0);
+    let end = path::last_impact(known.problem).max(f64::from(KNOTS[LEGS - 1]) + 1.0);
     // They were learnt from raw samples, noise and all, and so start from the raw one.
-    let start = sources.history.raw_trail().here() - sources.history.trail().here();
+    let start = known.history.raw_trail().here() - known.history.trail().here();
     let guess = |component: &Component| {
         let knots = KNOTS.map(f64::from).into_iter().zip(component.points);
         let points = knots.chain([(end, component.at(LEGS - 1, end as f32))]);

@@ -110,8 +110,9 @@ impl<'a> Mixture<'a> {
         let weight: f64 = unmet().map(|guess| guess.weight).sum();
         let heaviest = unmet().max_by(|one, other| one.weight.total_cmp(&other.weight));
         let first = heaviest.filter(|_| weight > 0.5 || peaks.is_empty());
-        let first =
-            first.map(|guess| Candidate { path: self.path(guess.points.clone()), merit: weight / 2.0 });
+        // It is as hard to hit, for its weight, as those that are met.
+        let merit = peaks.first().map_or(0.0, |peak| f64::from(peak.1) * weight / (1.0 - weight));
+        let first = first.map(|guess| Candidate { path: self.path(guess.points.clone()), merit });
         first.into_iter().chain(peaks.into_iter().map(candidate)).take(most).collect()
     }
 

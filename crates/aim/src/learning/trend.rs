@@ -91,3 +91,33 @@ fn solved(mut system: [[Vec3A; TERMS + 1]; TERMS]) -> [Vec3A; TERMS] {
     }
     system.map(|row| row[TERMS])
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::DVec3;
+
+    use super::*;
+    use crate::track::Trail;
+
+    /// Of a target that runs at this velocity, and then goes on at `kept` of it.
+    fn moment(velocity: Vec3, kept: f32) -> Moment {
+        let positions = [-2.0 * velocity.as_dvec3(), DVec3::ZERO];
+        let future = KNOTS.map(|time| velocity * kept * time);
+        Moment {
+            future,
+            known: LEGS as u8,
+            ..Moment::new(Trail { times: &[-2.0, 0.0], positions: &positions })
+        }
+    }
+
+    #[test]
+    fn it_follows_what_most_targets_do() {
+        let turns_back = |index: u16| if index.is_multiple_of(5) { -1.0 } else { 1.0 };
+        let velocity = |index: u16| Vec3::X.rotate_z(index.into()) * f32::from(3 + index % 7);
+        let moments: Vec<_> = (0..200).map(|index| moment(velocity(index), turns_back(index))).collect();
+        let scale = Scale::of(moments.iter(), Some(DVec3::Z)).unwrap();
+        let expected =
+            Trend::fit(moments.iter(), &scale).expect(&moment(Vec3::Y * 5.0, 0.0), &scale, Mat3::IDENTITY);
+        assert!(expected[3].distance(Vec3::Y * 5.0 * KNOTS[3]) < 0.2, "{expected:?}");
+    }
+}

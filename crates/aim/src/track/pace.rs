@@ -90,3 +90,25 @@ fn filter(
     let count = (times.len() - 2) as f64;
     (count * squares.ln() + logs + volume.ln(), squares / count)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rng::Rng;
+
+    #[test]
+    fn it_takes_out_jitter_and_leaves_a_clean_trail_alone() {
+        let path = |time: f64| DVec3::new(15.0 * time + (0.9 * time).sin(), 3.0 * (2.0 * time).sin(), 0.0);
+        let (times, mut rng): (Vec<_>, _) =
+            ((0..150).map(|step| f64::from(step) / 15.0).collect(), Rng::new(1));
+        let clean: Vec<_> = times.iter().map(|&time| path(time)).collect();
+        assert!(evened(Trail { times: &times, positions: &clean }).is_none());
+
+        let jittered: Vec<_> = times.iter().map(|time| path(time + 0.04 * (rng.uniform() - 0.5))).collect();
+        let (even, _) = evened(Trail { times: &times, positions: &jittered }).unwrap();
+        let error = |positions: &[DVec3]| {
+            positions.iter().zip(&clean).map(|(one, other)| one.distance(*other)).sum::<f64>()
+        };
+        assert!(error(&even) < 0.6 * error(&jittered), "{} {}", error(&even), error(&jittered));
+    }
+}

@@ -9,6 +9,7 @@ WORKDIR /build
 ENV RUSTFLAGS="-C target-feature=+crt-static"
 COPY Cargo.toml Cargo.lock ./
 COPY crates/aim/Cargo.toml crates/aim/
+COPY crates/c/Cargo.toml crates/c/
 COPY crates/engine/Cargo.toml crates/engine/
 COPY crates/fit/Cargo.toml crates/fit/
 COPY proto/Cargo.toml proto/

@@ -5,14 +5,18 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use bytes::Bytes;
 use leadshot_aim::WorkBudget;
+use prost::Message;
 
 use crate::calls::Unanswered;
 use crate::formats::Named;
 use crate::job::Job;
 use crate::library::{Asset, Library};
 use crate::method::Method;
-use crate::wire::{Ceilings, Error, Reason, Tick, excerpt};
+use crate::wire::{Ceilings, Error, Reason, Tick, excerpt, json, proto};
 use crate::world::{Begun, DecodedTick, NamedWorlds, World};
+
+/// Enough for one shot, so that its response is allocated once.
+const USUAL_RESPONSE_BYTES: usize = 256;
 
 /// Of a request, and of its response.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,17 +27,21 @@ pub enum Encoding {
     Json,
 }
 
-/// Answers the contract's calls, from any number of threads.
-///
-/// ```
-/// use leadshot_engine::{Ceilings, Encoding, Engine};
-///
-/// let engine = Engine::new(Ceilings::DEFAULT);
-/// let request = br#"{"target": {"position": {"x": 100}}, "projectile": {"speed": 50}}"#;
-/// let response = engine.call("Intercept", Encoding::Json, request)?;
-/// assert!(response.starts_with(br#"{"outcome":"OUTCOME_HIT""#));
-/// # Ok::<_, leadshot_engine::Error>(())
-/// ```
+impl Encoding {
+    /// As a `RequestError`.
+    pub fn error(self, error: Error) -> Vec<u8> {
+        let binary = proto::RequestError::from(error).encode_to_vec();
+        match self {
+            Self::Protobuf => binary,
+            Self::Json => {
+                let message = json::from_binary(proto::descriptor_of::<proto::RequestError>(), &binary);
+                serde_json::to_vec(&message).expect("it was encoded here")
+            }
+        }
+    }
+}
+
+/// Answers the contract's calls as a server would, from any number of threads.
 pub struct Engine {
     library: RwLock<Arc<Library>>,
     /// With no clock, each lasts until it is closed.
@@ -41,6 +49,13 @@ pub struct Engine {
     stream: Mutex<World>,
 }
 
+impl Default for Engine {
+    fn default() -> Self {
+        Self::new(Ceilings::DEFAULT)
+    }
+}
+
+#[doc(hidden)]
 impl From<Library> for Engine {
     fn from(library: Library) -> Self {
         Self {
@@ -68,10 +83,19 @@ impl Engine {
     /// Answers one call of the `method` that has this name in the contract, such as `Intercept`.
     ///
     /// An engine is one stream: each call of `InterceptStream` is the next tick of the same world.
+    ///
+    /// ```
+    /// use leadshot_engine::{Encoding, Engine};
+    ///
+    /// let request = br#"{"target": {"position": {"x": 100}}, "projectile": {"speed": 50}}"#;
+    /// let response = Engine::default().call("Intercept", Encoding::Json, request)?;
+    /// assert!(response.starts_with(br#"{"outcome":"OUTCOME_HIT""#));
+    /// # Ok::<_, leadshot_engine::Error>(())
+    /// ```
     pub fn call(&self, method: &str, encoding: Encoding, request: &[u8]) -> Result<Vec<u8>, Error> {
         let unknown = || Reason::UnknownMethod.error(format!("there is no method {:?}", excerpt(method)));
         let method = Method::named(method).ok_or_else(unknown)?;
-        let library = Arc::clone(&self.library.read().expect("nothing panics while it is locked"));
+        let library = self.library();
         let ceilings = &library.ceilings;
         ceilings.check_request(request.len())?;
         let request = Bytes::copy_from_slice(request);
@@ -83,6 +107,18 @@ impl Engine {
                 run(&Job::response_to_json(method, response), ceilings)
             }
         })
+    }
+
+    /// Answers the playground's query about what lies near a shot.
+    #[doc(hidden)]
+    pub fn geometry(&self, query: &[u8]) -> Result<Vec<u8>, Error> {
+        let library = self.library();
+        library.ceilings.check_request(query.len())?;
+        run(&Job::geometry(Arc::clone(&library), Bytes::copy_from_slice(query)), &library.ceilings)
+    }
+
+    fn library(&self) -> Arc<Library> {
+        Arc::clone(&self.library.read().expect("nothing panics while it is locked"))
     }
 
     fn answer(&self, method: Method, library: &Arc<Library>, request: Bytes) -> Result<Vec<u8>, Error> {
@@ -117,7 +153,8 @@ fn answer_tick(world: &Mutex<World>, tick: Tick, library: &Arc<Library>) -> Resu
 }
 
 fn run(job: &Job, ceilings: &Ceilings) -> Result<Vec<u8>, Error> {
-    let (mut output, work) = (Vec::new(), WorkBudget::new(ceilings.max_work, &|| None));
+    let (mut output, work) =
+        (Vec::with_capacity(USUAL_RESPONSE_BYTES), WorkBudget::new(ceilings.max_work, &|| None));
     loop {
         for part in 0..job.parts() {
             job.run(part, &work, &(), &mut output).map_err(|unanswered| match unanswered {
@@ -133,6 +170,6 @@ fn run(job: &Job, ceilings: &Ceilings) -> Result<Vec<u8>, Error> {
 }
 
 /// On WebAssembly a panic cannot be caught, and traps instead.
-fn catching_panics<T>(task: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+pub fn catching_panics<T>(task: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
     catch_unwind(AssertUnwindSafe(task)).unwrap_or_else(|_| Err(Error::panicked()))
 }

@@ -6,7 +6,8 @@ use super::error::{Error, Reason};
 use super::refusal::Refusal;
 
 /// Whoever runs the engine sets these. Each has the server's flag of the same name, which errors quote.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Ceilings {
     /// The highest limits.max_iterations.
     pub max_iterations: u32,
@@ -54,6 +55,12 @@ pub struct Ceilings {
     pub max_world_bytes: usize,
 }
 
+impl Default for Ceilings {
+    fn default() -> Self {
+        Self::DEFAULT
+    }
+}
+
 impl Ceilings {
     /// The server's, when it is given no flags.
     pub const DEFAULT: Self = Self {
@@ -81,7 +88,27 @@ impl Ceilings {
         max_world_bytes: 64 << 20,
     };
 
+    /// From an object such as `{"max_work": 1000000}`. Those that it leaves out are the defaults.
+    pub fn from_json(text: &str) -> Result<Self, Error> {
+        let refuse = |cause: &dyn Display| Reason::InvalidValue.error(format!("ceilings: {cause}"));
+        // As a map first, since serde would also take a list, in the order of the fields.
+        let object: serde_json::Map<_, _> = serde_json::from_str(text).map_err(|cause| refuse(&cause))?;
+        let ceilings: Self = serde_path_to_error::deserialize(object).map_err(|cause| refuse(&cause))?;
+        let must_be_positive = [
+            ("max_iterations", ceilings.max_iterations.into()),
+            ("max_time", ceilings.max_time),
+            ("max_tolerance", ceilings.max_tolerance),
+            ("max_step", ceilings.max_step),
+            ("max_track_samples", ceilings.max_track_samples.into()),
+        ];
+        match must_be_positive.iter().find(|(_, value)| *value <= 0.0) {
+            Some((name, _)) => Err(refuse(&format_args!("{name} must be above 0"))),
+            None => Ok(ceilings),
+        }
+    }
+
     /// Holds a request's length to `max_message_bytes`.
+    #[doc(hidden)]
     pub fn check_request(&self, bytes: usize) -> Result<(), Error> {
         let most = self.max_message_bytes;
         if bytes > most {
@@ -93,6 +120,7 @@ impl Ceilings {
     }
 
     /// Holds a response's length to `max_response_bytes`.
+    #[doc(hidden)]
     pub fn check_response(&self, bytes: usize) -> Result<(), Error> {
         let most = self.max_response_bytes;
         if bytes > most {
@@ -104,6 +132,7 @@ impl Ceilings {
     }
 
     /// For a call that has used up `max_work`.
+    #[doc(hidden)]
     pub fn too_much_work(&self) -> Error {
         let most = self.max_work;
         Reason::TooLarge

@@ -80,6 +80,7 @@ impl Reason {
 
     /// An error that is no field's fault.
     #[cold]
+    #[doc(hidden)]
     pub fn error(self, message: impl Into<String>) -> Error {
         Error { reason: self, message: message.into(), field: None }
     }
@@ -98,8 +99,9 @@ pub struct Error {
 
 impl Error {
     /// For a panic that has been caught.
+    #[doc(hidden)]
     pub fn panicked() -> Self {
-        Reason::Panicked.error("the server failed on this request, and has logged why")
+        Reason::Panicked.error("leadshot failed on this request, which is a bug: please report it")
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use prost_reflect::DescriptorPool;
 
 pub use generated::*;
+#[doc(hidden)]
 pub use leadshot_proto::DESCRIPTORS;
 
 #[allow(clippy::enum_variant_names, clippy::large_enum_variant, missing_docs, reason = "generated")]
@@ -25,6 +26,7 @@ pub(crate) fn contract() -> &'static DescriptorPool {
 }
 
 /// What the contract says of a generated message.
+#[doc(hidden)]
 pub fn descriptor_of<M: prost::Name>() -> prost_reflect::MessageDescriptor {
     contract().get_message_by_name(&M::full_name()).expect("the message was generated from these descriptors")
 }

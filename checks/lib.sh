@@ -53,6 +53,25 @@ find_binary() {
         jq -r 'select(.target.name == "leadshot") | .executable // empty')
 }
 
+# build_library OPTION...: builds the C crate with those options of Cargo's, and prints its first file.
+build_library() {
+    need cargo jq
+    (cd "$root" && cargo build --locked --package leadshot-c --message-format json-render-diagnostics "$@") |
+        jq -r 'select(.target.name == "leadshot_c") | .filenames[0] // empty'
+}
+
+# Sets LEADSHOT_LIBRARY, unless it is set, to a release build of the shared library. The static one is beside it.
+find_library() {
+    LEADSHOT_LIBRARY=${LEADSHOT_LIBRARY:-$(build_library --release)}
+    export LEADSHOT_LIBRARY
+}
+
+# Sets LEADSHOT_WASM, unless it is set, to a build of the WebAssembly module.
+find_wasm() {
+    LEADSHOT_WASM=${LEADSHOT_WASM:-$(build_library --target wasm32-unknown-unknown --profile wasm)}
+    export LEADSHOT_WASM
+}
+
 # start_server [FLAG...]: serves on a free loopback port with $binary, found first if unset.
 start_server() {
     [[ -n $binary ]] || find_binary

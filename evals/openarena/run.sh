@@ -12,6 +12,8 @@ cache=$(realpath --canonicalize-missing "${ARENA_CACHE:-${XDG_CACHE_HOME:-$HOME/
 data=$cache/root/usr/share/games/openarena
 mod=$scratch/home/arena
 out=$(realpath --canonicalize-missing "${OUT:-$scratch/logs}")
+calls=${ARENA_CALLS:+$(realpath --canonicalize-missing "$ARENA_CALLS")}
+models=${LEADSHOT_MODELS:+$(realpath --canonicalize-missing "$LEADSHOT_MODELS")}
 export PYTHONDONTWRITEBYTECODE=1
 
 game_pid=
@@ -29,7 +31,7 @@ read_arguments() {
     known="($known)(\+turning)?|(velocity|walker)(\+($option))*|(history|learning)(\+($option|body|model))*"
     for aim in "${aims[@]}"; do
         [[ $aim =~ ^($known)$ ]] || fail "there is no aim '$aim': evals/openarena/README.md lists them"
-        [[ $aim != *+model* || -n ${LEADSHOT_MODELS:-} ]] || fail "$aim needs LEADSHOT_MODELS"
+        [[ $aim != *+model* || -n $models ]] || fail "$aim needs LEADSHOT_MODELS"
     done
     for weapon in "${weapons[@]}"; do
         [[ $weapon =~ ^(rocket|plasma|grenade)$ ]] || fail "the weapons are rocket, plasma and grenade, not '$weapon'"
@@ -46,12 +48,13 @@ lint() (
     mypy --strict --cache-dir /dev/null "$here/tools"
     # The game's headers explain its macros, but are not ours to lint.
     cppcheck --quiet --error-exitcode=1 --enable=warning,style,performance,portability --std=c11 \
-        -D__GNUC__ -D__linux__ -D__x86_64__ -DQAGAME -I "$cache/source/code" --suppress="*:$cache/*" "$here/glue"
+        -D__GNUC__ -D__linux__ -D__x86_64__ -DQAGAME -I "$cache/source/code" -I crates/c/include \
+        --suppress="*:$cache/*" "$here/glue"
 )
 
 # Compiles the hooked game once for each version of the hooks and flags, and the glue every time.
 build_module() {
-    local cc=(gcc -O2 -fPIC -fno-strict-aliasing -DQAGAME) version objects
+    local cc=(gcc -O2 -fPIC -fno-strict-aliasing -DQAGAME) version objects library
     version=$(cat "$here/tools/add_hooks.py" "$here/glue/hooks.h" - <<< "${cc[*]}" | sha256sum)
     objects=$cache/objects-${version:0:16}
     if [[ ! -d $objects ]]; then
@@ -69,24 +72,27 @@ build_module() {
             mv --no-target-directory "$objects.$$" "$objects" 2> /dev/null || rm -r "$objects.$$"
         )
     fi
-    "${cc[@]}" -Wall -Wextra -Werror -isystem "$cache/source/code" -shared -Wl,--no-undefined \
-        "$here"/glue/{,transport/}*.c "$objects"/*.o -lm -o "$mod/qagame$(uname -m).so"
+    find_library
+    library=$(realpath "$LEADSHOT_LIBRARY")
+    "${cc[@]}" -Wall -Wextra -Werror -isystem "$cache/source/code" -I "$root/crates/c/include" \
+        -shared -Wl,--no-undefined "$here"/glue/{,json/}*.c "$objects"/*.o \
+        "$library" -Wl,-rpath,"${library%/*}" -lm -o "$mod/qagame$(uname -m).so"
 }
 
-start_leadshot() {
+export_levels() {
     local map
-    mkdir "$scratch/levels"
     for map in "${maps[@]}"; do
-        python3 "$here/tools/bsp_to_obj.py" "$data/baseoa" "$map" "$scratch/levels/$map.obj"
+        python3 "$here/tools/bsp_to_obj.py" "$data/baseoa" "$map" "$scratch/$map.obj"
+        # A replay of the calls needs their levels.
+        [[ -z $calls ]] || cp "$scratch/$map.obj" "${calls%/*}/"
     done
-    start_server --levels "$scratch/levels"
 }
 
 # play AIM WEAPON MAP HALF: one match, as fast as it will go. Adds its log to $logs.
 play() {
     local name=$out/$1.$2.$3.$4
     # The engine saves its settings, which must not reach the next match.
-    rm -f "$mod"/*.cfg "$name".{log,calls.jsonl}
+    rm -f "$mod"/*.cfg "$name.log"
     {
         cat "$here/match.cfg"
         printf '%s\n' "devmap $3" 'fixedtime 50' 'timedemo 1'
@@ -94,8 +100,8 @@ play() {
         printf 'addbot %s 5\n' Sarge Sarge Grism Grism Major Major Kyonshi Kyonshi
     } > "$mod/match.cfg"
     # Bots need no network, so the engine listens on no port.
-    LS_AIM=$1 LS_WEAPON=$2 LS_HALF=$4 LS_SECONDS=$seconds LS_PORT=${address##*:} \
-        LS_LOG=$name.log LS_CALLS=${CALLS:+$name.calls.jsonl} \
+    LS_AIM=$1 LS_WEAPON=$2 LS_HALF=$4 LS_SECONDS=$seconds LS_LOG=$name.log \
+        LS_LEVEL=$scratch/$3.obj LS_MODEL=$models/$3.model LS_CALLS=$calls \
         timeout --kill-after 5 $((60 + 5 * seconds)) "$cache/root/usr/lib/ioquake3/ioq3ded" \
         +set dedicated 1 +set net_enabled 0 +set com_basegame baseoa +set com_standalone 1 \
         +set fs_basepath "$data" +set fs_homepath "$scratch/home" +set fs_game arena \
@@ -162,6 +168,6 @@ need gcc python3
 [[ $* != --check ]] || lint
 mkdir -p "$mod" "$out"
 build_module
-address=
-if [[ ${aims[*]} =~ velocity|walker|history|learning ]]; then start_leadshot; fi
+[[ -z $calls ]] || : > "$calls"
+if [[ ${aims[*]} =~ velocity|walker|history|learning ]]; then export_levels; fi
 if [[ $* == --check ]]; then check_one_match; else measure_all; fi

@@ -2,10 +2,19 @@
  * shots, asks for an aim for each gun that is ready, and turns those guns to the answers.
  * The README has the facts of the game that the numbers come from. */
 #include "aims.h"
+#include "engine.h"
 #include "log.h"
 #include "match.h"
 
 static ls_tick_t tick; /* Gathers the fired shots between frames. */
+static ls_reply_t reply;
+
+void StartLeadshot(void) {
+    if (match.calls_path && !LS_RecordCalls(match.calls_path))
+        G_Error("cannot write %s", match.calls_path);
+    if (!LS_Start(match.level_path, match.model_path, &reply)) G_Error("%s", reply.error);
+    tick.level = match.map;
+}
 
 /* A track is one unbroken run of motion, so a death or a teleport ends it. */
 static void ForgetIfBroken(int client) {
@@ -73,12 +82,7 @@ static void DescribeGun(ls_request_t *request, const aimer_t *aimer) {
 }
 
 void AimWithLeadshot(bot_state_t **bots, aimer_t **ready, int count) {
-    static bool level_sent;
-    static ls_reply_t reply;
-
     /* 1. Build the tick. Tracks need every frame, even one in which no gun is ready. */
-    if (!level_sent) tick.level = match.map;
-    level_sent = true;
     for (int client = 0; match.tracks && client < level.maxclients; client++) {
         ForgetIfBroken(client);
         if (Alive(client)) Observe(client, bots[client]);
@@ -91,7 +95,7 @@ void AimWithLeadshot(bot_state_t **bots, aimer_t **ready, int count) {
 
     /* 2. Call leadshot. A game with players would keep its own aim on a failure, and go on. */
     double began = Milliseconds();
-    if (!LS_TickWorld(&tick, &reply)) G_Error("TickWorld: %s", reply.error);
+    if (!LS_TickWorld(&tick, &reply)) G_Error("%s", reply.error);
     LogCall(count, Milliseconds() - began, reply.error);
     memset(&tick, 0, sizeof tick);
 

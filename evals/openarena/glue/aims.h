@@ -2,7 +2,7 @@
 #pragma once
 
 #include "game.h"
-#include "transport.h"
+#include "tick.h"
 
 _Static_assert(MAX_CLIENTS <= LS_MAX_TRACKS, "a tick must have room for every player");
 
@@ -25,6 +25,9 @@ typedef struct {
 } shot_t;
 
 extern aimer_t aimers[MAX_CLIENTS];
+
+/* Gives leadshot the match's level and model, before the first frame's aim. */
+void StartLeadshot(void);
 
 /* Each fills in an aimer's answer, and aims its bot if that is a hit. */
 void AimWithLeadshot(bot_state_t **bots, aimer_t **ready, int count);

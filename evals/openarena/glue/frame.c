@@ -36,6 +36,7 @@ void LS_Frame(bot_state_t **bots) {
     if (!match.gun) {
         ReadMatch();
         OpenLog(match.log_path);
+        if (match.leadshot) StartLeadshot();
     }
     if (level.time > match.end_time) {
         LogEnd();

@@ -29,6 +29,9 @@ void ReadMatch(void) {
     ls_weapon = match.gun->weapon;
     trap_Cvar_VariableStringBuffer("mapname", match.map, sizeof match.map);
     match.log_path = Setting("LS_LOG");
+    match.level_path = Setting("LS_LEVEL");
+    const char *calls = Setting("LS_CALLS");
+    match.calls_path = *calls ? calls : NULL;
     match.half = atoi(Setting("LS_HALF"));
     match.end_time = atoi(Setting("LS_SECONDS")) * 1000;
 
@@ -40,6 +43,7 @@ void ReadMatch(void) {
     match.learning = strstr(aim, "learning");
     match.tracks = match.learning || strstr(aim, "history");
     match.model = strstr(aim, "+model");
+    match.model_path = match.model ? Setting("LS_MODEL") : NULL;
     match.body = strstr(aim, "+body");
     match.splash = match.gun->blast_radius > 0 && !strstr(aim, "+direct");
     match.turning = strstr(aim, "+turning");

@@ -12,7 +12,8 @@ typedef struct {
 typedef struct {
     const gun_t *gun;
     char map[64];
-    const char *log_path;
+    const char *log_path, *level_path;
+    const char *model_path, *calls_path; /* Each may be NULL. */
     int half;     /* The parity of the clients that use the aim. */
     int end_time; /* In milliseconds of game time. */
 

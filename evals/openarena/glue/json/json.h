@@ -15,7 +15,7 @@ void JsonPut(json_writer_t *json, const char *format, ...) __attribute__((format
 void JsonPutVector(json_writer_t *json, const char *key, const float vector[3]);
 void JsonClose(json_writer_t *json, const char *brackets);
 
-/* The readers take JSON with no spaces, as the server writes it. A value is a pointer to its first
+/* The readers take JSON with no spaces, as leadshot writes it. A value is a pointer to its first
  * character. A missing one is NULL, and reads as zero or empty, since protobuf omits those. */
 const char *JsonGet(const char *object, const char *key);
 const char *JsonFirst(const char *array);

@@ -1,6 +1,6 @@
-/* One tick of a leadshot world as plain C, and the one function that sends it.
+/* One tick of a leadshot world as plain C.
  * Names follow proto/leadshot/v1/aim.proto, where their meanings are. Zero means unset.
- * Nothing here knows the game, and no caller knows how a tick travels. */
+ * Nothing here knows the game. */
 #pragma once
 
 #include <stdbool.h>
@@ -62,7 +62,3 @@ typedef struct {
     ls_answer_t answers[LS_MAX_TRACKS]; /* In the order of the requests. */
     char error[512];                    /* The first thing that was refused, or empty. */
 } ls_reply_t;
-
-/* Applies a tick to this process's world, which the first call opens, and waits for the answers.
- * Returns false, with the cause in reply->error, if the tick as a whole failed. */
-bool LS_TickWorld(const ls_tick_t *tick, ls_reply_t *reply);

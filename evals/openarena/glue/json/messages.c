@@ -1,16 +1,9 @@
-/* LS_TickWorld as a JSON call to the server on loopback port $LS_PORT.
- * If $LS_CALLS names a file, each request and its response go there as a line. */
+#include "messages.h"
+
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <time.h>
-#include <unistd.h>
 
-#include "../transport.h"
-#include "http.h"
 #include "json.h"
-
-#define TICK_WORLD_PATH "/leadshot.v1.AimService/TickWorld"
 
 static json_writer_t json;
 
@@ -103,7 +96,7 @@ static void PutRequest(const ls_request_t *request) {
     JsonClose(&json, "},");
 }
 
-static void PutCall(const char *world, int sequence, const ls_tick_t *tick) {
+const char *WriteTickWorld(const char *world, int sequence, const ls_tick_t *tick) {
     json.length = 0;
     json.overflowed = false;
     JsonPut(&json, "{\"world\":\"%s\",\"sequence\":%d,\"open\":%s,\"tick\":{", world, sequence,
@@ -118,6 +111,7 @@ static void PutCall(const char *world, int sequence, const ls_tick_t *tick) {
     JsonClose(&json, "],\"requests\":[");
     for (int i = 0; i < tick->num_requests; i++) PutRequest(&tick->requests[i]);
     JsonClose(&json, "]}}");
+    return json.overflowed ? NULL : json.text;
 }
 
 static void KeepFirstError(ls_reply_t *reply, const char *value) {
@@ -142,49 +136,13 @@ static bool ReadAnswer(const char *result, ls_answer_t *answer) {
     return true;
 }
 
-static bool Fail(ls_reply_t *reply, const char *cause) {
-    snprintf(reply->error, sizeof reply->error, "%s", cause);
-    return false;
-}
-
-static bool ReadReply(const char *body, int count, ls_reply_t *reply) {
-    const char *tick = JsonGet(body, "tick"), *result = JsonFirst(JsonGet(tick, "results"));
+bool ReadTickWorld(const char *response, int count, ls_reply_t *reply) {
+    const char *tick = JsonGet(response, "tick"), *result = JsonFirst(JsonGet(tick, "results"));
     *reply->error = '\0';
     KeepFirstError(reply, JsonGet(tick, "errors"));
     for (int i = 0; i < count; i++, result = JsonNext(result)) {
-        if (!result) return Fail(reply, "there are fewer results than requests");
+        if (!result) return false;
         if (!ReadAnswer(result, &reply->answers[i])) KeepFirstError(reply, result);
     }
     return true;
-}
-
-static void RecordCall(const char *response) {
-    const char *path = getenv("LS_CALLS");
-    FILE *file = path && *path ? fopen(path, "a") : NULL;
-    if (!file) return;
-    fprintf(file, "{\"request\":%s,\"response\":%s}\n", json.text, response);
-    fclose(file);
-}
-
-bool LS_TickWorld(const ls_tick_t *tick, ls_reply_t *reply) {
-    static char world[64];
-    static int sequence;
-    const char *port = getenv("LS_PORT");
-    int status = 0;
-
-    if (!port) return Fail(reply, "LS_PORT is not set");
-    /* On a server that others can reach, a world's name must also be hard to guess. */
-    if (!*world) snprintf(world, sizeof world, "openarena-%d-%ld", (int)getpid(), (long)time(NULL));
-    PutCall(world, sequence, tick);
-    if (json.overflowed) return Fail(reply, "the request is too long");
-
-    const char *body = HttpPost(atoi(port), TICK_WORLD_PATH, json.text, &status);
-    if (!body) return Fail(reply, "the server did not answer");
-    RecordCall(body);
-    if (status != 200) {
-        const char *message = JsonGet(body, "message");
-        return Fail(reply, message ? message : body);
-    }
-    sequence++;
-    return ReadReply(body, tick->num_requests, reply);
 }

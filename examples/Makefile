@@ -7,11 +7,19 @@ languages := go cpp typescript python java csharp
 npm_install := npm install --no-save --no-audit --no-fund --loglevel error
 members := --workspace packages/typescript --workspace examples/typescript
 
-.PHONY: all check $(languages) lint-go lint-typescript lint-python lint-godot
+.PHONY: all check c $(languages) lint-go lint-typescript lint-python lint-godot
 all: $(languages)
 
 # C++, Java and C# are linted by their compilers, with warnings as errors.
 check: all lint-go lint-typescript lint-python lint-godot
+
+# It is not among `all`, which need no Rust. LEADSHOT_LIBRARY names a shared library that is already built.
+c: library = $(abspath $(or $(LEADSHOT_LIBRARY),../target/release/libleadshot_c.so))
+c:
+	$(if $(LEADSHOT_LIBRARY),,cd .. && cargo build --release --locked --package leadshot-c --target-dir target)
+	mkdir -p c/build
+	$(CC) -std=c99 -Wall -Wextra -Wpedantic -Werror -I ../crates/c/include c/ask.c \
+		$(library) -Wl,-rpath,$(dir $(library)) -o c/build/ask
 
 cpp:
 	cmake -S cpp -B cpp/build --log-level=WARNING

@@ -66,7 +66,7 @@ export class AddressWriter {
     const wanted = fragment.length <= LONGEST ? fragment : "";
     byId("unsaved", HTMLElement).hidden = wanted !== "";
     try {
-      history.replaceState(null, "", location.pathname + wanted);
+      history.replaceState(null, "", location.href.replace(/#.*/, "") + wanted);
     } catch {
       // Past a browser's limit on changes, as when Ctrl+Z is held down, one throws and another does nothing.
     }

@@ -1,4 +1,4 @@
-// The menu of the levels that the server has loaded.
+// The menu of the levels that leadshot has loaded.
 
 /** @import { Service } from "./service.js" */
 import { byId, html } from "./dom.js";
@@ -21,7 +21,7 @@ export class LevelMenu {
     this.#service = service;
     this.#select.addEventListener("input", () => pick(this.#select.value));
     // The user may have been away adding a file.
-    addEventListener("focus", () => this.#isStale || void this.#fetch());
+    addEventListener("focus", () => this.#isStale || void this.refresh());
   }
 
   /** @param {string} [level] */
@@ -34,10 +34,10 @@ export class LevelMenu {
   /** A server that has been out of reach may be back with other levels. @param {boolean} isReachable */
   noteServer(isReachable) {
     if (!isReachable) this.#isStale = true;
-    else if (this.#isStale) void this.#fetch();
+    else if (this.#isStale) void this.refresh();
   }
 
-  async #fetch() {
+  async refresh() {
     this.#isStale = false;
     try {
       this.#names = /** @type {string[]} */ (await this.#service.post(GEOMETRY, "{}"));

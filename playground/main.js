@@ -1,6 +1,7 @@
 // Holds the scene, and wires the parts of the page to it.
 
 /** @import { Analysis } from "./analysis.js" */
+/** @import { Loaded } from "./files.js" */
 /** @import { Scene } from "./frame.js" */
 /** @import { Editor } from "./gestures.js" */
 /** @import { InterceptRequest } from "./messages.js" */
@@ -9,13 +10,16 @@ import { toggleAim } from "./aim.js";
 import { analyse } from "./analysis.js";
 import { showComparison } from "./comparison.js";
 import { byId } from "./dom.js";
+import { listenForFiles } from "./files.js";
 import { guessView, keepUp, upHint, viewWithId } from "./frame.js";
 import { listenForGestures } from "./gestures.js";
 import { grab, obstacleName, obstacleNamed } from "./handles.js";
 import { LevelMenu } from "./levels.js";
 import { obstaclesOf } from "./messages.js";
+import { ModelMenu } from "./models.js";
 import { PasteDialog } from "./paste.js";
 import { FIRST_REQUEST } from "./presets.js";
+import { backend } from "./server-backend.js";
 import { Failure, Service } from "./service.js";
 import { showSettings } from "./settings.js";
 import { Snippets } from "./snippets.js";
@@ -36,13 +40,14 @@ let chosenView;
 let shown;
 
 const page = byId("page", HTMLElement);
-const service = new Service();
+const service = new Service(backend);
 const stage = new Stage(service, scene);
-const snippets = new Snippets();
+const snippets = new Snippets(backend.origin);
 const undoStack = new UndoStack();
 const address = new AddressWriter();
 const paste = new PasteDialog(service, () => scene.request, loadPasted);
 const levels = new LevelMenu(service, pickLevel);
+const models = new ModelMenu(pickModel);
 const solver = new Solver((answer, isLatest) => {
   const { analysis, failure } = answer;
   shown = analysis;
@@ -65,15 +70,21 @@ function changed({ isNew, gesture, isDrag, refits, notice = "" } = {}) {
   const isGradual = gesture !== undefined;
   page.classList.remove("unopened");
   page.ariaBusy = "true";
-  byId("notice", HTMLElement).textContent = notice;
+  showNotice(notice);
   undoStack.record(scene, { isNew, gesture });
   address.write(scene, isGradual);
   showToolbar(scene, undoStack);
   snippets.show(scene.request, service.wantsToken);
   stage.showScene(scene, { isNew, isGradual, isDrag, refits });
   levels.show(scene.request.surroundings?.level);
+  models.show(scene.request.target?.history);
   if (!isGradual) showSettings(scene.request, stage.camera.frame, settingChanged);
   solver.ask(() => analyse(service, structuredClone(scene.request)), isGradual);
+}
+
+/** @param {string} notice */
+function showNotice(notice) {
+  byId("notice", HTMLElement).textContent = notice;
 }
 
 /** @param {{gesture?: unknown, notice?: string}} change */
@@ -86,6 +97,25 @@ function settingChanged(change) {
 function pickLevel(level) {
   (scene.request.surroundings ??= {}).level = level || undefined;
   changed();
+}
+
+/** @param {string} model */
+function pickModel(model) {
+  const history = scene.request.target?.history;
+  if (history) history.model = model || undefined;
+  changed();
+}
+
+/** A new level is put in the scene, unless that already names one that came with it. @param {Loaded} loaded */
+function filesLoaded(loaded) {
+  if (loaded.levels.length > 0) {
+    const surroundings = (scene.request.surroundings ??= {});
+    if (!loaded.levels.includes(surroundings.level ?? "")) surroundings.level = loaded.levels[0];
+    stage.invalidateScenery();
+    void levels.refresh();
+  }
+  models.add(loaded.models);
+  changed({ notice: loaded.notice });
 }
 
 /** @type {(next: Scene, isNew: boolean) => void} */
@@ -178,6 +208,8 @@ listenToToolbar({
   },
   chooseNothing: () => choose(undefined),
 });
+
+listenForFiles(backend, filesLoaded, showNotice);
 
 byId("token-form", HTMLFormElement).addEventListener("submit", (event) => {
   event.preventDefault();

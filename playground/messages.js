@@ -61,7 +61,7 @@
  * @property {Turn} [turn]
  * @property {{waypoints?: Vec3[], speed?: Scalar, looped?: boolean}} [route]
  * @property {{up?: Vec3, gravity?: Vec3, maxSidestep?: Scalar, height?: Scalar, planeNormal?: Vec3}} [walker]
- * @property {{up?: Vec3, positions?: Scalar[]}} [history]
+ * @property {{up?: Vec3, positions?: Scalar[], model?: string}} [history]
  * @property {Projectile} [flight]
  * @property {Hitbox[]} [hitboxes]
  * @property {Turn} [rotation]

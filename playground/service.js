@@ -1,4 +1,4 @@
-// Calls the server that served the page.
+// The page's calls, whether a server answers them or an engine in the page.
 
 /** @import { InterceptRequest, InterceptResult, Surroundings } from "./messages.js" */
 
@@ -6,9 +6,13 @@ export const SERVICE = "leadshot.v1.AimService";
 export const GEOMETRY = "/playground/geometry";
 /** The pause before a call that may yet succeed is made again. */
 export const RETRY_MS = 1000;
-const TIMEOUT_MS = 20_000;
-/** What a server that is stopping answers, or a proxy that has none behind it. */
-const UNAVAILABLE = [502, 503, 504];
+
+/**
+ * @typedef {object} Backend Its functions throw a Failure, with leadshot's own message if it gave one.
+ * @property {string} [origin] Its server's. There is none if the engine is in the page.
+ * @property {(path: string, body: string, token: string) => Promise<unknown>} post Takes JSON as text, and parses the reply.
+ * @property {(file: File) => Promise<void>} [load] Takes in a level or a model. A server reads its own.
+ */
 
 /** A call that got no answer. */
 export class Failure extends Error {
@@ -40,28 +44,26 @@ export class Service {
   token = "";
   /** Set once the server has asked for a token. */
   wantsToken = false;
+  #backend;
+
+  /** @param {Backend} backend */
+  constructor(backend) {
+    this.#backend = backend;
+  }
 
   /**
-   * Throws a Failure, with the server's own message if it gave one.
+   * Throws a Failure.
    * @param {string} path
    * @param {string} body
    * @returns {Promise<unknown>}
    */
   async post(path, body) {
-    if (/[^ -~]/.test(this.token)) throw new Failure("A token is printable ASCII.", "UNAUTHENTICATED");
-    const lost = () => Promise.reject(new Failure("The server did not answer.", "UNAVAILABLE"));
-    const response = await fetch(path, {
-      method: "POST",
-      headers: { "content-type": "application/json", ...(this.token && { authorization: `Bearer ${this.token}` }) },
-      body,
-      signal: AbortSignal.timeout(TIMEOUT_MS),
-    }).catch(lost);
-    if (response.ok) return response.json().catch(lost);
-    const { message, details } = await response.json().catch(() => ({}));
-    const reason = UNAVAILABLE.includes(response.status) ? "UNAVAILABLE" : reasonIn(details);
-    const failure = new Failure(message ?? `The server answered with status ${response.status}.`, reason);
-    this.wantsToken ||= failure.needsToken;
-    throw failure;
+    try {
+      return await this.#backend.post(path, body, this.token);
+    } catch (error) {
+      this.wantsToken ||= Failure.of(error).needsToken;
+      throw error;
+    }
   }
 
   /** @param {string} text A request as its author wrote it. */
@@ -77,13 +79,4 @@ export class Service {
     const reply = await this.post(`/${SERVICE}/InterceptBatch`, JSON.stringify({ requests, surroundings }));
     return /** @type {{results: InterceptResult[]}} */ (reply).results;
   }
-}
-
-/**
- * An encoded ErrorInfo begins with its reason: a tag, a length and then the text.
- * @param {{type: string, value: string}[]} [details]
- */
-function reasonIn(details) {
-  const bytes = atob(details?.find(({ type }) => type === "google.rpc.ErrorInfo")?.value ?? "");
-  return bytes.slice(2, 2 + bytes.charCodeAt(1));
 }

@@ -64,7 +64,7 @@ export function showSettings(request, frame, onEdit) {
     numberField("Longest wait", shooter?.maxWait, 10, (value) => ((request.shooter ??= {}).maxWait = value || undefined)),
     numberField("Least range", request.minRange, range, (value) => (request.minRange = value)),
     !request.aim && enumField("Arc", ARCS, "Earliest clear", request.arc, (value) => (request.arc = value)),
-    !request.aim && enumField("Strategy", STRATEGIES, "Server's choice", request.strategy, (value) => (request.strategy = value)),
+    !request.aim && enumField("Strategy", STRATEGIES, "Automatic", request.strategy, (value) => (request.strategy = value)),
     target && html("h2", {}, "Target"),
     target && numberField("Radius", target.radius, range / 20, (value) => (target.radius = value)),
     target && motionField(target, projectile, frame),

@@ -6,6 +6,8 @@ import { formatJson } from "./format.js";
 import { SERVICE } from "./service.js";
 
 const COPIED_MS = 1500;
+/** Where `leadshot serve` listens unless it is told otherwise. */
+const USUAL_ORIGIN = "http://127.0.0.1:50051";
 
 /** One word for a POSIX shell. @param {string} text */
 const quote = (text) => `'${text.replaceAll("'", String.raw`'\''`)}'`;
@@ -13,19 +15,19 @@ const quote = (text) => `'${text.replaceAll("'", String.raw`'\''`)}'`;
 /** Commands get pasted into chats and tickets, so they name the token rather than hold it. */
 const TOKEN_HEADER = '-H "authorization: Bearer $TOKEN"';
 
-/** @type {Record<string, (json: string, wantsToken: boolean) => string>} */
+/** @type {Record<string, (json: string, server: URL, wantsToken: boolean) => string>} */
 const FORMATS = {
   JSON: (json) => json,
-  curl: (json, wantsToken) =>
+  curl: (json, server, wantsToken) =>
     command([
-      `curl ${quote(`${location.origin}/${SERVICE}/Intercept`)}`,
+      `curl ${quote(`${server.origin}/${SERVICE}/Intercept`)}`,
       "-H 'content-type: application/json'",
       wantsToken && TOKEN_HEADER,
       "--data-binary @-",
     ], json),
-  grpcurl: (json, wantsToken) => {
-    const secure = location.protocol === "https:";
-    const address = `${location.hostname}:${location.port || (secure ? 443 : 80)}`;
+  grpcurl: (json, server, wantsToken) => {
+    const secure = server.protocol === "https:";
+    const address = `${server.hostname}:${server.port || (secure ? 443 : 80)}`;
     return command([
       secure ? "grpcurl" : "grpcurl -plaintext",
       wantsToken && TOKEN_HEADER,
@@ -45,8 +47,11 @@ export class Snippets {
   #format = FORMATS.JSON;
   #json = "";
   #wantsToken = false;
+  #origin;
 
-  constructor() {
+  /** @param {string} [origin] Of the page's server, if it has one. */
+  constructor(origin) {
+    this.#origin = origin;
     const tabs = byId("formats", HTMLElement);
     for (const [name, format] of Object.entries(FORMATS)) {
       const tab = tabs.appendChild(html("button", {}, name));
@@ -75,7 +80,8 @@ export class Snippets {
   }
 
   #write() {
-    this.#text.textContent = this.#format?.(this.#json, this.#wantsToken) ?? "";
+    this.#text.textContent = this.#format?.(this.#json, new URL(this.#origin ?? USUAL_ORIGIN), this.#wantsToken) ?? "";
+    byId("needs-server", HTMLElement).hidden = this.#origin !== undefined || this.#format === FORMATS.JSON;
   }
 
   async #copy() {

@@ -81,7 +81,7 @@ export class Stage {
     });
   }
 
-  /** For a server that may come back with another version of the level. */
+  /** For when there may be another version of the level. */
   invalidateScenery() {
     this.#loader.invalidate();
   }

@@ -14,7 +14,7 @@ import { vec } from "./vec.js";
 export function showVerdict({ analysis, failure }) {
   const [style, title, reason] = analysis
     ? [analysis.grade.style, analysis.grade.title, explain(analysis)]
-    : failure ? describe(failure) : ["waiting", "Solving…", "Waiting for the server."];
+    : failure ? describe(failure) : ["waiting", "Solving…", "Waiting for the answer."];
   byId("verdict", HTMLElement).className = style;
   byId("outcome", HTMLElement).textContent = title;
   byId("reason", HTMLElement).textContent = reason;

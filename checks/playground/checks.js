@@ -9,6 +9,11 @@ export const CROSSING = { target: { position: { x: 100 }, velocity: { z: 30 } },
 /** @param {string} id */
 export const blockedBy = (id) => ({ ...CROSSING, surroundings: { obstacles: [{ id, sphere: { center: { x: 40, z: 30 }, radius: 8 } }] } });
 
+export const SHOT = { target: { position: { x: 100 } }, projectile: { speed: 50 } };
+
+/** A square across SHOT's line of fire. @param {number} x */
+export const screen = (x) => `v ${x} -9 -9\nv ${x} 9 -9\nv ${x} 9 9\nv ${x} -9 9\nf 1 2 3 4`;
+
 export const RED = "rgb(255, 115, 133)";
 export const GREEN = "rgb(94, 234, 176)";
 

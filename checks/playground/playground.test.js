@@ -1,4 +1,4 @@
-// Uses the playground of a real server as a person would. One process runs every topic, to start one browser.
+// Uses the playground, served and static, as a person would. One process runs every topic, to start one browser.
 
 import "./tests/address.js";
 import "./tests/aim.js";
@@ -17,6 +17,7 @@ import "./tests/reasons.js";
 import "./tests/remedies.js";
 import "./tests/scenery.js";
 import "./tests/shots.js";
+import "./tests/static.js";
 import "./tests/undo.js";
 import "./tests/up.js";
 import "./tests/waiting.js";

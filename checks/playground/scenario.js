@@ -11,7 +11,7 @@ import { Driver } from "./driver.js";
 import { PAGE_OPTIONS, launchBrowser, settled, startServer } from "./harness.js";
 
 /** @typedef {(user: Driver, page: Page) => Promise<void>} Steps */
-/** @typedef {BrowserContextOptions & {origin?: string, failedCalls?: RegExp}} Options */
+/** @typedef {BrowserContextOptions & {origin?: string, address?: string, failedCalls?: RegExp}} Options */
 
 const [server, browser] = await Promise.all([startServer(), launchBrowser()]);
 after(() => Promise.all([browser.close(), server.stop()]));
@@ -19,20 +19,23 @@ after(() => Promise.all([browser.close(), server.stop()]));
 /**
  * Runs `steps` on a new page. A request to another origin fails the test, and so does an error on
  * the console, but for the browser's own line about a failed call where it matches `failedCalls`.
+ * With the `address` of a static page, any request but for that page fails it.
  * @param {Steps} steps
  * @param {Options} [options]
  */
-export async function visit(steps, { origin = server.origin, failedCalls, ...options } = {}) {
+export async function visit(steps, { origin = server.origin, address, failedCalls, ...options } = {}) {
   const page = await browser.newPage({ ...PAGE_OPTIONS, permissions: ["clipboard-read", "clipboard-write"], ...options });
   /** @type {unknown[]} */
   const faults = [];
-  page.on("request", (request) => new URL(request.url()).origin === origin || faults.push(request.url()));
+  /** @param {string} url */
+  const isOwn = (url) => (address ? url === address || url.startsWith("blob:") : new URL(url).origin === origin);
+  page.on("request", (request) => isOwn(request.url()) || faults.push(request.url()));
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on("console", (message) => {
     if (message.type() === "error" && !failedCalls?.test(message.text())) faults.push(message.text());
   });
   try {
-    await page.goto(origin);
+    await page.goto(address ?? origin);
     await settled(page);
     await steps(new Driver(page), page);
   } finally {

@@ -4,14 +4,9 @@ import assert from "node:assert/strict";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
-import { assertNear } from "../checks.js";
+import { SHOT, assertNear, screen } from "../checks.js";
 import { settled, startServer } from "../harness.js";
 import { TIMEOUT, scenario, serverWithFile, visit } from "../scenario.js";
-
-const SHOT = { target: { position: { x: 100 } }, projectile: { speed: 50 } };
-
-/** A square across the line of fire. @param {number} x */
-const screen = (x) => `v ${x} -9 -9\nv ${x} 9 -9\nv ${x} 9 9\nv ${x} -9 9\nf 1 2 3 4`;
 
 scenario("with no level loaded there is no menu of them", async (user, page) => {
   await user.paste(SHOT);

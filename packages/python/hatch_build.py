@@ -1,7 +1,14 @@
-"""Generates `leadshot.v1` from the proto whenever the wheel is built."""
+"""Generates `leadshot.v1` from the proto whenever the wheel is built.
 
+If LEADSHOT_LIBRARY names the C library, the wheel holds it and is tagged for its platform. Cargo
+is never run from here, because that would take minutes, and a server's client has no use for it.
+"""
+
+import os
+import re
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +20,38 @@ OUTPUTS = [
     "--grpc_python_out=src",
     "--mypy_grpc_out=quiet:src",
 ]
+FILE_NAMES = {".so": "libleadshot_c.so", ".dll": "leadshot_c.dll", ".dylib": "libleadshot_c.dylib"}
+# By the number of the machine in an ELF or a PE header.
+LINUX_MACHINES = {62: "x86_64", 183: "aarch64"}
+WINDOWS_MACHINES = {0x8664: "amd64", 0xAA64: "arm64"}
 
 
-class GenerateMessages(BuildHookInterface[Any]):
+def platform_tag(library: bytes) -> str:
+    """Reads it from the library, which may have been built for another machine."""
+
+    def number(at: int) -> int:
+        return int.from_bytes(library[at : at + 2], "little")
+
+    if library.startswith(b"\x7fELF") and (machine := LINUX_MACHINES.get(number(18))):
+        # These are the versions of the symbols that it needs. Rust itself needs 2.17.
+        minors = [int(minor) for minor in re.findall(rb"\0GLIBC_2\.(\d+)", library)]
+        return f"manylinux_2_{max(17, *minors)}_{machine}" if minors else f"linux_{machine}"
+    if library.startswith(b"MZ") and (machine := WINDOWS_MACHINES.get(number(number(60) + 4))):
+        return f"win_{machine}"
+    return re.sub(r"[-.]", "_", sysconfig.get_platform())
+
+
+class Build(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         # An sdist has its own copy.
         proto = "proto" if Path(self.root, "proto").is_dir() else "../../proto"
         protoc = [sys.executable, "-m", "grpc_tools.protoc", f"-I{proto}"]
         subprocess.run([*protoc, *OUTPUTS, "leadshot/v1/aim.proto"], cwd=self.root, check=True)
+
+        if path := os.environ.get("LEADSHOT_LIBRARY"):
+            library = Path(path)
+            if not (library.is_absolute() and library.is_file() and library.suffix in FILE_NAMES):
+                raise ValueError(f"LEADSHOT_LIBRARY is not a shared library's full path: {path}")
+            build_data["force_include"][path] = f"leadshot/{FILE_NAMES[library.suffix]}"
+            build_data["tag"] = f"py3-none-{platform_tag(library.read_bytes())}"
+            build_data["pure_python"] = False

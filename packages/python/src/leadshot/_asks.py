@@ -4,9 +4,8 @@ import copy
 import time
 from dataclasses import dataclass
 
-import grpc
-
 from ._aims import Aims
+from ._errors import UNKNOWN
 from ._state import State
 from .v1 import aim_pb2 as pb
 
@@ -77,9 +76,7 @@ class Asks:
     def answer(self, tick: pb.InterceptStreamResponse) -> list[Answer]:
         if len(tick.results) != len(self._sent):
             # A tick whose results would be too large has only the error that says so.
-            unexplained = pb.RequestError(
-                code=grpc.StatusCode.UNKNOWN.value[0], message="no result"
-            )
+            unexplained = pb.RequestError(code=UNKNOWN, message="no result")
             return self.fail_sent(tick.errors[-1] if tick.errors else unexplained)
         sent, self._sent = self._sent, []
         return [

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import grpc
 
-from ._connection import Connection
+from ._connection import Connection, describe
 from .v1 import aim_pb2 as pb
 
 # Seconds to wait after a failure. The wait doubles with each one in a row.
@@ -76,7 +76,7 @@ class Caller:
         if isinstance(error, grpc.RpcError):
             self._connection.call_ended(error.code())
             self._recover(error)
-            return pb.RequestError(code=error.code().value[0], message=error.details())
+            return describe(error)
         self._connection.call_ended(grpc.StatusCode.OK)
         self._sequence += 1
         self._unconfirmed, self._refusals, self._pause = None, 0, 0.0

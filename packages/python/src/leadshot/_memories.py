@@ -51,7 +51,6 @@ class Memories:
         self._next_save_at = self._full_until = 0.0
         self._in_flight: Entry | None = None
         self._version_in_flight = 0
-        self._just_restored = False
 
     @property
     def kept(self) -> dict[str, bytes]:
@@ -94,10 +93,9 @@ class Memories:
                 entry.failures = min(entry.failures, MAX_FAILURES - 1)
 
     def take_restore(self) -> pb.InterceptStreamRequest | None:
-        """Returns a tick that restores a memory, but never twice running, so that asks get by."""
+        """Returns a tick that restores a memory, if one is waiting."""
         unsent = [e for e in self._entries.values() if e.unsent and not e.is_set_aside]
-        self._just_restored = bool(unsent) and not self._just_restored
-        if not self._just_restored:
+        if not unsent:
             return None
         entry = self._in_flight = max(unsent, key=lambda entry: entry.used_at)
         return pb.InterceptStreamRequest(restore=[pb.Memory(name=entry.name, data=entry.data)])

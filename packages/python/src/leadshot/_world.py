@@ -1,35 +1,35 @@
 """The one class that a game talks to."""
 
 import math
-from collections import deque
 from collections.abc import Sequence
-from typing import Self
-
-import grpc
+from typing import TYPE_CHECKING, Self
 
 from ._asks import Answer, Asks
-from ._caller import Caller
-from ._connection import Connection
+from ._engine import Engine
+from ._local import LocalLink
 from ._memories import Memories
+from ._native import Native
 from ._state import State
 from .v1 import aim_pb2 as pb
 
-# The delay is the longest of this many round trips, since an early answer can wait.
-ROUND_TRIPS = 8
+if TYPE_CHECKING:
+    from ._remote import RemoteLink
 
 
 class World:
-    """A game's obstacles and tracks, kept on a server, and the shots that it asks for there.
+    """A game's obstacles and tracks, in this process or on a server, and the shots it asks for.
 
     No method waits for the network, or raises because of it. Use a World from one thread.
     Every message is copied, so the game may change it afterwards.
 
     Args:
-        address: `HOST:PORT`, or `https://HOST:PORT` for TLS with the default authorities.
+        address: `HOST:PORT`, or `https://HOST:PORT` for TLS with the default authorities. With
+            none, the World has an engine of its own in this process. With an Engine, it runs
+            where that does, and the Engine's token, ca_cert and timeout apply.
         token: Sent as a bearer token.
         ca_cert: Use TLS, and trust only these PEM authorities.
         timeout: Each call's deadline, in seconds.
-        level: A level that the server has loaded.
+        level: A level that the engine or the server has loaded.
         max_obstacles: One more raises ValueError. The default is the server's.
         max_tracks: Likewise.
         max_memories: How many names' memories to keep. With 0, nothing is saved.
@@ -37,7 +37,7 @@ class World:
 
     def __init__(
         self,
-        address: str = "127.0.0.1:50051",
+        address: str | Engine | None = None,
         *,
         token: str | None = None,
         ca_cert: bytes | None = None,
@@ -50,21 +50,31 @@ class World:
         self._state = State(level, max_obstacles, max_tracks)
         self._asks = Asks(self._state)
         self._memories = Memories(max_memories)
-        connection = Connection(address, token, ca_cert, timeout)
-        self._caller = Caller(connection, self._state.mark_unsent, self._memories.mark_unsent)
-        self._timeout = timeout
-        self._round_trips: deque[float] = deque(maxlen=ROUND_TRIPS)
+        parts = (self._state, self._asks, self._memories)
+        self._own_engine = None
+        if not isinstance(address, Engine):
+            address = self._own_engine = Engine(
+                address, token=token, ca_cert=ca_cert, timeout=timeout
+            )
+        transport = address._transport
+        self._link: LocalLink | RemoteLink
+        if isinstance(transport, Native):
+            self._link = LocalLink(transport, *parts)
+        else:
+            from . import _remote
+
+            # The link closes its connection, in the background.
+            self._link = _remote.RemoteLink(
+                transport if self._own_engine else transport.another(), *parts
+            )
+            self._own_engine = None
         self._errors: Sequence[pb.RequestError] = ()
-        # The last failure, until the server has the whole world again.
-        self._outage: pb.RequestError | None = None
-        self._sent_at = 0.0
-        self._sent_everything = False
         self._closed = False
 
     @property
     def delay(self) -> float:
         """Seconds of game time from sending to collecting. It is added to each shooter's delay."""
-        return max(self._round_trips, default=0.0)
+        return self._link.delay
 
     @property
     def errors(self) -> Sequence[pb.RequestError]:
@@ -98,6 +108,7 @@ class World:
     def save(self) -> None:
         """Asks for a fresh memory of each name that has been observed. Tick while `is_saving`."""
         self._memories.save()
+        self._flush()
 
     def memories(self) -> dict[str, bytes]:
         """Returns the newest memory of each `learn_as` name, for the game to store."""
@@ -106,13 +117,14 @@ class World:
     def restore(self, name: str, data: bytes) -> None:
         """Puts a stored memory in place of what the name has learnt."""
         self._memories.restore(name, data)
+        self._flush()
 
     def ask(self, key: str, request: pb.InterceptRequest) -> None:
         """Asks for a shot, in place of any ask with this key that has not been sent yet."""
         self._asks.add(key, request)
 
     def tick(self, now: float) -> list[Answer]:
-        """Sends what is new, and returns the answers that have come.
+        """Sends what is new, and returns the answers that have come: in process, all of them.
 
         Call it at the end of every tick, with the game's time in seconds.
         """
@@ -122,20 +134,17 @@ class World:
             raise ValueError("now must be finite")
         self._asks.stamp(now)
         self._memories.advance(now)
-        answers = self._collect(now)
-        if self._outage is not None:
-            answers += self._asks.fail_waiting(self._outage)
-        if self._caller.is_free:
-            self._send(now)
-        code = grpc.StatusCode.DEADLINE_EXCEEDED.value[0]
-        late = pb.RequestError(code=code, message="the ask could not be sent in time")
-        return answers + self._asks.fail_waiting(late, older_than=self._timeout)
+        answers, errors = self._link.tick(now)
+        self._errors = tuple(errors)
+        return answers
 
     def close(self) -> None:
-        """Ends the world on the server, in the background. Open asks get no answer."""
+        """Ends the world, which a server does in the background. Open asks get no answer."""
         if not self._closed:
             self._closed = True
-            self._caller.close()
+            self._link.close()
+            if self._own_engine:
+                self._own_engine.close()
 
     def __enter__(self) -> Self:
         return self
@@ -143,43 +152,6 @@ class World:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _collect(self, now: float) -> list[Answer]:
-        reply = self._caller.poll()
-        if reply is None:
-            self._errors = ()
-            return []
-        if isinstance(reply, pb.RequestError):
-            self._errors, self._outage = (reply, *self._memories.fail(reply)), reply
-            return self._asks.fail_sent(reply)
-        self._memories.answer(reply)
-        self._errors = tuple(reply.errors)
-        self._round_trips.append(max(0.0, now - self._sent_at))
-        if self._sent_everything:
-            self._outage = None
-        return self._asks.answer(reply)
-
-    def _send(self, now: float) -> None:
-        self._sent_at = now
-        # Memories follow the tracks, or the samples that are sent again would be learnt twice.
-        is_whole = self._sent_everything and self._outage is None
-        if self._caller.must_retry:
-            self._caller.retry()
-        elif is_whole and (restore := self._memories.take_restore()) is not None:
-            # Alone, because the server takes an empty tick as the repeat of any call.
-            self._caller.send(pb.InterceptStreamRequest(), restore)
-        elif (
-            self._asks.are_waiting
-            or self._caller.is_due
-            or self._state.has_changes
-            or self.is_saving
-        ):
-            self._send_changes(now)
-
-    def _send_changes(self, now: float) -> None:
-        changes, once = self._state.take_changes(), pb.InterceptStreamRequest()
-        self._sent_everything = not self._state.has_changes
-        # Asks wait until every wall is in, and until the delay has been measured.
-        if self._sent_everything and self._round_trips:
-            once = self._asks.take(now + self.delay)
-            once.save.extend(self._memories.take_save())
-        self._caller.send(changes, once)
+    def _flush(self) -> None:
+        if not self._closed:
+            self._link.flush()

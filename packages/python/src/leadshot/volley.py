@@ -1,29 +1,19 @@
 """Many shots of one weapon, from numpy arrays and back. It needs the `numpy` extra."""
 
-from dataclasses import dataclass
 from typing import Self
 
-import grpc
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from ._connection import Connection
+from ._engine import Engine
+from ._errors import CallError
+from ._volleys import Volley
 from .v1 import aim_pb2 as pb
 
 __all__ = ["Volley", "VolleySolver"]
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Volley:
-    """One row for each shot. Fire only those whose outcome is OUTCOME_HIT."""
-
-    outcomes: NDArray[np.int32]
-    launch_velocities: NDArray[np.float64]
-    flight_times: NDArray[np.float64]
-
-
 class VolleySolver:
-    """Calls InterceptVolley, which knows nothing of any world. Its arguments are as World's."""
+    """Engine.intercept_volley on a server, with gRPC's own errors. It takes Engine's options."""
 
     def __init__(
         self,
@@ -33,7 +23,7 @@ class VolleySolver:
         ca_cert: bytes | None = None,
         timeout: float = 1.0,
     ) -> None:
-        self._connection = Connection(address, token, ca_cert, timeout)
+        self._engine = Engine(address, token=token, ca_cert=ca_cert, timeout=timeout)
 
     def solve(
         self,
@@ -47,40 +37,17 @@ class VolleySolver:
         `request` gives the projectile and the other settings. Each array has the shape (shots, 3),
         and `shooter_positions` may also be one vector for all.
         """
-        filled = pb.InterceptVolleyRequest()
-        filled.CopyFrom(request)
-        filled.shooter_positions[:] = _flatten(shooter_positions)
-        filled.target_positions[:] = _flatten(target_positions)
-        if target_velocities is not None:
-            filled.target_velocities[:] = _flatten(target_velocities)
-        connection = self._connection
+        arrays = (shooter_positions, target_positions, target_velocities)
         try:
-            response = connection.stub.InterceptVolley(
-                filled, connection.timeout, connection.metadata
-            )
-        except grpc.RpcError as error:
-            connection.call_ended(error.code())
-            raise
-        connection.call_ended(grpc.StatusCode.OK)
-        return Volley(
-            outcomes=np.array(response.outcomes, np.int32),
-            launch_velocities=np.array(response.launch_velocities, np.float64).reshape(-1, 3),
-            flight_times=np.array(response.flight_times, np.float64),
-        )
+            return self._engine.intercept_volley(request, *arrays)
+        except CallError as error:
+            raise error.__cause__ or error from None
 
     def close(self) -> None:
-        self._connection.channel.close()
+        self._engine.close()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-
-def _flatten(vectors: ArrayLike) -> list[float]:
-    array = np.asarray(vectors, np.float64)
-    if array.ndim not in (1, 2) or array.shape[-1] != 3:
-        raise ValueError(f"expected the shape (shots, 3), and got {array.shape}")
-    numbers: list[float] = array.ravel().tolist()
-    return numbers

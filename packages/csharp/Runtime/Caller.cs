@@ -34,16 +34,19 @@ namespace Leadshot
 
         public bool IsDue => sequence == 0 || WallClock.Seconds >= sentAt + KeepAlive;
 
+        /// <summary>A TickWorldRequest, up to its tick's fields.</summary>
+        public static string Head(string name, long sequence) =>
+            $"{{\"world\":\"{name}\",\"open\":{(sequence == 0 ? "true" : "false")},\"sequence\":{sequence},\"tick\":{{";
+
         /// <summary>Each argument holds fields of an InterceptStreamRequest, as <c>"name":value</c>. If the call fails, only the first is repeated.</summary>
         public void Send(IReadOnlyList<string> changes, IEnumerable<string> once)
         {
             unconfirmed = changes;
             sentAt = WallClock.Seconds;
             if (sequence == 0) openedAt = sentAt;
-            string open = sequence == 0 ? "true" : "false";
-            string head = $"{{\"world\":\"{name}\",\"open\":{open},\"sequence\":{sequence},\"tick\":{{";
+            string head = Head(name, sequence);
             string[] fields = changes.Concat(once).ToArray();
-            call = connection.TickWorld(name, () => head + string.Join(",", fields) + "}}");
+            call = connection.Call("TickWorld", () => head + string.Join(",", fields) + "}}", name);
         }
 
         /// <summary>Repeats the failed call's changes. Its asks have been answered with the failure.</summary>
@@ -64,7 +67,7 @@ namespace Leadshot
         {
             // Opening it afresh makes the sequence right, whatever became of the last call.
             string body = new Json { ["world"] = name, ["open"] = true, ["close"] = true }.ToString();
-            connection.TickWorld(name, () => body).ContinueWith(_ => connection.Dispose(), TaskScheduler.Default);
+            connection.Call("TickWorld", () => body, name).ContinueWith(_ => connection.Dispose(), TaskScheduler.Default);
         }
 
         static string NewName() => Guid.NewGuid().ToString("N");

@@ -10,21 +10,6 @@ using System.Threading.Tasks;
 
 namespace Leadshot
 {
-    /// <summary>How a call ended: with an InterceptStreamResponse, or else with an error.</summary>
-    sealed class Reply
-    {
-        public Reply(Json tick) => Tick = tick;
-
-        public Reply(StatusCode code, string message) => Error = new RequestError(code, message);
-
-        public Json Tick { get; } = Json.Missing;
-
-        public RequestError? Error { get; }
-
-        /// <summary>The server was busy. A call that is too large has the same code.</summary>
-        public bool WasShed { get; set; }
-    }
-
     /// <summary>The connection to a server's JSON route, and what every call on it carries.</summary>
     sealed class Connection : IDisposable
     {
@@ -37,13 +22,13 @@ namespace Leadshot
         readonly Uri url;
         readonly TimeSpan timeout;
 
-        public Connection(string address, WorldOptions options)
+        public Connection(string address, EngineOptions options)
         {
             if (!(options.Timeout > 0 && options.Timeout <= 3600)) throw new ArgumentException("Timeout must be above 0, and at most 3600 seconds.");
             string token = options.Token ?? "";
             if (token.Any(letter => letter is < ' ' or > '~')) throw new ArgumentException("Token must be printable ASCII, with no line break.");
             bool tls = options.CaCert != null || address.StartsWith("https://", StringComparison.Ordinal);
-            url = new Uri($"{(tls ? "https" : "http")}://{address.Split("://").Last().TrimEnd('/')}/leadshot.v1.AimService/TickWorld");
+            url = new Uri($"{(tls ? "https" : "http")}://{address.Split("://").Last().TrimEnd('/')}/leadshot.v1.AimService/");
             timeout = TimeSpan.FromMilliseconds(Math.Ceiling(options.Timeout * 1000));
 
             RemoteCertificateValidationCallback? trust = options.CaCert == null ? null : new Authorities(options.CaCert, url.IdnHost).Trust;
@@ -53,15 +38,15 @@ namespace Leadshot
         }
 
         /// <summary>The task never fails. It runs on the thread pool, since even beginning a call can block, and a body may be large.</summary>
-        public Task<Reply> TickWorld(string world, Func<string> body) => Task.Run(async () =>
+        public Task<Reply> Call(string method, Func<string> body, string? world = null) => Task.Run(async () =>
         {
             using var deadline = new CancellationTokenSource(timeout);
             try
             {
-                using var request = new HttpRequestMessage(HttpMethod.Post, url) { Content = new StringContent(body(), Encoding.UTF8, "application/json") };
-                request.Headers.Add("leadshot-world", world);
+                using var request = new HttpRequestMessage(HttpMethod.Post, new Uri(url, method)) { Content = new StringContent(body(), Encoding.UTF8, "application/json") };
+                if (world != null) request.Headers.Add("leadshot-world", world);
                 using HttpResponseMessage response = await http.SendAsync(request, deadline.Token);
-                return Read(response, await response.Content.ReadAsStringAsync());
+                return Read(response, await response.Content.ReadAsStringAsync(), isTick: world != null);
             }
             // Each runtime has its own exceptions for a broken connection.
             catch (Exception error)
@@ -78,14 +63,14 @@ namespace Leadshot
             ? new MonoHandler(trust)
             : new HttpClientHandler { AllowAutoRedirect = false, ServerCertificateCustomValidationCallback = trust == null ? null : trust.Invoke };
 
-        static Reply Read(HttpResponseMessage response, string text)
+        static Reply Read(HttpResponseMessage response, string text, bool isTick)
         {
             // A proxy with no server behind it answers with a page of its own.
             Json body = text.StartsWith('{') ? Json.Parse(text) : Json.Missing;
-            if (response.IsSuccessStatusCode && body["tick"].Exists) return new Reply(body["tick"]);
+            if (response.IsSuccessStatusCode && (isTick ? body["tick"] : body).Exists) return new Reply(body);
             bool shed = body["details"].Items.Any(detail => detail["value"].Text.StartsWith(Overloaded, StringComparison.Ordinal));
             return Enum.TryParse(body["code"].Text.Replace("_", ""), ignoreCase: true, out StatusCode code)
-                ? new Reply(code, body["message"].Text) { WasShed = shed }
+                ? new Reply(new RequestError(code, body["message"].Text, BadRequest.Field(body))) { WasShed = shed }
                 : new Reply(StatusCode.Unavailable, $"HTTP {(int)response.StatusCode}");
         }
     }

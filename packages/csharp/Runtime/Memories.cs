@@ -28,7 +28,6 @@ namespace Leadshot
         double nextSaveAt, fullUntil;
         Entry? inFlight;
         long versionInFlight;
-        bool justRestored;
 
         public Memories(int maxMemories) => this.maxMemories = maxMemories;
 
@@ -76,12 +75,11 @@ namespace Leadshot
             }
         }
 
-        /// <summary>Returns a tick's field that restores a memory, but never twice running, so that asks get by.</summary>
+        /// <summary>Returns a tick's field that restores a memory, if one is waiting.</summary>
         public string? TakeRestore()
         {
             Entry? entry = entries.Values.Where(each => each.Unsent && !each.IsSetAside).OrderByDescending(each => each.UsedAt).FirstOrDefault();
-            justRestored = entry != null && !justRestored;
-            if (entry == null || !justRestored) return null;
+            if (entry == null) return null;
             inFlight = entry;
             // Base64 needs no escaping, which would take a pass over it.
             return $"\"restore\":[{{\"name\":{(Json)entry.Name},\"data\":\"" + entry.Base64 + "\"}]";

@@ -14,7 +14,7 @@ namespace Leadshot
         /// <summary>Each call's deadline, in seconds.</summary>
         public double Timeout { get; set; } = 1;
 
-        /// <summary>A level that the server has loaded.</summary>
+        /// <summary>A level that the engine or the server has loaded.</summary>
         public string? Level { get; set; }
 
         /// <summary>One more throws an InvalidOperationException. The default is the server's.</summary>

@@ -1,6 +1,6 @@
 // Each key's last aim, which the server is told so that the next one stays near it.
 
-import { Outcome, Shooter, type InterceptRequest, type InterceptResponse, type Vec3 } from "./gen/leadshot/v1/aim.js";
+import { Outcome, Shooter, type InterceptRequest, type InterceptResponse, type Vec3 } from "#messages";
 
 /** Seconds of game time after which a barrel is no longer taken to be following an answer. */
 const MAX_AGE = 0.25;

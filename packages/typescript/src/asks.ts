@@ -1,8 +1,5 @@
 // The game's asks, from when they are made until they are answered.
 
-import { status } from "@grpc/grpc-js";
-import { Aims } from "./aims.js";
-import { wallTime } from "./clock.js";
 import {
   InterceptRequest,
   InterceptStreamRequest,
@@ -11,7 +8,10 @@ import {
   type DeepPartial,
   type InterceptResponse,
   type InterceptStreamResponse,
-} from "./gen/leadshot/v1/aim.js";
+} from "#messages";
+import { Aims } from "./aims.js";
+import { wallTime } from "./clock.js";
+import { status } from "./errors.js";
 import type { State } from "./state.js";
 
 const MAX_WAITING = 10_000;

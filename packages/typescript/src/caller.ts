@@ -1,11 +1,10 @@
 // One named world on the server: TickWorld's sequence, its retries, and opening it again.
 
-import { randomUUID } from "node:crypto";
-import { WireType } from "@bufbuild/protobuf/wire";
-import { status } from "@grpc/grpc-js";
+import { InterceptStreamResponse, TickWorldResponse } from "#messages";
 import { wallTime } from "./clock.js";
-import type { Connection, Reply } from "./connection.js";
-import { TickWorldRequest } from "./gen/leadshot/v1/aim.js";
+import { REFUSALS, status } from "./errors.js";
+import type { Connection, Reply } from "./transport.js";
+import { closeRequest, concat, tickRequest } from "./wire.js";
 
 /** Seconds to wait after a failure. The wait doubles with each one in a row. */
 const FIRST_PAUSE = 0.1;
@@ -14,19 +13,22 @@ const LONGEST_PAUSE = 1;
 const KEEP_ALIVE = 1;
 /** A call that is refused this often is given up, in case the game has since mended its changes. */
 const MAX_REFUSALS = 5;
-/** The number of TickWorldRequest.tick. */
-const TICK_FIELD = 3;
+const LOSSES = [status.NOT_FOUND, status.FAILED_PRECONDITION];
 
-const LOSSES: number[] = [status.NOT_FOUND, status.FAILED_PRECONDITION];
-const REFUSALS: number[] = [status.INVALID_ARGUMENT, status.RESOURCE_EXHAUSTED];
+type TickReply = Reply<InterceptStreamResponse>;
+
+const decode = (response: Uint8Array) => TickWorldResponse.decode(response).tick ?? InterceptStreamResponse.create();
+
+/** `randomUUID` is missing from a page that is served without TLS. */
+const newName = () => [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 
 export class Caller {
   readonly #connection: Connection;
   readonly #onEmptied: () => void;
-  #name = randomUUID();
+  #name = newName();
   #sequence = 0n;
   #unconfirmed: Uint8Array | undefined;
-  #call: { reply?: Reply } | undefined;
+  #call: { reply?: TickReply } | undefined;
   #refusals = 0;
   #pause = 0;
   #resumeAt = 0;
@@ -53,14 +55,12 @@ export class Caller {
 
   /** Each argument is an encoded InterceptStreamRequest. If the call fails, `changes` are repeated and `once` is not. */
   send(changes: Uint8Array, once: Uint8Array = new Uint8Array()): void {
-    const open = this.#sequence === 0n;
     this.#unconfirmed = changes;
     this.#sentAt = wallTime();
-    if (open) this.#openedAt = this.#sentAt;
-    const request = TickWorldRequest.encode(TickWorldRequest.create({ world: this.#name, open, sequence: this.#sequence }));
-    request.tag(TICK_FIELD, WireType.LengthDelimited).bytes(Buffer.concat([changes, once]));
-    const call: { reply?: Reply } = (this.#call = {});
-    this.#connection.tickWorld(this.#name, request.finish(), (reply) => (call.reply = reply));
+    if (this.#sequence === 0n) this.#openedAt = this.#sentAt;
+    const request = tickRequest(this.#name, this.#sequence, concat([changes, once]));
+    const call: { reply?: TickReply } = (this.#call = {});
+    void this.#connection.call("TickWorld", request, decode, this.#name).then((reply) => (call.reply = reply));
   }
 
   /** Repeats the failed call's changes. Its asks have been answered with the failure. */
@@ -69,7 +69,7 @@ export class Caller {
   }
 
   /** Returns how the call in flight ended, or undefined if no call has just ended. */
-  poll(): Reply | undefined {
+  poll(): TickReply | undefined {
     const reply = this.#call?.reply;
     if (!reply) return undefined;
     this.#call = undefined;
@@ -85,9 +85,7 @@ export class Caller {
   }
 
   close(): void {
-    // Opening it afresh makes the sequence right, whatever became of the last call.
-    const request = TickWorldRequest.encode(TickWorldRequest.create({ world: this.#name, open: true, close: true }));
-    this.#connection.tickWorld(this.#name, request.finish(), () => {
+    void this.#connection.call("TickWorld", closeRequest(this.#name), decode, this.#name).then(() => {
       this.#connection.close();
     });
   }
@@ -95,7 +93,7 @@ export class Caller {
   #recover(code: number, incurable: boolean): void {
     if (LOSSES.includes(code)) {
       // Another replica may hold an old copy under the old name.
-      this.#name = randomUUID();
+      this.#name = newName();
       // A balancer that ignores the name would otherwise cause a new world every other tick.
       this.#resumeAt = this.#openedAt + LONGEST_PAUSE;
       this.#startAgain();

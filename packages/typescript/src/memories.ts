@@ -1,6 +1,6 @@
 // What the server has learnt of each name: when to save it, and giving it to the next world.
 
-import { InterceptStreamRequest, RequestError, type InterceptStreamResponse } from "./gen/leadshot/v1/aim.js";
+import { InterceptStreamRequest, RequestError, type InterceptStreamResponse } from "#messages";
 
 /** Seconds from a name's first observation to its first save, and so on. Then the longest repeats. */
 const FIRST_SAVE_WAITS = [5, 5, 10, 20];
@@ -56,7 +56,6 @@ export class Memories {
   #fullUntil = 0;
   #inFlight: Entry | undefined;
   #versionInFlight = 0;
-  #justRestored = false;
 
   constructor(private readonly maxMemories: number) {}
 
@@ -107,11 +106,10 @@ export class Memories {
     }
   }
 
-  /** Returns an encoded tick that restores a memory, but never twice running, so that asks get by. */
+  /** Returns an encoded tick that restores a memory, if one is waiting. */
   takeRestore(): Uint8Array | undefined {
     const [entry] = this.#all.filter(({ unsent, isSetAside }) => unsent && !isSetAside).sort((a, b) => b.usedAt - a.usedAt);
-    this.#justRestored = entry !== undefined && !this.#justRestored;
-    if (!entry || !this.#justRestored) return undefined;
+    if (!entry) return undefined;
     this.#inFlight = entry;
     return InterceptStreamRequest.encode(InterceptStreamRequest.fromPartial({ restore: [entry] })).finish();
   }

@@ -1,6 +1,7 @@
 // The game's own copy of its world, and which parts of it the server has yet to be sent.
 
-import { InterceptStreamRequest, type DeepPartial, type FiredShot, type Observation, type Obstacle } from "./gen/leadshot/v1/aim.js";
+import { InterceptStreamRequest, type DeepPartial, type FiredShot, type Observation, type Obstacle } from "#messages";
+import { concat } from "./wire.js";
 
 /** The server keeps no more of a track than this. */
 const TRACK_SECONDS = 10;
@@ -129,7 +130,7 @@ export class State {
       bytes += change.length;
       if (changes.push(change) > CALL_CHANGES || bytes >= CALL_BYTES) break;
     }
-    return Buffer.concat(changes);
+    return concat(changes);
   }
 
   *#drain(): Generator<Uint8Array> {

@@ -1,24 +1,17 @@
 // The one class that a game talks to.
 
-import { status } from "@grpc/grpc-js";
+import type { DeepPartial, FiredShot, InterceptRequest, Observation, Obstacle, RequestError } from "#messages";
 import { Asks, type Answer } from "./asks.js";
-import { Caller } from "./caller.js";
-import { Connection } from "./connection.js";
-import { RequestError, type DeepPartial, type FiredShot, type InterceptRequest, type Observation, type Obstacle } from "./gen/leadshot/v1/aim.js";
+import { Engine, placeOf, type ServerOptions } from "./engine.js";
+import type { Link } from "./link.js";
+import { LocalLink } from "./local.js";
 import { Memories } from "./memories.js";
+import { RemoteLink } from "./remote.js";
 import { State } from "./state.js";
+import { WasmEngine } from "./wasm.js";
 
-/** The delay is the longest of this many round trips, since an early answer can wait. */
-const ROUND_TRIPS = 8;
-
-export interface WorldOptions {
-  /** Sent as a bearer token. */
-  token?: string | undefined;
-  /** Use TLS, and trust only these PEM authorities. */
-  caCert?: string | Uint8Array | undefined;
-  /** Each call's deadline, in seconds. The default is 1. */
-  timeout?: number | undefined;
-  /** A level that the server has loaded. */
+export interface WorldOptions extends ServerOptions {
+  /** A level that the engine or the server has loaded. */
   level?: string | undefined;
   /** One more throws a RangeError. The default is the server's, 10000. */
   maxObstacles?: number | undefined;
@@ -29,41 +22,38 @@ export interface WorldOptions {
 }
 
 /**
- * A game's obstacles and tracks, kept on a server, and the shots that it asks for there.
+ * A game's obstacles and tracks, in this process or on a server, and the shots that it asks for.
  *
- * No method waits for the network, or throws because of it. Calls advance only while the event loop
- * runs, so yield to it between ticks. Every message is copied, so the game may change it afterwards.
+ * No method waits for the network, or throws because of it. A server's calls advance only while the event
+ * loop runs, so yield to it between ticks. Every message is copied, so the game may change it afterwards.
  */
 export class World {
   readonly #state: State;
   readonly #asks: Asks;
   readonly #memories: Memories;
-  readonly #caller: Caller;
-  readonly #timeout: number;
-  readonly #roundTrips: number[] = [];
+  readonly #link: Link;
+  readonly #ownEngine: Engine | undefined;
   #errors: readonly RequestError[] = [];
-  /** The last failure, until the server has the whole world again. */
-  #outage: RequestError | undefined;
-  #sentAt = 0;
-  #sentEverything = false;
   #closed = false;
 
-  /** @param address `HOST:PORT`, or `https://HOST:PORT` for TLS with the default authorities. */
-  constructor(address = "127.0.0.1:50051", options: WorldOptions = {}) {
-    const { token, caCert, timeout = 1, level = "", maxObstacles = 10_000, maxTracks = 1000, maxMemories = 128 } = options;
+  /**
+   * @param address `HOST:PORT`, or `https://HOST:PORT` for TLS with the default authorities. With none, the World has an
+   * engine of its own in this process. With an Engine, it runs where that does, with its token, caCert and timeout.
+   */
+  constructor(address?: string | Engine, options: WorldOptions = {}) {
+    const { token, caCert, timeout, level = "", maxObstacles = 10_000, maxTracks = 1000, maxMemories = 128 } = options;
     this.#state = new State(level, maxObstacles, maxTracks);
     this.#asks = new Asks(this.#state);
     this.#memories = new Memories(maxMemories);
-    this.#caller = new Caller(new Connection(address, token, caCert, timeout), () => {
-      this.#state.markUnsent();
-      this.#memories.markUnsent();
-    });
-    this.#timeout = timeout;
+    const engine = address instanceof Engine ? address : (this.#ownEngine = new Engine(address, { token, caCert, timeout }));
+    const place = placeOf(engine);
+    const parts = [this.#state, this.#asks, this.#memories] as const;
+    this.#link = place instanceof WasmEngine ? new LocalLink(() => placeOf(engine) as WasmEngine, ...parts) : new RemoteLink(place, ...parts);
   }
 
   /** Seconds of game time from sending to collecting. It is added to each shooter's delay. */
   get delay(): number {
-    return Math.max(0, ...this.#roundTrips);
+    return this.#link.delay;
   }
 
   /** What the last `tick` learnt of: a call that failed, or changes that were refused. */
@@ -103,6 +93,7 @@ export class World {
   /** Asks for a fresh memory of each name that has been observed. Tick while `isSaving`. */
   save(): void {
     this.#memories.save();
+    if (!this.#closed) this.#link.flush?.();
   }
 
   /** Returns a copy of the newest memory of each `learnAs` name, for the game to store. */
@@ -113,6 +104,7 @@ export class World {
   /** Puts a stored memory in place of what the name has learnt. */
   restore(name: string, data: Uint8Array): void {
     this.#memories.restore(name, data);
+    if (!this.#closed) this.#link.flush?.();
   }
 
   /** Asks for a shot, in place of any ask with this key that has not been sent yet. */
@@ -120,58 +112,21 @@ export class World {
     this.#asks.add(key, request);
   }
 
-  /** Sends what is new, and returns the answers that have come. Call it at the end of every tick, with the game's time in seconds. */
+  /** Sends what is new, and returns the answers that have come: in process, all of them. Call it at the end of every tick, with the game's time in seconds. */
   tick(now: number): Answer[] {
     if (this.#closed) throw new Error("the world is closed");
     if (!Number.isFinite(now)) throw new RangeError("now must be finite");
     this.#asks.stamp(now);
     this.#memories.advance(now);
-    const answers = this.#collect(now);
-    const failures = this.#outage ? this.#asks.failWaiting(this.#outage) : [];
-    if (this.#caller.isFree) this.#send(now);
-    const late = RequestError.create({ code: status.DEADLINE_EXCEEDED, message: "the ask could not be sent in time" });
-    return [...answers, ...failures, ...this.#asks.failWaiting(late, this.#timeout)];
+    const { answers, errors } = this.#link.tick(now);
+    this.#errors = errors;
+    return answers;
   }
 
-  /** Ends the world on the server, in the background. Open asks get no answer. */
+  /** Ends the world, which a server does in the background. Open asks get no answer. */
   close(): void {
-    if (!this.#closed) this.#caller.close();
+    if (!this.#closed) this.#link.close();
+    this.#ownEngine?.close();
     this.#closed = true;
-  }
-
-  #collect(now: number): Answer[] {
-    const reply = this.#caller.poll();
-    this.#errors = [];
-    if (!reply) return [];
-    if ("error" in reply) {
-      this.#errors = [reply.error, ...this.#memories.fail(reply.error)];
-      this.#outage = reply.error;
-      return this.#asks.failSent(reply.error);
-    }
-    this.#memories.answer(reply.tick);
-    this.#errors = reply.tick.errors;
-    if (this.#roundTrips.push(now - this.#sentAt) > ROUND_TRIPS) this.#roundTrips.shift();
-    if (this.#sentEverything) this.#outage = undefined;
-    return this.#asks.answer(reply.tick);
-  }
-
-  #send(now: number): void {
-    this.#sentAt = now;
-    if (this.#caller.mustRetry) {
-      this.#caller.retry();
-      return;
-    }
-    // Memories follow the tracks, or the samples that are sent again would be learnt twice.
-    const restore = this.#sentEverything && !this.#outage ? this.#memories.takeRestore() : undefined;
-    if (restore) {
-      // Alone, because the server takes an empty tick as the repeat of any call.
-      this.#caller.send(new Uint8Array(), restore);
-    } else if (this.#asks.areWaiting || this.#caller.isDue || this.#state.hasChanges || this.isSaving) {
-      const changes = this.#state.takeChanges();
-      this.#sentEverything = !this.#state.hasChanges;
-      // Asks wait until every wall is in, and until the delay has been measured.
-      const ready = this.#sentEverything && this.#roundTrips.length > 0;
-      this.#caller.send(changes, ready ? Buffer.concat([this.#asks.take(now + this.delay), this.#memories.takeSave()]) : undefined);
-    }
   }
 }

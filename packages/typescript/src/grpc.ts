@@ -1,11 +1,10 @@
-// The channel to a server, and what every call on it carries.
+// Node's channel to a server, and what every call on it carries.
 
-import { Client, credentials, Metadata, status, type ChannelCredentials } from "@grpc/grpc-js";
+import { Client, credentials, Metadata, status, type ChannelCredentials, type ServiceError } from "@grpc/grpc-js";
+import { RequestError } from "#messages";
 import { wallTime } from "./clock.js";
-import { AimServiceService, InterceptStreamResponse, RequestError } from "./gen/leadshot/v1/aim.js";
-
-/** `incurable` tells a call that is too large from one that a busy server has shed, since both have the same code. */
-export type Reply = { tick: InterceptStreamResponse } | { error: RequestError; incurable: boolean };
+import type { Connection, Reply, Server } from "./transport.js";
+import { badField, findFields } from "./wire.js";
 
 /**
  * Seconds without an answer after which a failed call ends its channel. A new channel has this long
@@ -24,7 +23,7 @@ const OPTIONS = {
   "grpc.max_receive_message_length": 32 << 20,
 };
 
-export class Connection {
+export class GrpcConnection implements Connection {
   readonly #target: string;
   readonly #security: ChannelCredentials;
   readonly #metadata = new Metadata();
@@ -32,10 +31,7 @@ export class Connection {
   #client: Client;
   #heardAt = 0;
 
-  constructor(address: string, token: string | undefined, caCert: string | Uint8Array | undefined, timeout: number) {
-    if (!(timeout > 0 && timeout <= 3600)) throw new RangeError("timeout must be above 0, and at most 3600 seconds");
-    // gRPC's own complaint would quote the token.
-    if (token && !/^[ -~]+$/.test(token)) throw new RangeError("token must be printable ASCII, with no line break");
+  constructor({ address, token, caCert, timeout }: Server) {
     if (token) this.#metadata.set("authorization", `Bearer ${token}`);
     this.#timeout = timeout;
     const roots = caCert === undefined ? null : Buffer.from(caCert);
@@ -44,20 +40,15 @@ export class Connection {
     this.#client = this.#open();
   }
 
-  /** `request` is an encoded TickWorldRequest. */
-  tickWorld(world: string, request: Uint8Array, done: (reply: Reply) => void): void {
-    const { path, responseDeserialize } = AimServiceService.tickWorld;
+  call<T>(method: string, request: Uint8Array, decode: (response: Uint8Array) => T, world?: string): Promise<Reply<T>> {
     const metadata = this.#metadata.clone();
-    metadata.set("leadshot-world", world);
+    if (world) metadata.set("leadshot-world", world);
     const deadline = Date.now() + Math.ceil(this.#timeout * 1000);
     const toBuffer = (bytes: Uint8Array) => Buffer.from(bytes);
-    this.#client.makeUnaryRequest(path, toBuffer, responseDeserialize, request, metadata, { deadline }, (error, response) => {
-      if (error) {
-        const incurable = error.metadata.get("grpc-retry-pushback-ms").length > 0;
-        done({ error: RequestError.create({ code: error.code, message: error.details }), incurable });
-      } else {
-        done({ tick: response?.tick ?? InterceptStreamResponse.create() });
-      }
+    return new Promise((resolve) => {
+      this.#client.makeUnaryRequest(`/leadshot.v1.AimService/${method}`, toBuffer, decode, request, metadata, { deadline }, (error, response) => {
+        resolve(error ? describe(error) : { response: response as T });
+      });
     });
   }
 
@@ -79,4 +70,12 @@ export class Connection {
     this.#heardAt = wallTime();
     return new Client(this.#target, this.#security, OPTIONS);
   }
+}
+
+function describe({ code, details: message, metadata }: ServiceError): Reply<never> {
+  // These are google.rpc.Status.details, each an Any with a type's URL and a value.
+  const details = metadata.get("grpc-status-details-bin").flatMap((encoded) => findFields(Buffer.from(encoded), 3));
+  const badRequest = details.find((any) => new TextDecoder().decode(findFields(any, 1)[0]).endsWith(".BadRequest"));
+  const field = badField(badRequest && findFields(badRequest, 2)[0]);
+  return { error: RequestError.create({ code, message, field }), incurable: metadata.get("grpc-retry-pushback-ms").length > 0 };
 }

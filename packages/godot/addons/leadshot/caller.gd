@@ -21,7 +21,7 @@ const CALL := '{"world":"%s","open":%s,"sequence":%d,"tick":{'
 var must_retry := false
 
 var _connection: Connection
-var _name := _new_name()
+var _name := new_name()
 var _sequence := 0
 var _changes := PackedStringArray()
 var _in_flight := false
@@ -34,6 +34,21 @@ var _opened_at := 0
 
 func _init(connection: Connection) -> void:
 	_connection = connection
+
+
+static func new_name() -> String:
+	return Crypto.new().generate_random_bytes(16).hex_encode()
+
+
+## A TickWorldRequest around an InterceptStreamRequest's fields, all in UTF-8.
+static func tick_request(name: String, sequence: int, fields: PackedByteArray) -> PackedByteArray:
+	var head := CALL % [name, sequence == 0, sequence]
+	return head.to_utf8_buffer() + fields + "}}".to_utf8_buffer()
+
+
+## Opening the world afresh makes the sequence right, whatever became of the last call.
+static func close_request(name: String) -> PackedByteArray:
+	return JSON.stringify({"world": name, "open": true, "close": true}).to_utf8_buffer()
 
 
 func is_free() -> bool:
@@ -62,7 +77,7 @@ func retry() -> void:
 	send(_changes, [])
 
 
-## Returns a "tick" or an "error" if the call in flight has just ended, and otherwise nothing.
+## Returns a "response" or an "error" if the call in flight has just ended, and otherwise nothing.
 func poll() -> Dictionary:
 	var reply: Dictionary = _connection.poll() if _in_flight else {}
 	if reply.is_empty():
@@ -79,9 +94,7 @@ func poll() -> Dictionary:
 
 
 func close() -> void:
-	# Opening it afresh makes the sequence right, whatever became of the last call.
-	var request := JSON.stringify({"world": _name, "open": true, "close": true})
-	_connection.tick_world(_name, request.to_utf8_buffer())
+	_connection.start("TickWorld", close_request(_name), _name)
 	_finish(_connection)
 
 
@@ -97,18 +110,13 @@ func _start(fields: PackedByteArray) -> void:
 	_sent_at = Time.get_ticks_msec()
 	if _sequence == 0:
 		_opened_at = _sent_at
-	var head := CALL % [_name, _sequence == 0, _sequence]
-	_connection.tick_world(_name, head.to_utf8_buffer() + fields + "}}".to_utf8_buffer())
-
-
-func _new_name() -> String:
-	return Crypto.new().generate_random_bytes(16).hex_encode()
+	_connection.start("TickWorld", tick_request(_name, _sequence, fields), _name)
 
 
 func _recover(code: int, was_shed: bool) -> void:
 	if LOSSES.has(code):
 		# Another replica may hold an old copy under the old name.
-		_name = _new_name()
+		_name = new_name()
 		# A balancer that ignores the name would otherwise cause a new world every other tick.
 		_resume_at = _opened_at + LONGEST_PAUSE_MS
 		_start_again()

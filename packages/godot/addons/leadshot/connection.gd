@@ -3,7 +3,7 @@ extends RefCounted
 
 const Dialer := preload("dialer.gd")
 const Wire := preload("wire.gd")
-const PATH := "/leadshot.v1.AimService/TickWorld"
+const PATH := "/leadshot.v1.AimService/"
 const DEADLINE_EXCEEDED := 4
 const UNAVAILABLE := 14
 ## The gRPC codes that the JSON route gives, by its names for them.
@@ -31,10 +31,12 @@ const BUSY := [
 	HTTPClient.STATUS_BODY,
 ]
 
+var timeout_ms: int
+
 ## A test puts a stand-in for an older HTTPClient here.
 var _http: Object = HTTPClient.new()
 var _dialer: Dialer
-var _timeout_ms: int
+var _method: String
 var _headers := PackedStringArray(["Content-Type: application/json"])
 var _world: String
 ## Empty once it has been handed to HTTPClient.
@@ -52,28 +54,29 @@ func _init(address: String, token: String, ca_cert: X509Certificate, timeout: fl
 	var uses_tls := ca_cert != null or address.begins_with("https://")
 	_dialer = Dialer.new(_http, authority, uses_tls, ca_cert)
 	_headers.append("Host: " + authority)
-	_timeout_ms = maxi(1, ceili(timeout * 1000))
-	_headers.append("Connect-Timeout-Ms: %d" % _timeout_ms)
+	timeout_ms = maxi(1, ceili(timeout * 1000))
+	_headers.append("Connect-Timeout-Ms: %d" % timeout_ms)
 	if not token.is_empty():
 		# A token read from a file may end in a line break, which would end the headers.
 		_headers.append("Authorization: Bearer " + token.strip_escapes())
 
 
-## The request is a TickWorldRequest, in UTF-8. Any call in flight is abandoned.
-func tick_world(world: String, request: PackedByteArray) -> void:
+## The request is in UTF-8, and `world` is for a balancer. Any call in flight is abandoned.
+func start(method: String, request: PackedByteArray, world := "") -> void:
+	_method = method
 	_world = world
 	_body = request
 	_records = ceili(float(_body.size()) / TLS_RECORD_BYTES)
 	_received = PackedByteArray()
 	_http_status = 0
-	_deadline_ms = Time.get_ticks_msec() + _timeout_ms
+	_deadline_ms = Time.get_ticks_msec() + timeout_ms
 	# Polling shows whether the server has closed the connection since the last call.
 	if _dialer.poll() != HTTPClient.STATUS_CONNECTED:
 		_dialer.dial()
 	_advance()
 
 
-## Advances the call. Once it has ended, returns a "tick" or an "error", and until then nothing.
+## Advances the call. Returns a "response" or an "error" once it has ended, and until then nothing.
 ## With an error, "shed" tells a busy server from a call that is too large, which has the same code.
 func poll() -> Dictionary:
 	if not BUSY.has(_advance()):
@@ -88,8 +91,10 @@ func poll() -> Dictionary:
 func _advance() -> int:
 	var status := _dialer.poll()
 	if status == HTTPClient.STATUS_CONNECTED and not _body.is_empty():
-		var headers := _headers + PackedStringArray(["Leadshot-World: " + _world])
-		_http.request_raw(HTTPClient.METHOD_POST, PATH, headers, _body)
+		var headers := _headers.duplicate()
+		if not _world.is_empty():
+			headers.append("Leadshot-World: " + _world)
+		_http.request_raw(HTTPClient.METHOD_POST, PATH + _method, headers, _body)
 		_body = PackedByteArray()
 	elif not _body.is_empty():
 		return status
@@ -110,13 +115,17 @@ func _advance() -> int:
 func _read() -> Dictionary:
 	# A proxy with no server behind it answers with a page of its own.
 	var body := Wire.parse(_received)
-	if _http_status == HTTPClient.RESPONSE_OK and body.has("tick"):
-		Wire.restore_codes(body["tick"])
-		return body
+	# Only an empty message is two bytes long, and a tick's response is never that.
+	var is_whole := body.has("tick") if _world else not body.is_empty() or _received.size() == 2
+	if _http_status == HTTPClient.RESPONSE_OK and is_whole:
+		Wire.restore_codes(body.get("tick", body))
+		return {"response": body}
 	var cause := "HTTP %d" % _http_status if _http_status != 0 else "the connection failed"
 	var code: int = CODES.get(body.get("code", ""), UNAVAILABLE)
 	var reply := {"error": {"code": code, "message": body.get("message", cause)}}
 	for detail in body.get("details", []):
 		if detail.get("value", "").begins_with(OVERLOADED):
 			reply["shed"] = true
+		if detail.get("type") == "google.rpc.BadRequest":
+			reply["error"]["field"] = Wire.bad_field(detail.get("value", ""))
 	return reply

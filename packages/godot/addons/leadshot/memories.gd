@@ -22,7 +22,6 @@ var _next_save_at := 0.0
 var _full_until := 0.0
 var _in_flight: Entry
 var _version_in_flight := 0
-var _just_restored := false
 
 
 func _init(max_memories: int) -> void:
@@ -84,14 +83,13 @@ func save() -> void:
 			entry.failures = mini(entry.failures, MAX_FAILURES - 1)
 
 
-## Returns a tick's field that restores a memory, but never twice running, so that asks get by.
+## Returns a tick's field that restores a memory, if one is waiting.
 func take_restore() -> PackedByteArray:
 	var next: Entry = null
 	for entry in _entries.values():
 		if entry.unsent and not entry.is_set_aside() and (not next or entry.used_at > next.used_at):
 			next = entry
-	_just_restored = next != null and not _just_restored
-	if not _just_restored:
+	if not next:
 		return []
 	_in_flight = next
 	var head := '"restore":[{"name":%s,"data":"' % Wire.text(next.name)

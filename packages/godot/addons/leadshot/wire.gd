@@ -3,6 +3,7 @@ extends RefCounted
 
 const QUOTE := 34
 const BACKSLASH := 92
+const FIRST_FIELD_TAG := 10
 ## A response up to this size is parsed within about a millisecond.
 const LARGE_BYTES := 1 << 16
 ## How far to look for a saved memory, which the server writes before the results.
@@ -87,13 +88,29 @@ static func parse(bytes: PackedByteArray) -> Dictionary:
 
 
 ## Godot parses every number as a float, which neither `match` nor `in` takes for an integer.
-static func restore_codes(tick: Dictionary) -> void:
-	var errors: Array = tick.get("errors", []).duplicate()
-	for result in tick.get("results", []):
+static func restore_codes(response: Dictionary) -> void:
+	var errors: Array = response.get("errors", []).duplicate()
+	for result in response.get("results", []):
 		if result.has("error"):
 			errors.append(result["error"])
 	for error in errors:
 		error["code"] = int(error["code"])
+
+
+## Returns the field that a google.rpc.BadRequest names. It is protobuf, in unpadded base64.
+static func bad_field(base64: String) -> String:
+	var bytes := from_base64((base64 + "=".repeat(-base64.length() & 3)).to_ascii_buffer())
+	# The violation comes first in the message, and the field first in the violation.
+	return _first_field(_first_field(bytes)).get_string_from_utf8()
+
+
+static func _first_field(message: PackedByteArray) -> PackedByteArray:
+	var length := 0
+	for at in range(1, mini(message.size(), 5)):
+		length |= (message[at] & 0x7F) << 7 * (at - 1)
+		if message[0] == FIRST_FIELD_TAG and message[at] < 0x80:
+			return message.slice(at + 1, at + 1 + length)
+	return []
 
 
 ## Returns where a saved memory's base64 begins, or -1.

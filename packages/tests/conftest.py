@@ -13,7 +13,7 @@ from tap import Tap
 
 class OpenWorld(Protocol):
     def __call__(
-        self, address: str = "", *, within: Command = (), **options: object
+        self, address: str | None = None, *, within: Command = (), **options: object
     ) -> RemoteWorld:
         """`within` is a command that runs the driver's."""
 
@@ -44,8 +44,10 @@ def tap(runtime: str, server: Server) -> Iterator[Tap]:
 def open_world(runtime: str, server: Server, tmp_path: Path) -> Iterator[OpenWorld]:
     worlds: list[RemoteWorld] = []
 
-    def open_one(address: str = "", *, within: Command = (), **options: object) -> RemoteWorld:
-        address = address or server.address
+    def open_one(
+        address: str | None = None, *, within: Command = (), **options: object
+    ) -> RemoteWorld:
+        address = server.address if address is None else address
         if runtime == "luanti":
             # The game listens on UDP, so it takes the number of a TCP port that is this test's.
             settings = {"port": server.port, "secure.leadshot.url": f"http://{address}"}

@@ -1,6 +1,7 @@
 """Drives the Python package's World for the tests. remote.py describes the exchange."""
 
 import json
+import re
 import sys
 from base64 import b64decode, b64encode
 from dataclasses import fields
@@ -9,18 +10,18 @@ from typing import Any
 from google.protobuf.json_format import MessageToDict, ParseDict
 from google.protobuf.message import Message
 
-from leadshot import Answer, World
+from leadshot import Answer, CallError, Engine, World
 from leadshot.v1 import aim_pb2 as pb
 
 last_request = pb.InterceptRequest()
 
 
-def open_world(address: str, options: dict[str, Any]) -> World:
+def open_world(address: str | Engine, options: dict[str, Any]) -> World:
     return World(
         address,
         token=options.get("token"),
         ca_cert=options["caCert"].encode() if "caCert" in options else None,
-        timeout=options["timeout"],
+        timeout=options.get("timeout", 1),
         level=options.get("level", ""),
         max_obstacles=options.get("maxObstacles", 10_000),
         max_tracks=options.get("maxTracks", 1000),
@@ -75,12 +76,44 @@ def call(world: World, command: list[Any]) -> dict[str, object]:
     return {}
 
 
+def call_engine(engine: Engine, method: str, request: dict[str, Any]) -> dict[str, object]:
+    function = getattr(engine, re.sub(r"\B([A-Z])", r"_\1", method).lower())
+    try:
+        response = function(ParseDict(request, getattr(pb, f"{method}Request")()))
+    except CallError as error:
+        return {"error": {"code": error.code, "message": error.message, "field": error.field}}
+    return {"response": MessageToDict(response)}
+
+
+class Driver:
+    engine: Engine
+
+    def __init__(self) -> None:
+        self.worlds = [open_world(*json.loads(input()))]
+
+    def call(self, command: list[Any]) -> dict[str, object]:
+        match command:
+            case ["openEngine", address, options]:
+                self.engine = Engine(address, **options)
+            case ["openWorld", options]:
+                self.worlds.append(open_world(self.engine, options))
+            case ["dropWorld"]:
+                self.worlds.pop()
+            case ["load", file, *data]:
+                self.engine.load(file, *map(b64decode, data))
+            case ["closeEngine"]:
+                self.engine.close()
+            case ["call", method, request]:
+                return call_engine(self.engine, method, request)
+        return call(self.worlds[-1], command)
+
+
 def main() -> None:
-    world = open_world(*json.loads(input()))
+    driver = Driver()
     for line in sys.stdin:
         try:
-            reply = [call(world, command) for command in json.loads(line)][-1]
-        except ValueError as error:
+            reply = [driver.call(command) for command in json.loads(line)][-1]
+        except (ValueError, CallError, OSError) as error:
             reply = {"raised": str(error)}
         print(json.dumps(reply), flush=True)
 

@@ -6,6 +6,10 @@ raised, the `answers`, `errors`, `delay` and `isSaving` if the last was a tick, 
 "memories" gets pairs of a name and base64, and "lastRequest" the game's own copy of its last ask.
 In a message, `{"vec2": [x, y]}` and `{"vec3": [x, y, z]}` stand for the language's vectors, and
 "NaN" for its NaN.
+
+"openEngine" takes an address and options, and "openWorld" then puts a World on that engine in the
+place of the last, which stays open. "call" takes a method and a request, and gets a `response` or
+an `error`. "load" takes a file's name, and perhaps its base64. An empty address means in process.
 """
 
 import contextlib
@@ -31,6 +35,7 @@ RUNTIMES = ["python", "node", "dotnet", "mono", "godot"]
 # One for each language, for rules in which the runtime has no part.
 LANGUAGES = ["python", "node", "dotnet", "godot"]
 ALL_RUNTIMES = [*RUNTIMES, "luanti"]
+IN_PROCESS = ""
 # A power of two, so that sums of ticks are exact.
 TICK = 1 / 64
 
@@ -40,14 +45,17 @@ def installed() -> Path:
     return Path(os.environ["LEADSHOT_INSTALLED"])
 
 
-def command(runtime: str, program: str) -> Command:
-    """How to run the "driver", the "game", or Python's "match"."""
-    home = installed()
+def command(runtime: str, program: str, home: Path | None = None) -> Command:
+    """How to run the "driver", or one of the manual's examples, such as the "game"."""
+    home = home or installed()
     assembly = home / "csharp/bin" / f"{program.title()}.dll"
-    scene = ["--script", "driver.gd"] if program == "driver" else ["game.tscn", "--"]
+    scene = ["--script", "driver.gd"] if program == "driver" else [f"{program}.tscn", "--"]
+    bundle = "exchange.js" if program == "driver" else f"{program}.js"
+    browser: Command = [home / "typescript/browser.js", shutil.which("chromium") or "chromium"]
     commands: dict[str, Command] = {
         "python": [sys.executable, "-u", home / "python" / f"{program}.py"],
         "node": ["node", home / "typescript" / f"{program}.js"],
+        "chromium": ["node", *browser, home / "typescript/site", bundle],
         "dotnet": [
             "dotnet",
             "exec",

@@ -1,88 +1,112 @@
 #!/usr/bin/env bash
-# Builds and lints the packages in packages/, installs them outside the checkout, and runs them and the
-# examples of docs/clients.md against real servers. Its arguments go to pytest.
+# Builds the packages as packages/release.sh does, lints them, and installs them outside the checkout. It runs them
+# and the manual's examples, in process and against real servers. Its arguments go to pytest.
 # The TypeScript is linted by `npm run check`, with the rest of the workspace, and the Lua by evals/luanti/lint.sh.
 
-# shellcheck source=checks/lib.sh
-source "$(dirname "$0")/../../checks/lib.sh"
-need dotnet gdformat4 gdlint4 git godot4 luantiserver mono mypy node npm openssl python3 ruff unshare
+# shellcheck source=packages/release.sh
+source "$(dirname "$0")/../release.sh"
+need cc chromium cppcheck dotnet gdformat4 gdlint4 git godot4 luantiserver mono mypy node npm openssl python3 ruff unshare
+[[ -d $root/node_modules/esbuild ]] || fail "needs esbuild and Playwright: run 'npm ci' at the top of the checkout"
 find_binary
-packages=$root/packages
-mkdir "$scratch"/{python,typescript,csharp,godot}
+find_wasm
+build_libraries "$host"
+mkdir "$scratch"/{c,python,typescript,csharp,godot}
 
-# game LANGUAGE [NUMBER]: prints one of the manual's examples in that language, by default the first.
-game() {
+# From here on there is no Rust, and no library but those in the packages.
+unset LEADSHOT_LIBRARY
+mkdir "$scratch/no-rust"
+for tool in cargo rustc; do
+    ln -s /bin/false "$scratch/no-rust/$tool"
+done
+PATH=$scratch/no-rust:$PATH
+
+# example PAGE LINES LANGUAGE [NUMBER]: prints one of the page's examples in that language, by default the first.
+example() {
     local code
-    code=$(awk -v fence="\`\`\`$1" -v number="${2:-1}" \
-        '/^```/ { inside = $0 == fence && ++seen == number; next } inside' "$root/docs/clients.md")
-    [[ -n $code && $(wc -l <<< "$code") -lt 30 ]] || fail "the $1 game is missing, or is not under 30 lines"
+    code=$(awk -v fence="\`\`\`$3" -v number="${4:-1}" \
+        '/^```/ { inside = $0 == fence && ++seen == number; next } inside' "$root/docs/$1")
+    [[ -n $code && $(wc -l <<< "$code") -lt $2 ]] || fail "the $3 example of $1 is missing, or is not under $2 lines"
     echo "$code"
 }
+game() { example clients.md 30 "$@"; }
+shot() { example in-process.md 15 "$@"; }
 
 install_python() {
     cd "$scratch/python"
     local pip=(venv/bin/pip --quiet --disable-pip-version-check)
     python3 -m venv venv
     "${pip[@]}" install --no-compile --requirement "$packages/tests/requirements.txt"
-    # It builds the wheel from the sdist, which shows that the sdist is whole.
-    venv/bin/python -m build --outdir . "$packages/python" &> build.log || fail "$(< build.log)"
+    pack_python . "$host" venv/bin/python
     "${pip[@]}" install --no-compile leadshot-*.whl
     game python > game.py
     game python 2 > match.py
+    shot python > shot.py
+    shot python 2 > volley.py
+    shot python 3 > level.py
     cp "$packages/tests/python_driver.py" driver.py
 
-    ruff check --quiet --no-cache --config "$packages/ruff.toml" game.py match.py
+    ruff check --quiet --no-cache --config "$packages/ruff.toml" ./*.py
     (cd "$packages" && ruff check --quiet --no-cache && ruff format --quiet --no-cache --check)
     local mypy=(mypy --no-error-summary --config-file "$packages/python/pyproject.toml" --python-executable venv/bin/python)
-    "${mypy[@]}" game.py match.py "$packages"/tests/*.py
+    "${mypy[@]}" {game,match,shot,level,volley}.py "$packages"/tests/*.py
     "${mypy[@]}" "$packages"/python/{src,hatch_build.py}
 }
 
 install_typescript() {
-    # In a copy, since `npm ci` in one member of a workspace removes what the others have installed.
     local copy=$scratch/checkout
-    mkdir "$copy"
-    cd "$root"
-    git ls-files -z --cached --others --exclude-standard '*package*.json' .npmrc tsconfig.base.json proto packages/typescript |
-        xargs -0 cp --parents --target-directory "$copy"
-    cd "$copy/packages/typescript"
-    npm ci --no-audit --no-fund --loglevel error > /dev/null
+    pack_typescript "$scratch/typescript"
     [[ ! -e $copy/node_modules/jolt-physics ]] || fail "the TypeScript package's install brings the physics engines"
-    npm pack --loglevel error --pack-destination "$scratch/typescript" > /dev/null
 
     cd "$scratch/typescript"
     echo '{"type": "module"}' > package.json
     npm install --no-audit --no-fund --prefer-offline --loglevel error ./leadshot-*.tgz @types/node@20 > /dev/null
     cp "$packages"/typescript/test/* .
     game typescript > game.ts
+    shot typescript > shot.ts
+    ln -s "$root/node_modules/playwright-core" node_modules
     "$copy/node_modules/.bin/tsc"
+    # For a browser, esbuild fails on any import of Node's own modules.
+    "$root/node_modules/.bin/esbuild" exchange.js shot.js --bundle --format=esm --log-level=warning --outdir=site
+    cp node_modules/leadshot/dist/leadshot_c.wasm site
 }
 
 install_csharp() {
     cd "$scratch/csharp"
-    npm pack --loglevel error "$packages/csharp" > /dev/null
+    pack_csharp "$PWD" "$host"
     tar --extract --file com.leadshot.client-*.tgz
     local file build=(dotnet msbuild -restore -nologo -verbosity:quiet -warnAsError -nodeReuse:false -p:UseSharedCompilation=false)
     # Unity ignores a package's file that has no .meta.
-    for file in package/{package.json,Runtime,Runtime/*.{cs,asmdef}}; do
+    while read -r file; do
         [[ -f $file.meta ]] || fail "the Unity package has no $file.meta"
-    done
-    "${build[@]}" package/DotNet~ -p:OutDir="$PWD/lib/"
+    done < <(find package/{package.json,Runtime} -not -name '*.meta')
 
     cp -r "$packages/tests/csharp" programs
     mv programs/runtimeconfig.json .
     game csharp > programs/Game/Game.cs
-    "${build[@]}" programs/Driver -p:OutDir="$PWD/bin/"
-    "${build[@]}" programs/Game -p:OutDir="$PWD/bin/"
+    shot csharp > programs/Shot/Shot.cs
+    "${build[@]}" programs/Programs.slnx -p:OutDir="$PWD/bin/"
 }
 
 # The editor never opens this project, so nothing in it has been imported.
 install_godot() {
     cd "$scratch/godot"
-    cp -r "$packages/godot/addons" "$packages"/tests/godot/* .
+    pack_godot "$scratch" "$host"
+    python3 -m zipfile --extract "$scratch"/leadshot-godot-*.zip .
+    cp "$packages"/tests/godot/* .
+    shot gdscript > shot.gd
     game gdscript > game.gd
     gdlint4 .
     gdformat4 --check .
+    cppcheck --quiet --inline-suppr --error-exitcode=1 --enable=warning,style,performance,portability --std=c11 \
+        -I "$root/crates/c/include" "$packages/godot/extension"
+}
+
+install_c() {
+    cd "$scratch/c"
+    pack_c "$scratch" "$host"
+    tar --extract --strip-components 1 --file "$scratch"/leadshot-c-*.tar.gz
+    cc "$root/examples/c/ask.c" -I include -L lib -lleadshot_c -Wl,-rpath,"$PWD/lib" -o shot
+    expect "the C example hits from the archive" "$(./shot)" OUTCOME_HIT
 }
 
 install_luanti() {
@@ -92,7 +116,7 @@ install_luanti() {
 
 install_python &
 jobs=($!)
-install_typescript &
+(install_typescript; install_c) &
 jobs+=($!)
 (install_csharp; install_godot; install_luanti) &
 jobs+=($!)
@@ -104,6 +128,7 @@ done
 echo "ok: the packages build, install and pass their linters (at $SECONDS s)"
 
 cd "$scratch"
+unset LEADSHOT_WASM
 # The tests mostly wait, so more of them run at once than there are cores.
 LEADSHOT_BINARY=$binary LEADSHOT_INSTALLED=$scratch PYTHONDONTWRITEBYTECODE=1 python/venv/bin/pytest \
     --quiet --numprocesses 4 -p no:cacheprovider --basetemp pytest "$packages/tests" "$@"

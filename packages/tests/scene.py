@@ -1,5 +1,7 @@
 """Messages that the tests share. A gun at the origin shoots along x."""
 
+import json
+from pathlib import Path
 from typing import Any
 
 from remote import Json
@@ -18,6 +20,9 @@ AT_RUNNER: Json = {
     "target": {"radius": 0.5, "history": {"up": {"y": 1}, "track": "runner"}},
     "projectile": PROJECTILE,
 }
+# A level that stands between the gun and the post.
+WALL = b"v 20 -9 -9\nv 20 9 -9\nv 20 0 9\nf 1 2 3\n"
+MODEL = Path(__file__).parents[2] / "tests/data/patrol-v1.model"
 
 
 def ball(name: str, x: float, y: float = 0) -> Json:
@@ -49,3 +54,10 @@ def lead(response: Json) -> float:
         shot.get("launchTime", 0) + shot["flightTime"]
     )
     return speed
+
+
+def rounded(replies: list[Json], runtime: str) -> object:
+    """Rounds only for WebAssembly, whose sines and logarithms are not the system's."""
+    if runtime not in ("node", "chromium"):
+        return replies
+    return json.loads(json.dumps(replies), parse_float=lambda text: round(float(text), 6))

@@ -2,11 +2,15 @@ extends SceneTree
 ## Drives the Godot addon's world for the tests, a line a frame. remote.py describes the exchange.
 
 const World := preload("addons/leadshot/world.gd")
+const AimEngine := preload("addons/leadshot/engine.gd")
 const Wire := preload("addons/leadshot/wire.gd")
 const OldClient := preload("old_client.gd")
 const MAX_LINE_BYTES := 8 << 20
 
 var _world: World
+var _older_worlds := []
+var _engine: AimEngine
+var _is_busy := false
 var _last_request := {}
 var _log := ErrorLog.new()
 
@@ -25,17 +29,28 @@ func _initialize() -> void:
 
 
 func _process(_delta: float) -> bool:
+	if _is_busy:
+		return false
 	var line := OS.read_string_from_stdin(MAX_LINE_BYTES)
-	if line.is_empty():
-		return true
+	if not line.is_empty():
+		_answer(line)
+	return line.is_empty()
+
+
+func _answer(line: String) -> void:
+	_is_busy = true
 	var reply := {}
 	for command in JSON.parse_string(line):
-		reply = _call(command[0], command.slice(1).map(_to_native))
+		var arguments: Array = command.slice(1).map(_to_native)
+		if command[0] == "call":
+			reply = await _engine.call(arguments[0].to_snake_case(), arguments[1])
+		else:
+			reply = _call(command[0], arguments)
 	if not _log.messages.is_empty():
 		reply = {"raised": "\n".join(_log.messages)}
 		_log.messages.clear()
 	print(Wire.text(reply))
-	return false
+	_is_busy = false
 
 
 func _call(method: String, arguments: Array) -> Dictionary:
@@ -64,8 +79,20 @@ func _call(method: String, arguments: Array) -> Dictionary:
 				pairs.append([name, Marshalls.raw_to_base64(kept[name])])
 			return {"memories": pairs}
 		"writeOneRecordAPoll":
-			var connection: Object = _world.get("_caller").get("_connection")
+			var connection: Object = _world.get("_link").get("_caller").get("_connection")
 			connection.set("_http", OldClient.new(connection.get("_http")))
+		"openEngine":
+			_engine = AimEngine.new(arguments[0], arguments[1])
+		"openWorld":
+			_older_worlds.append(_world)
+			_world = World.new(_engine, arguments[0])
+		"dropWorld":
+			_world = _older_worlds.pop_back()
+		"load":
+			var has_data := arguments.size() > 1
+			_engine.load(arguments[0], Marshalls.base64_to_raw(arguments[1]) if has_data else null)
+		"closeEngine":
+			_engine.close()
 		"idle":
 			pass
 		_:

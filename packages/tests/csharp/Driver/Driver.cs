@@ -5,6 +5,8 @@ using System.Collections.Generic;
 using System.Globalization;
 using System.IO;
 using System.Linq;
+using System.Threading;
+using System.Threading.Tasks;
 using Leadshot;
 
 // A game may run where numbers have a decimal comma.
@@ -13,28 +15,29 @@ using var input = new StreamReader(Console.OpenStandardInput());
 using var output = new StreamWriter(Console.OpenStandardOutput()) { AutoFlush = true };
 
 Json lastRequest = new();
-World world = Open(Json.Parse(input.ReadLine()).Items);
+Engine engine = null!;
+IReadOnlyList<Json> arguments = Json.Parse(input.ReadLine()).Items;
+World world = new(arguments[0].Text, Options(arguments[1]));
 while (input.ReadLine() is string line)
 {
     try
     {
         output.WriteLine(Json.Parse(line).Items.Select(command => Call(command.Items)).ToArray().Last());
     }
-    catch (Exception error) when (error is ArgumentException or InvalidOperationException or FormatException)
+    catch (Exception error) when (error is ArgumentException or InvalidOperationException or FormatException or CallException or IOException or DllNotFoundException)
     {
         output.WriteLine(new Json { ["raised"] = error.Message });
     }
 }
 
-static World Open(IReadOnlyList<Json> arguments)
+static WorldOptions Options(Json given)
 {
-    Json given = arguments[1];
     var options = new WorldOptions { Token = given["token"].Text, Timeout = given["timeout"].Number, Level = given["level"].Text };
     if (given["caCert"].Exists) options.CaCert = given["caCert"].Text;
     if (given["maxObstacles"].Exists) options.MaxObstacles = (int)given["maxObstacles"].Number;
     if (given["maxTracks"].Exists) options.MaxTracks = (int)given["maxTracks"].Number;
     if (given["maxMemories"].Exists) options.MaxMemories = (int)given["maxMemories"].Number;
-    return new World(arguments[0].Text, options);
+    return options;
 }
 
 Json Call(IReadOnlyList<Json> command)
@@ -53,6 +56,12 @@ Json Call(IReadOnlyList<Json> command)
         case "memories":
             return new Json { ["memories"] = world.Memories().Select(kept => (Json)new Json[] { kept.Key, Convert.ToBase64String(kept.Value) }).ToArray() };
         case "close": world.Dispose(); break;
+        case "openEngine": engine = new Engine(command[1].Text, EngineOptions(command[2])); break;
+        case "openWorld": world = new World(engine, Options(command[1])); break;
+        case "load": engine.Load(command[1].Text, command.Count > 2 ? Convert.FromBase64String(command[2].Text) : null); break;
+        case "closeEngine": engine.Dispose(); break;
+        case "call": return CallEngine(command[1].Text, command[2]);
+        case "callInThreadsAndClose": return CallInThreadsAndClose(command[1].Items);
         case "parse": return new Json { ["parsed"] = Json.Parse(command[1].Text) };
         case "tick":
             return new Json
@@ -64,6 +73,61 @@ Json Call(IReadOnlyList<Json> command)
             };
     }
     return new Json();
+}
+
+static EngineOptions EngineOptions(Json given) => new()
+{
+    Token = given["token"].Text,
+    Timeout = given["timeout"].Exists ? given["timeout"].Number : 1,
+    Ceilings = given["ceilings"].Exists ? given["ceilings"] : null,
+};
+
+Json CallEngine(string method, Json request)
+{
+    try
+    {
+        return new Json
+        {
+            ["response"] = method switch
+            {
+                "InterceptBatch" => engine.InterceptBatch(request),
+                "InterceptVolley" => engine.InterceptVolley(request),
+                "SelectTarget" => engine.SelectTarget(request),
+                "AssignTargets" => engine.AssignTargets(request),
+                _ => engine.Intercept(request),
+            },
+        };
+    }
+    catch (CallException error)
+    {
+        return new Json { ["error"] = new() { ["code"] = error.Code, ["message"] = error.Message, ["field"] = error.Field } };
+    }
+}
+
+// A thread repeats each request until the engine is closed under it, and gives the distinct responses.
+Json CallInThreadsAndClose(IReadOnlyList<Json> requests)
+{
+    using var busy = new CountdownEvent(requests.Count);
+    Json Repeat(Json request)
+    {
+        var responses = new HashSet<string>();
+        try
+        {
+            for (int count = 1; ; count++)
+            {
+                responses.Add(engine.Intercept(request).ToString());
+                if (count == 100) busy.Signal();
+            }
+        }
+        catch (ObjectDisposedException)
+        {
+            return responses.Select(Json.Parse).ToArray();
+        }
+    }
+    Task<Json>[] threads = requests.Select(request => Task.Factory.StartNew(() => Repeat(request), TaskCreationOptions.LongRunning)).ToArray();
+    busy.Wait();
+    engine.Dispose();
+    return new Json { ["responses"] = Task.WhenAll(threads).Result };
 }
 
 static Json WithVectors(Json message)

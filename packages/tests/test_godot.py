@@ -10,6 +10,14 @@ from remote import RemoteWorld, installed
 from scene import AT_POST, ball
 from server import PATIENCE, Server, patiently
 
+EXTENSION = "addons/leadshot/leadshot.gdextension"
+MAIN = """extends SceneTree
+func _init():
+    var answer := await LeadshotEngine.new().intercept({})
+    print(LeadshotWorld.vector({"y": 2}), " ", answer.error.code)
+    quit()
+"""
+
 
 @pytest.mark.parametrize("runtime", ["godot"])
 def test_a_large_call_leaves_in_one_tick_though_a_poll_writes_one_record(
@@ -27,12 +35,14 @@ def test_a_large_call_leaves_in_one_tick_though_a_poll_writes_one_record(
     assert "blockedBy" in world.response(AT_POST)
 
 
-def test_an_imported_project_knows_the_class_by_name(tmp_path: Path) -> None:
+def test_an_imported_project_knows_the_classes_by_name(tmp_path: Path) -> None:
     shutil.copytree(installed() / "godot/addons", tmp_path / "addons")
     shutil.copy(installed() / "godot/project.godot", tmp_path)
-    script = 'extends SceneTree\nfunc _init():\n\tprint(LeadshotWorld.vector({"y": 2}))\n\tquit()\n'
-    (tmp_path / "main.gd").write_text(script)
+    (tmp_path / "main.gd").write_text(MAIN)
+    # Godot 4.6 crashes at the end of a headless import that finds an extension for the first time.
+    (tmp_path / ".godot").mkdir()
+    (tmp_path / ".godot/extension_list.cfg").write_text(f"res://{EXTENSION}\n")
     godot = ["env", f"HOME={tmp_path}", "godot4", "--headless", "--no-header"]
     subprocess.run([*godot, "--import"], cwd=tmp_path, check=True, timeout=4 * PATIENCE)
     output = subprocess.check_output([*godot, "-s", "main.gd"], cwd=tmp_path, timeout=PATIENCE)
-    assert output == b"(0.0, 2.0, 0.0)\n"
+    assert output == b"(0.0, 2.0, 0.0) 3\n"

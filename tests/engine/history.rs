@@ -305,6 +305,8 @@ fn a_model_is_set_aside_for_a_target_that_it_does_not_suit() {
         let is_set_aside = |&step: &u32| {
             let [mut with, without] = answers(unit, path, f64::from(step) * 0.37);
             let weight = with.shot.as_mut().unwrap().model_weight.take().unwrap();
+            // Running the model is work, which counts.
+            with.iterations = without.iterations;
             assert_eq!(weight == 0.0, with == without);
             weight == 0.0
         };

@@ -3,7 +3,7 @@
 use leadshot_engine::{Ceilings, Encoding, Reason};
 use serde_json::{Value, json};
 use support::world::{Ticker, wall};
-use support::{merged, valid};
+use support::{merged, message, valid};
 
 use crate::harness::Engine;
 
@@ -62,6 +62,48 @@ fn an_unknown_method_and_each_ceiling_on_a_call_are_errors() {
         let error = in_json(&Engine::with(ceilings), "Intercept", support::costly(1000)).unwrap_err();
         assert!(error.reason == Reason::TooLarge && error.message.contains(flag), "{error}");
     }
+}
+
+#[test]
+fn ceilings_are_read_from_json_and_a_bad_one_is_named() {
+    let ceilings = Ceilings::from_json(r#"{"max_work": 900, "max_time": 2.5}"#).unwrap();
+    assert_eq!((ceilings.max_work, ceilings.max_time, ceilings.max_worlds), (900, 2.5, 1000));
+    for (text, words) in [
+        (r#"{"max-work": 1}"#, "unknown field `max-work`"),
+        (r#"{"max_worlds": -1}"#, "max_worlds: invalid value"),
+        (r#"{"max_track_samples": 0}"#, "max_track_samples must be above 0"),
+        ("[1]", "expected a map"),
+    ] {
+        let error = Ceilings::from_json(text).unwrap_err();
+        assert!(error.message.contains(words), "{error}");
+    }
+}
+
+#[test]
+fn each_typed_call_reaches_its_own_method() {
+    use leadshot_engine::proto;
+    fn typed<M: prost::Message + prost::Name + Default>(json: Value) -> M {
+        message(json)
+    }
+    let (engine, hit) = (leadshot_engine::Engine::default(), proto::Outcome::Hit as i32);
+    let (gun, target) = (json!({"projectile": {"speed": 10}}), &valid()["target"]);
+    let requests = json!({"requests": [valid()]});
+    assert_eq!(engine.intercept(&typed(valid())).unwrap().outcome, hit);
+    assert_eq!(engine.intercept(&typed(gun.clone())).unwrap_err().field.unwrap(), "target");
+    assert_eq!(engine.intercept_batch(&typed(requests.clone())).unwrap().results.len(), 1);
+    assert_eq!(engine.tick(&typed(merged(requests.clone(), &json!({"tick": 7})))).unwrap().tick, 7);
+    let opening = json!({"world": "w".repeat(16), "open": true, "tick": requests});
+    assert_eq!(engine.tick_world(&typed(opening)).unwrap().tick.unwrap().results.len(), 1);
+    let volley =
+        merged(gun.clone(), &json!({"shooter_positions": [0, 0, 0], "target_positions": [10, 0, 0]}));
+    assert_eq!(engine.intercept_volley(&typed(volley)).unwrap().flight_times, [1.0]);
+    let selection = engine.select_target(&typed(json!({"request": gun, "candidates": [target]})));
+    assert_eq!(selection.unwrap().response.unwrap().outcome, hit);
+    let battle = json!({"gunners": [{"request": gun}], "candidates": [{"target": target}]});
+    assert_eq!(
+        engine.assign_targets(&typed(battle)).unwrap().assignments[0].response.as_ref().unwrap().outcome,
+        hit
+    );
 }
 
 #[test]

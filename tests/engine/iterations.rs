@@ -1,10 +1,13 @@
 //! `limits.max_iterations` bounds all the searching behind a response, and running out is never
 //! taken for anything else.
 
-use serde_json::json;
+use glam::DVec3;
+use leadshot_engine::{Ceilings, Reason};
+use serde_json::{Value, json};
 use support::mesh::Mesh;
 use support::proto::{InterceptRequest, Outcome};
-use support::{corpus, merged, message};
+use support::random::cases;
+use support::{corpus, cuboid, every_field, floor, merged, message, players, to_json};
 
 use crate::harness::Engine;
 
@@ -33,16 +36,66 @@ fn fewer_iterations_give_the_same_outcome_a_hit_or_the_limit() {
     assert!(cut_short > 1000, "{cut_short}");
 }
 
+/// A rocket at a weaving player on a landscape, behind any `cover`.
+fn rocket(most: u32, cover: &[Value]) -> InterceptRequest {
+    let at = |time: f64| DVec3::new(30.0 + 2.0 * (3.0 * time).sin(), 4.0 * time, 9.0);
+    let samples: Vec<_> =
+        (-200..=0).map(|step| f64::from(step) / 20.0).map(|time| (time, at(time))).collect();
+    let history = merged(players::history(&samples), &json!({"model": "patrol-v1"}));
+    let platform = cuboid([30.0, 0.0, 7.5], [9.0, 60.0, 0.5]);
+    message(json!({
+        "shooter": {"position": {"z": 12}},
+        "target": {"history": history, "radius": 0.5, "hitboxes": [cuboid([0.0; 3], [0.4, 0.4, 0.9])]},
+        "projectile": {"speed": 30, "splash": {"radius": 4}},
+        "surroundings": {"level": "level", "obstacles": ([&[platform], cover].concat())},
+        "limits": {"max_iterations": most},
+    }))
+}
+
+/// An engine that fails any call which takes more work than the manual allows so many iterations of this `cost`.
+fn engine_for(most: u32, cost: u64, level: &Mesh) -> Engine {
+    let max_work = 24_000 + cost * u64::from(most) * 9 / 8;
+    Engine::with(Ceilings { max_work, ..Ceilings::DEFAULT }).and_model().and_level(level)
+}
+
 #[test]
-fn a_history_counts_every_search_and_keeps_a_hit_that_is_in_hand() {
-    let engine = Engine::new();
-    let history = json!({"up": {"z": 1}, "times": [0, 0.5, 1], "positions": [20, 0, 0, 20, 2, 0, 20, 4, 0]});
-    let solve = |most: u32| {
-        engine.solve(json!({"target": {"radius": 0.5, "history": history}, "projectile": {"speed": 40}, "limits": {"max_iterations": most}}))
+fn a_forecast_and_its_damage_search_stop_with_the_best_so_far() {
+    let level = Mesh::landscape(120.0, 12, 20);
+    let damage = |most: u32| {
+        let response = engine_for(most, 50, &level).call(rocket(most, &[])).unwrap();
+        assert!(response.iterations <= most);
+        (response.hit().damage(), response.iterations)
     };
-    let whole = solve(0);
-    let first_hit = (1..).map(solve).find(|response| response.outcome() == Outcome::Hit).unwrap();
-    assert!(2 * first_hit.iterations <= whole.iterations + 2, "{first_hit:?}\n{whole:?}");
-    assert!(first_hit.hit().hit_probability() < whole.hit().hit_probability());
-    assert!((first_hit.iterations..whole.iterations).all(|most| solve(most).outcome() == Outcome::Hit));
+    let (best, needed) = damage(10_000);
+    assert!(best > 0.3 && needed > 100, "{best} in {needed}");
+    assert!([60, needed / 3, needed / 2].iter().all(|&most| damage(most).0 > best / 3.0));
+}
+
+#[test]
+fn the_limit_bounds_the_work_of_any_request() {
+    let level = Mesh::landscape(120.0, 12, 20);
+    let wall = [cuboid([20.0, 0.0, 0.0], [0.5, 500.0, 500.0])];
+    for most in [1, 30, 300] {
+        let (engine, mut cut_short) = (engine_for(most, 300, &level), 0);
+        for mut request in cases(200, every_field::request).into_iter().chain([rocket(most, &wall)]) {
+            (request.limits.get_or_insert_default().max_iterations, request.handicap) = (most, None);
+            match engine.call(request.clone()) {
+                Ok(response) => cut_short += u32::from(response.iterations == most),
+                Err(error) => assert_ne!(error.reason, Reason::TooLarge, "{}", to_json(&request)),
+            }
+        }
+        assert!(cut_short > 10, "{cut_short} with {most}");
+    }
+}
+
+#[test]
+fn a_missile_that_waits_behind_a_wall_gets_a_verdict() {
+    let wall = merged(cuboid([12.0, 0.0, 0.0], [0.3, 500.0, 500.0]), &json!({"id": "wall"}));
+    let response = engine_for(10_000, 50, &Mesh::landscape(120.0, 12, 20)).solve(json!({
+        "shooter": {"position": {"y": 1.5}, "max_wait": 10},
+        "target": {"position": {"x": 25, "y": 1}, "velocity": {"z": 1}, "radius": 0.5},
+        "projectile": {"speed": 30, "homing": {"turn_rate": 90}},
+        "surroundings": {"obstacles": [floor(), wall]},
+    }));
+    assert_eq!((response.outcome(), &*response.blocked_by), (Outcome::Blocked, "wall"));
 }

@@ -1,6 +1,7 @@
 //! Meshes, heightfields and voxels: their seams, their limits, and the other features on them.
 
 use glam::{DVec3, IVec3};
+use leadshot_engine::Ceilings;
 use serde_json::{Value, json};
 use support::proto::{Outcome, Vec3};
 use support::random::Random;
@@ -159,7 +160,6 @@ fn a_bad_shape_is_refused_by_its_field() {
     let mesh = json!({"mesh": {"vertices": [0, 0, 0, 1, 0, 0, 0, 1, 0], "triangles": [0, 1, 2]}});
     let field = json!({"heightfield": {"column_step": {"x": 1}, "row_step": {"y": 1}, "up": {"z": 1}, "columns": 2, "heights": [0, 0, 0, 0]}});
     let voxels = json!({"voxels": {"size": 1, "count_x": 2, "count_y": 2, "count_z": 2, "runs": [3, 5]}});
-    let vast = json!({"count_x": 1600, "count_y": 1600, "count_z": 1600, "runs": [0, 4_096_000_000_u32]});
     for (good, change, words) in [
         (&mesh, json!({"mesh": {"vertices": [0, 0]}}), "mesh.vertices has 2 numbers"),
         (&mesh, json!({"mesh": {"vertices": [0, "NaN", 0]}}), "mesh.vertices[1] must be a finite"),
@@ -179,11 +179,10 @@ fn a_bad_shape_is_refused_by_its_field() {
         (&voxels, json!({"voxels": {"size": 0}}), "voxels.size must be above zero"),
         (&voxels, json!({"voxels": {"count_y": 0}}), "voxels.count_y is required"),
         (&voxels, json!({"voxels": {"runs": [u32::MAX, 9]}}), "voxels.runs add up to 4294967304"),
-        (&voxels, json!({"voxels": vast}), "(--max-shape-bytes)"),
         (
             &voxels,
             json!({"voxels": {"count_x": u32::MAX, "count_y": u32::MAX, "count_z": u32::MAX}}),
-            "(--max-shape-bytes)",
+            "cubes, and the most is",
         ),
     ] {
         let with = |obstacle: Value| {
@@ -196,4 +195,19 @@ fn a_bad_shape_is_refused_by_its_field() {
             "{refusal}"
         );
     }
+}
+
+#[test]
+fn voxels_cost_what_their_runs_do() {
+    let engine = Engine::with(Ceilings { max_shape_bytes: 1000, max_work: 1000, ..Ceilings::DEFAULT });
+    let solve = |runs: Value| {
+        let voxels = json!({"origin": {"x": 5, "y": -800, "z": -800}, "size": 1, "count_x": 1600, "count_y": 1600, "count_z": 1600, "runs": runs});
+        engine.call(message(merged(
+            valid(),
+            &json!({"surroundings": {"obstacles": [{"id": "rock", "voxels": voxels}]}}),
+        )))
+    };
+    assert_eq!(solve(json!([7, 4_095_999_990_u32, 3])).unwrap().blocked_by, "rock");
+    let speckled = [&[1; 100][..], &[4_095_999_900_u32]].concat();
+    assert!(solve(json!(speckled)).unwrap_err().message.contains("(--max-shape-bytes)"));
 }

@@ -74,6 +74,11 @@ fn every_weapon_agrees_with_intercept_and_every_hit_is_true() {
     let others = [
         weapon(json!({"thrust": 20})),
         arc(json!({"arc": "ARC_CHOICE_HIGH", "projectile": {"quadratic_drag": 0.002}})),
+        arc(json!({"arc": "ARC_CHOICE_HIGH", "projectile": {"quadratic_drag": 0.01, "wind": {"x": 6}}})),
+        arc(json!({"arc": "ARC_CHOICE_HIGH", "projectile": {"linear_drag": 0.2, "wind": {"x": 6}}})),
+        arc(
+            json!({"arc": "ARC_CHOICE_HIGH", "projectile": {"linear_drag": 0.05, "stepping": {"engine": "PHYSICS_ENGINE_JOLT", "tick": 0.02}}}),
+        ),
         weapon(json!({"speed": null, "flight_time": 2})),
         weapon(json!({"speed": null, "apex_height": 30})),
         weapon(json!({"speed": null, "elevation": 40})),

@@ -1,4 +1,6 @@
 //! The server gives the bytes that the engine gives in process, however its threads share the work.
+//!
+//! If `CORPUS_CALLS` names a folder, the corpus's calls and those replies are left there, for `checks/doors.sh` to replay.
 
 use leadshot_engine::{Ceilings, Encoding, Engine};
 use prost::Message;
@@ -26,11 +28,25 @@ fn engine(level: &Mesh) -> Engine {
 fn the_corpus_gets_the_same_answers_and_errors() {
     let level = Mesh::landscape(120.0, 12, 20);
     let server = Server::with(&["--models", MODELS, "--levels", level.save().path().to_str().unwrap()]);
-    let (shared, mut refused) = (engine(&level), 0);
+    let (shared, mut refused, mut lines) = (engine(&level), 0, String::new());
+    let mut call = |method: &str, request: &Value| {
+        let answer = shared.call(method, Encoding::Json, request.to_string().as_bytes());
+        let status = answer.as_ref().map_or_else(|error| error.reason.code(), |_| 0);
+        let reply =
+            String::from_utf8(answer.clone().unwrap_or_else(|error| Encoding::Json.error(error))).unwrap();
+        lines += &format!(
+            "{}\n",
+            json!({"method": method, "request": request.to_string(), "status": status, "reply": reply})
+        );
+        answer
+    };
     for (method, request) in (0..1000).map(corpus::call) {
         if let Value::Array(ticks) = request {
             let (mut stream, engine) = (Ticks::open(server.client()).unwrap(), engine(&level));
-            for tick in ticks {
+            for (sequence, tick) in ticks.into_iter().enumerate() {
+                let named = json!({"world": "a world of the corpus", "open": sequence == 0, "sequence": sequence, "tick": tick});
+                let reply = server.post("TickWorld", &[http::JSON], named.to_string());
+                assert_eq!(reply.text().as_bytes(), call("TickWorld", &named).unwrap(), "{named}");
                 let request = message::<InterceptStreamRequest>(tick.clone()).encode_to_vec();
                 let response = engine.call(method, Encoding::Protobuf, &request).unwrap();
                 assert_eq!(stream.exchange(tick), Message::decode(&response[..]).unwrap());
@@ -38,7 +54,7 @@ fn the_corpus_gets_the_same_answers_and_errors() {
             continue;
         }
         let reply = server.post(method, &[http::JSON], request.to_string());
-        match shared.call(method, Encoding::Json, request.to_string().as_bytes()) {
+        match call(method, &request) {
             Ok(response) => assert_eq!(reply.text().as_bytes(), response, "{request}"),
             Err(error) if method == "Intercept" => {
                 let status = server.call(message(request)).unwrap_err();
@@ -54,6 +70,13 @@ fn the_corpus_gets_the_same_answers_and_errors() {
         }
     }
     assert!(refused > 10, "{refused}");
+    if let Ok(folder) = std::env::var("CORPUS_CALLS") {
+        let loads =
+            ["level.obj".to_owned(), format!("{MODELS}/patrol-v1.model")].map(|file| json!({"load": file}));
+        std::fs::write(format!("{folder}/level.obj"), level.to_obj()).unwrap();
+        std::fs::write(format!("{folder}/calls.jsonl"), format!("{}\n{}\n{lines}", loads[0], loads[1]))
+            .unwrap();
+    }
 }
 
 #[test]

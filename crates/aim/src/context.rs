@@ -7,7 +7,7 @@ use super::flight::{Curve, Flight, Law, Start};
 use super::motion::{Accelerating, Motion};
 use super::mount::{Muzzle, Turret};
 use super::numbers::{direction_of, rounding_error};
-use super::problem::{Launch, MotionKind, Problem};
+use super::problem::{Launch, Problem};
 use super::strategy::Strategy;
 
 /// One way to fire.
@@ -178,12 +178,12 @@ impl<'a> LaunchFrame<'a> {
     /// each where there is one.
     #[inline(always)]
     pub fn strategy(&self) -> Strategy {
-        let Problem { strategy, shooter, projectile, target, .. } = self.problem;
+        let Problem { strategy, shooter, projectile, .. } = self.problem;
         let is_one_of_many = || {
             shooter.max_wait > 0.0
                 || shooter.slewing_turret().is_some()
                 || projectile.is_indirect()
-                || matches!(target.motion, MotionKind::History(_))
+                || self.problem.is_forecast()
         };
         let has_polynomial = || {
             matches!(&projectile.flight, Flight::Linear(flight)

@@ -7,17 +7,47 @@ use super::forecast::{self, Tuning};
 use super::motion::{Accelerating, Motion, Walk};
 use super::problem::{Cap, Launch, Limits, MotionKind, Problem, Target};
 use super::solution::{Outcome, Overspeed, Shot, Solution};
-use super::solve::solution;
+use super::solve::{solution, unsolved};
 use super::symmetry::{in_own_dimensions, plane_of_2d_game};
 
 /// The work of a solve outside its search.
 const OVERHEAD: u64 = 6;
+/// Work past the last iteration, for the step in hand and for describing the shot. An eighth of the rest is added.
+const GRACE: u64 = 12_000;
+/// More again for each point of the paths, and for spoiling a shot, which the contract leaves out of the iterations.
+const GRACE_A_PATH_POINT: u64 = 8;
+const GRACE_FOR_A_HANDICAP: u64 = 40_000;
 
 #[inline(always)]
 pub fn intercept(problem: &Problem<'_>, work: &WorkBudget<'_>) -> Result<Solution, Interrupted> {
+    within_limits(
+        problem,
+        work,
+        #[inline(always)]
+        |budget| {
+            let is_plain = problem.cap.is_none() && plane_of_2d_game(problem).is_none();
+            if is_plain { solve(problem, budget) } else { restated(problem, budget) }
+        },
+    )
+}
+
+/// A search stops by itself when its iterations run out. This also stops a single step that is too long.
+#[inline(always)]
+fn within_limits(
+    problem: &Problem<'_>,
+    work: &WorkBudget<'_>,
+    solve: impl FnOnce(&IterationBudget<'_>) -> Solution,
+) -> Result<Solution, Interrupted> {
+    let budget = problem.budget(problem.limits.max_iterations, work);
+    let grace = GRACE
+        + GRACE_A_PATH_POINT * problem.path_points as u64
+        + GRACE_FOR_A_HANDICAP * u64::from(problem.handicap.is_some());
+    let outer = work.narrow(budget.work_left() / 8 * 9 + grace);
     // Built where it is returned, since a solution is large enough for a move to show.
-    let is_plain = problem.cap.is_none() && plane_of_2d_game(problem).is_none();
-    let mut result = Ok(if is_plain { solve(problem, work) } else { restated(problem, work) });
+    let mut result = Ok(solve(&budget));
+    if !work.widen(outer) {
+        result = Ok(unsolved(problem, &budget));
+    }
     if let Err(interrupted) = work.check() {
         result = Err(interrupted);
     }
@@ -25,8 +55,8 @@ pub fn intercept(problem: &Problem<'_>, work: &WorkBudget<'_>) -> Result<Solutio
 }
 
 #[inline(never)]
-fn restated(problem: &Problem<'_>, work: &WorkBudget<'_>) -> Solution {
-    in_own_dimensions(problem, |problem| uncapped_first(problem, |problem| solve(problem, work)))
+fn restated(problem: &Problem<'_>, budget: &IterationBudget<'_>) -> Solution {
+    in_own_dimensions(problem, |problem| uncapped_first(problem, |problem| solve(problem, budget)))
 }
 
 /// Solves by the formula that holds below a given cap, and by simulation only if the cap may matter.
@@ -34,9 +64,8 @@ fn uncapped_first(problem: &Problem<'_>, solve: impl Fn(&Problem<'_>) -> Solutio
     let Some(Cap { speed: cap, below: Some((flight, strategy)) }) = problem.cap.as_deref() else {
         return solve(problem);
     };
-    let Problem { shooter, projectile, limits, .. } = problem;
+    let Problem { shooter, projectile, .. } = problem;
     let muzzle_speed = if let Launch::Speed(speed) = projectile.launch { speed } else { 0.0 };
-    let mut used = 0;
     if muzzle_speed * projectile.least_power <= *cap {
         let mut uncapped = Problem { strategy: *strategy, ..problem.clone() };
         (uncapped.projectile.flight, uncapped.cap) =
@@ -54,11 +83,8 @@ fn uncapped_first(problem: &Problem<'_>, solve: impl Fn(&Problem<'_>) -> Solutio
         if stands {
             return solution;
         }
-        used = solution.iterations.min(limits.max_iterations - 1);
     }
-    let limits = Limits { max_iterations: limits.max_iterations - used, ..*limits };
-    let solution = solve(&Problem { cap: None, limits, ..problem.clone() });
-    Solution { iterations: solution.iterations + used, ..solution }
+    solve(&Problem { cap: None, ..problem.clone() })
 }
 
 /// For a target whose path has been prepared already, in a game that is not 2D.
@@ -68,44 +94,50 @@ pub fn intercept_along(
     work: &WorkBudget<'_>,
 ) -> Result<Solution, Interrupted> {
     work.charge(OVERHEAD);
-    let found = uncapped_first(problem, |problem| against_any(problem, path, work));
-    work.check().map(|()| found)
+    within_limits(problem, work, |budget| {
+        uncapped_first(problem, |problem| against_any(problem, path, budget))
+    })
 }
 
 #[inline(never)]
-fn against_any(problem: &Problem<'_>, motion: &dyn Motion, work: &WorkBudget<'_>) -> Solution {
-    against(problem, motion, work)
+fn against_any(problem: &Problem<'_>, motion: &dyn Motion, budget: &IterationBudget<'_>) -> Solution {
+    against(problem, motion, budget)
 }
 
 /// What this gives is worthless if the work has run out.
-fn solve(problem: &Problem<'_>, work: &WorkBudget<'_>) -> Solution {
+fn solve(problem: &Problem<'_>, budget: &IterationBudget<'_>) -> Solution {
+    let work = budget.work;
     work.charge(OVERHEAD);
     let Target { position, radius, motion, .. } = &problem.target;
 
     match motion {
         // Apart from the rest, so that the commonest shot is compiled as one piece, for this motion.
-        MotionKind::Accelerating(motion) => against(problem, motion, work),
-        MotionKind::Turn(motion) => against_any(problem, &**motion, work),
-        MotionKind::Route(motion) => against_any(problem, &**motion, work),
+        MotionKind::Accelerating(motion) => against(problem, motion, budget),
+        MotionKind::Turn(motion) => against_any(problem, &**motion, budget),
+        MotionKind::Route(motion) => against_any(problem, &**motion, budget),
         MotionKind::Walker(walker) => {
-            against_any(problem, &Walk::new(walker, *position, *radius, problem.surroundings, work), work)
+            against_any(problem, &Walk::new(walker, *position, *radius, problem.surroundings, work), budget)
         }
-        MotionKind::History(history) => forecast::solve(problem, history, &Tuning::FITTED, work),
-        MotionKind::Flight(shot) => against_projectile(problem, shot, work),
+        MotionKind::History(history) => forecast::solve(problem, history, &Tuning::FITTED, budget),
+        MotionKind::Flight(shot) => against_projectile(problem, shot, budget),
     }
 }
 
 /// `shot` is the problem of the projectile that the target is.
 #[inline(never)]
-fn against_projectile(problem: &Problem<'_>, shot: &Problem<'static>, work: &WorkBudget<'_>) -> Solution {
+fn against_projectile(
+    problem: &Problem<'_>,
+    shot: &Problem<'static>,
+    budget: &IterationBudget<'_>,
+) -> Solution {
     let Problem { shooter, limits, surroundings, .. } = problem;
     // Half of the tolerance is left for the shot at it.
     let limits_of_shot = Limits { tolerance: limits.tolerance / 2.0, ..*limits };
     let shot = Problem { surroundings: *surroundings, limits: limits_of_shot, ..shot.clone() };
     let turning = shooter.slewing_turret().map_or(0.0, |turret| turret.longest_turn().min(limits.max_time));
     let until = shooter.delay + shooter.max_wait + turning + limits.max_time;
-    let path = Flying::new(SolveContext::new(&shot, &Accelerating::AT_REST, work), until);
-    let mut solution = against_any(problem, &path, work);
+    let path = Flying::new(SolveContext::new(&shot, &Accelerating::AT_REST, budget.work), until);
+    let mut solution = against_any(problem, &path, budget);
     let is_known = |shot: &Shot| shot.launch_time + shot.flight_time <= path.known_until();
     solution.alternatives.retain(is_known);
     if let (Some(cap), Some(given), Launch::Speed(speed), None) =
@@ -123,8 +155,6 @@ fn against_projectile(problem: &Problem<'_>, shot: &Problem<'static>, work: &Wor
 }
 
 #[inline(always)]
-fn against(problem: &Problem<'_>, motion: &dyn Motion, work: &WorkBudget<'_>) -> Solution {
-    let context = SolveContext::new(problem, motion, work);
-    let budget = IterationBudget::new(problem.limits.max_iterations, work);
-    solution(context, &budget)
+fn against(problem: &Problem<'_>, motion: &dyn Motion, budget: &IterationBudget<'_>) -> Solution {
+    solution(SolveContext::new(problem, motion, budget.work), budget)
 }

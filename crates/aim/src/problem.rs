@@ -5,6 +5,7 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 use glam::DVec3;
 
+use super::budget::{IterationBudget, WorkBudget};
 use super::flight::{Flight, Homing};
 use super::history::History;
 use super::motion::{Accelerating, Route, Turn, Walker};
@@ -92,6 +93,19 @@ impl Problem<'_> {
     /// False for a given aim whose request has no target. [`Self::target`] is then a stand-in.
     pub fn has_target(&self) -> bool {
         self.given.as_ref().is_none_or(|given| given.has_target)
+    }
+
+    /// So many iterations, each of which may do as much work as the manual says.
+    #[inline(always)]
+    pub fn budget<'w>(&self, iterations: u32, work: &'w WorkBudget<'w>) -> IterationBudget<'w> {
+        /// Where the flight has a formula, and where each shot must be flown in steps.
+        const COSTS: (u64, u64) = (50, 300);
+        let has_formula = matches!(self.projectile.flight, Flight::Linear(_));
+        IterationBudget::costing(iterations, if has_formula { COSTS.0 } else { COSTS.1 }, work)
+    }
+
+    pub fn is_forecast(&self) -> bool {
+        matches!(self.target.motion, MotionKind::History(_))
     }
 
     /// The distance between centres at which projectile and target touch.

@@ -85,7 +85,7 @@ fn run_inline(
             }
         }
         if !task.next_stage() {
-            return Ok((None, allowance - work.left()));
+            return Ok((None, work.used()));
         }
     }
 }

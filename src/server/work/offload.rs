@@ -143,6 +143,8 @@ impl Run {
     fn work(&self, slice: TimeSlice, chunk: usize) -> Vec<Chunk> {
         let (slice, used) = (Cell::new(Some(slice)), Cell::new(0));
         let refill = || {
+            // If the runtime shares this core, a cheap call would otherwise wait for the kernel's time slice.
+            std::thread::yield_now();
             if used.get() >= SLICE_WORK && self.become_costly() {
                 drop(slice.take());
                 slice.set(Some(Handle::current().block_on(self.server.pool.slice(true))));

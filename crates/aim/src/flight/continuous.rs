@@ -218,7 +218,7 @@ impl Continuous<'_> {
             }
             if node.time >= until || dynamics.lies_still(node.state.velocity) {
                 return Some(node);
-            } else if !work.charge(STEP_WORK * dynamics.cost()) {
+            } else if !work.charge(3 * STEP_WORK * dynamics.cost()) {
                 break;
             }
             let (mut regime, mut left) = (self.regime(&node), until - node.time);

@@ -17,7 +17,7 @@ pub struct Dynamics<'a> {
 impl Dynamics<'_> {
     /// What a step costs, as a multiple of one under gravity and drag alone.
     pub fn cost(&self) -> u64 {
-        1 + self.forces.others.len() as u64 / 2 + self.guidance.map_or(0, |guidance| guidance.cost())
+        1 + self.forces.others.len() as u64 + self.guidance.map_or(0, |guidance| guidance.cost())
     }
 
     /// The time at which the thrust ends.

@@ -1,6 +1,6 @@
 //! The turn that a missile makes toward its target, on top of the forces.
 
-use glam::{DQuat, DVec3};
+use glam::DVec3;
 
 /// Seconds either side, over which the target's velocity is measured.
 const MOMENT: f64 = 1e-5;
@@ -30,8 +30,8 @@ pub trait Tracked {
     /// As [`crate::motion::Motion::next_corner`].
     fn next_corner(&self, age: f64) -> f64;
 
-    /// Of its body.
-    fn parts(&self) -> usize;
+    /// What looking at it adds to the cost of a step.
+    fn cost(&self) -> u64;
 }
 
 #[derive(Clone, Copy)]
@@ -59,7 +59,7 @@ impl<'a> Guidance<'a> {
 
     /// What it adds to the cost of a step.
     pub(super) fn cost(&self) -> u64 {
-        2 + self.target.parts() as u64 / 2
+        3 + self.target.cost()
     }
 }
 
@@ -139,6 +139,7 @@ impl<'a> Seeker<'a> {
     /// Whether the target is dead astern and stays there. Rounding would then choose the way that it turns.
     pub fn is_undecided(&self) -> bool {
         self.guidance.homing.navigation_gain == 0.0
+            && self.heading.dot(self.sight) < 0.0
             && self.heading.distance_squared(-self.sight.normalize_or_zero()) < 1e-16
             && !self.is_waiting()
             && self.swing().length() < 1e-6
@@ -215,11 +216,19 @@ impl<'a> Seeker<'a> {
     /// Its velocity after the turn of one whole tick.
     pub fn turned(&self, tick: f64) -> DVec3 {
         let Homing { turn_rate, navigation_gain, .. } = self.guidance.homing;
-        let wanted = match navigation_gain {
+        let most = turn_rate * tick;
+        let (axis, angle) = match navigation_gain {
             _ if self.is_waiting() => return self.velocity,
-            0.0 => self.heading.cross(self.sight).normalize_or_zero() * self.angle(),
-            gain => self.swing().reject_from_normalized(self.heading) * (gain * tick),
+            0.0 => (self.heading.cross(self.sight).normalize_or_zero(), self.angle()),
+            gain => {
+                (self.swing().reject_from_normalized(self.heading) * (gain * tick)).normalize_and_length()
+            }
         };
-        DQuat::from_scaled_axis(wanted.clamp_length_max(turn_rate * tick)) * self.velocity
+        if axis == DVec3::ZERO {
+            return self.velocity;
+        }
+        // The axis is across the velocity.
+        let (sin, cos) = angle.min(most).sin_cos();
+        self.velocity * cos + axis.cross(self.velocity) * sin
     }
 }

@@ -53,7 +53,7 @@ impl Ticks {
         mut visit: impl FnMut(State<DVec4>),
     ) -> bool {
         let ticks = ((until / self.tick) as u32).saturating_add(1).min(MAX_SUBSTEPS / self.substeps);
-        let run_work = u64::from(RUN / 4) * u64::from(self.substeps) * dynamics.cost();
+        let run_work = u64::from(RUN / 2) * (u64::from(self.substeps) + 3 * dynamics.cost());
         let mut state = dynamics.start.state();
         for done in 0..ticks {
             let (time, before) = (f64::from(done) * self.tick, state.position);

@@ -26,7 +26,7 @@ pub fn advance<P: Copy, T>(
     cast: impl Fn(P, P, f64) -> Option<(f64, T)>,
 ) -> Option<(f64, T)> {
     let (mut from, mut here, mut length) = (0.0, at(0.0), end);
-    while work.charge(2) {
+    while work.charge(4) {
         let to = (from + length).max(f64::next_up(from)).min(end);
         let (next, sag) = (at(to), sag(from, to));
         let sag = if sag > straight && midpoint(from, to).is_some() { sag } else { 0.0 };

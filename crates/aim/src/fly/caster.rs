@@ -54,6 +54,7 @@ impl<'a> ShapeCaster<'a> {
     }
 
     /// The fraction of a straight move at which a ball first enters `piece`.
+    #[inline]
     pub fn entry(&self, piece: Piece<'_>, from: Waypoint, to: Waypoint, radius: f64) -> Option<f64> {
         let (path, skin) = (from.move_to(to, piece), self.skin);
         match piece.part() {

@@ -18,4 +18,4 @@ pub use caster::{ShapeCaster, Waypoint};
 pub use flying::Flying;
 pub use overspeed::overspeed;
 pub use ray::Ray;
-pub use trajectory::Trajectory;
+pub use trajectory::{Trajectory, first_contact};

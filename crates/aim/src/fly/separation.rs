@@ -20,8 +20,8 @@ struct Separation<'a> {
 
 impl Gap for Separation<'_> {
     fn sample(&self, fraction: f64, budget: &IterationBudget<'_>) -> Result<Sample, SearchStop> {
+        budget.work.charge(3);
         budget.spend()?;
-
         Ok(Sample::new(fraction, self.frame.relative(self.curve, fraction), 0.0))
     }
 

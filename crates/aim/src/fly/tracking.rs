@@ -26,7 +26,12 @@ impl Tracked for LaunchFrame<'_> {
 
     fn is_pierced(&self, ends: [(f64, DVec3); 2]) -> bool {
         let (target, radius) = (&self.problem.target, self.problem.projectile.radius);
-        let offsets = ends.map(|(age, position)| position - self.target_at(age));
+        let offsets = [ends[0].1 - self.target_at(ends[0].0), ends[1].1 - self.target_at(ends[1].0)];
+        // Most steps are far from it.
+        let nearest = offsets[1].length() - offsets[0].distance(offsets[1]);
+        if nearest > target.bounding_radius() + radius {
+            return false;
+        }
         let [from, to] = [0, 1].map(|end| target.unturned(offsets[end], self.launch_time + ends[end].0));
         let path = Move::between(from, to);
         // The move is not quite straight as the body sees it, and must go in deeper than that.
@@ -52,7 +57,7 @@ impl Tracked for LaunchFrame<'_> {
         self.motion.next_corner(self.launch_time + age) - self.launch_time
     }
 
-    fn parts(&self) -> usize {
-        self.problem.target.hitboxes.len()
+    fn cost(&self) -> u64 {
+        2 * u64::from(self.motion.coefficients().is_none()) + self.problem.target.hitboxes.len() as u64 / 2
     }
 }

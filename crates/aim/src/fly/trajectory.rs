@@ -29,7 +29,13 @@ impl<'a> Trajectory<'a> {
     }
 }
 
-fn first_contact<'a>(frame: &LaunchFrame<'a>, aim: &Aim, curve: &Curve<'a>, end: f64) -> Option<Contact<'a>> {
+/// As [`Trajectory::contact`], up to the fraction `end`.
+pub fn first_contact<'a>(
+    frame: &LaunchFrame<'a>,
+    aim: &Aim,
+    curve: &Curve<'a>,
+    end: f64,
+) -> Option<Contact<'a>> {
     let (caster, pivot) = (ShapeCaster::new(frame.problem, frame.work)?, frame.pivot());
     let at = |fraction| Waypoint {
         position: pivot + curve.along(fraction),

@@ -2,7 +2,8 @@
 //! against a sample of the scenarios.
 
 use super::mixture::Mixture;
-use crate::context::{Aim, SolveContext};
+use crate::context::{Aim, LaunchFrame, SolveContext};
+use crate::fly::Trajectory;
 use crate::judge::{Damage, Verdict};
 use crate::solve::Odds;
 
@@ -17,13 +18,21 @@ pub fn odds(context: SolveContext<'_>, mixture: &Mixture<'_>, aim: &Aim) -> Odds
     let until =
         problem.longest_flight().min(if may_burst_later { f64::INFINITY } else { 2.0 * aim.flight_time });
     let (mut total, mut hit, mut damage) = (f64::MIN_POSITIVE, 0.0, 0.0);
+    let (goal, frame) = (Damage::of(context), context.launching_at(aim.launch_time));
+    let fly = || Trajectory::along(&frame, aim, frame.curve_beyond(aim, until, frame.beam_length()), 1.0);
+    // Only a missile's flight depends on its target.
+    let shared = problem.projectile.homing.is_none().then(fly);
     for scenario in scenarios.iter().step_by(if problem.given.is_some() { 1 } else { EVERY }) {
-        let context = SolveContext { motion: &scenario, ..context };
-        let frame = context.launching_at(aim.launch_time);
-        let curve = frame.curve_beyond(aim, until, frame.beam_length());
-        let verdict = Verdict::of(&frame, &Damage::of(context).score_along(&frame, *aim, curve));
-        let weight = scenario.weight * f64::from(verdict.hits());
-        (total, hit, damage) = (total + scenario.weight, hit + weight, damage + weight * verdict.damage());
+        let frame = LaunchFrame { motion: &scenario, ..frame };
+        let score = match &shared {
+            Some(Trajectory { curve, contact }) => goal.score_flown(&frame, *aim, curve, |end| {
+                contact.filter(|contact| contact.fraction <= Some(end))
+            }),
+            None => goal.score_along(&frame, *aim, frame.curve_beyond(aim, until, 0.0)),
+        };
+        let weight = scenario.weight * f64::from(Verdict::would_hit(&frame, &score));
+        (total, hit, damage) =
+            (total + scenario.weight, hit + weight, damage + weight * score.damage.unwrap_or(0.0));
     }
     let chance = mixture.calibrated(hit / total);
     Odds {

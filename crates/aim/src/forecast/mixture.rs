@@ -6,7 +6,7 @@ use super::approach::Approach;
 use super::guess::{Guess, Point, share_out};
 use super::path::Path;
 use super::scenarios::{self, Scenarios};
-use super::sources::{Known, Sources};
+use super::sources::{self, Known, Sources};
 use super::targeting::{self, Gaussian, Gun};
 use crate::chance::{log_odds, logistic};
 use crate::learning::{Contest, Pass, VirtualGun, VirtualShot};
@@ -18,7 +18,7 @@ const NEGLIGIBLE: f64 = 0.002;
 
 /// Its methods take approaches, and give paths, on the shot's clock. Its guesses count from the newest sample.
 pub struct Mixture<'a> {
-    known: &'a Known<'a>,
+    pub known: &'a Known<'a>,
     /// Never empty. Their weights add up to one.
     guesses: Vec<Guess>,
     pub model_weight: f64,
@@ -27,6 +27,7 @@ pub struct Mixture<'a> {
 }
 
 /// A path to shoot at.
+#[derive(Clone)]
 pub struct Candidate {
     pub path: Path,
     /// About its chance.
@@ -35,12 +36,12 @@ pub struct Candidate {
 
 impl<'a> Mixture<'a> {
     /// For shots that come in about as `approach` does.
-    pub fn new(sources: &'a Sources<'a>, approach: &Approach) -> Self {
+    pub fn new(sources: &Sources<'a>, approach: &Approach) -> Self {
         let Sources { known: Known { history, .. }, shares, .. } = sources;
         let approach = &approach.later(history.age);
         let is_contest_due = history.learnt.as_ref().is_some_and(|learnt| learnt.is_contest_due);
         let mut mixture =
-            Self { known: &sources.known, guesses: Vec::new(), model_weight: 0.0, virtual_shots: Vec::new() };
+            Self { known: sources.known, guesses: Vec::new(), model_weight: 0.0, virtual_shots: Vec::new() };
         let (mut total, mut of_model) = (f64::MIN_POSITIVE, 0.0);
         for &(gun, share) in &shares.0 {
             let mut guesses = sources.guesses(gun, approach);
@@ -56,9 +57,18 @@ impl<'a> Mixture<'a> {
             // No other source has anything to go by yet.
             mixture.guesses = sources.guesses(VirtualGun::Simple, approach);
         }
+        if mixture.guesses.is_empty() {
+            mixture.guesses = sources::steady(sources.known, approach.time);
+        }
         mixture.model_weight = of_model / total;
         share_out(&mut mixture.guesses, 1.0);
         mixture
+    }
+
+    /// One that costs next to nothing.
+    pub fn steady(known: &'a Known<'a>, approach: &Approach) -> Self {
+        let guesses = sources::steady(known, approach.time + known.history.age);
+        Self { known, guesses, model_weight: 0.0, virtual_shots: Vec::new() }
     }
 
     fn weigh<'b>(&self, guesses: &[Guess], approach: &'b Approach) -> (Gun<'b>, Vec<Gaussian>) {
@@ -73,7 +83,7 @@ impl<'a> Mixture<'a> {
     fn virtual_shot(&self, guesses: &[Guess], approach: &Approach) -> Option<(Pass, f64)> {
         let (gun, gaussians) = self.weigh(guesses, approach);
         let (direction, _) = targeting::peaks(&gaussians, None, 1).pop()?;
-        let (_, (time, point)) = bent(&gun, guesses, &gaussians, direction);
+        let (_, (time, point)) = meeting(&gun, &gaussians, direction);
         let pass = Pass {
             time: self.known.history.learnt.as_ref()?.now + time,
             point: self.known.problem.target.position + point,
@@ -94,14 +104,21 @@ impl<'a> Mixture<'a> {
         Path::through(points).aged(self.known.history.age)
     }
 
-    /// Between one and `most`, the best first. `previous` is the direction in which the last answer would come in.
-    pub fn candidates(&self, approach: &Approach, previous: Option<DVec3>, most: usize) -> Vec<Candidate> {
+    pub fn likeliest(&self, approach: &Approach, previous: Option<DVec3>) -> Candidate {
+        self.candidates(approach, previous, 1, f64::NEG_INFINITY).next().expect("there is always a candidate")
+    }
+
+    /// The best, and up to `most` in all whose merit is above `least`. `previous` is the direction in which the last
+    /// answer would come in.
+    pub fn candidates(
+        &self,
+        approach: &Approach,
+        previous: Option<DVec3>,
+        most: usize,
+        least: f64,
+    ) -> impl Iterator<Item = Candidate> {
         let approach = approach.later(self.known.history.age);
         let (gun, gaussians) = self.weigh(&self.guesses, &approach);
-        let candidate = |(direction, merit): (Vec3A, f32)| Candidate {
-            path: self.clear_path(bent(&gun, &self.guesses, &gaussians, direction).0),
-            merit: merit.into(),
-        };
         let peaks = targeting::peaks(&gaussians, previous.map(|previous| gun.own(previous)), most);
         // Where no straight shot meets the likeliest guesses, the real one still may. If it cannot, that is the answer.
         let is_met = |index: &usize| gaussians.binary_search_by_key(index, |gaussian| gaussian.guess).is_ok();
@@ -113,12 +130,24 @@ impl<'a> Mixture<'a> {
         // It is as hard to hit, for its weight, as those that are met.
         let merit = peaks.first().map_or(0.0, |peak| f64::from(peak.1) * weight / (1.0 - weight));
         let first = first.map(|guess| Candidate { path: self.path(guess.points.clone()), merit });
-        first.into_iter().chain(peaks.into_iter().map(candidate)).take(most).collect()
+        let is_first = usize::from(first.is_none());
+        let worthy = peaks
+            .into_iter()
+            .enumerate()
+            .filter(|(place, peak)| *place < is_first || f64::from(peak.1) > least);
+        let meetings: Vec<_> = worthy.map(|(_, peak)| (meeting(&gun, &gaussians, peak.0), peak.1)).collect();
+        // Each path is swept through the level, so only when it is asked for.
+        let candidate = move |((guess, met), merit): ((usize, Point), f32)| Candidate {
+            path: self.clear_path(bent(&self.guesses[guess], met, approach.origin), met.0),
+            merit: merit.into(),
+        };
+        first.into_iter().chain(meetings.into_iter().map(candidate)).take(most)
     }
 
-    /// The path through points that have been moved off a guess, and so may be in a wall.
-    pub fn clear_path(&self, mut points: Vec<Point>) -> Path {
-        self.known.body.keep_clear(&mut points);
+    /// The path through points that have been moved off a guess, and so may be in a wall, for a shot that lands about
+    /// `time` after the newest sample.
+    pub fn clear_path(&self, mut points: Vec<Point>, time: f64) -> Path {
+        self.known.body.keep_clear(&mut points, time);
         self.path(points).projected(self.known.problem.plane.as_deref())
     }
 
@@ -165,8 +194,8 @@ impl<'a> Mixture<'a> {
     }
 }
 
-/// The guess that a direction is likeliest to hit, bent so that the shot hits it dead centre, and where that is.
-fn bent(gun: &Gun<'_>, guesses: &[Guess], gaussians: &[Gaussian], direction: Vec3A) -> (Vec<Point>, Point) {
+/// The index of the guess that a direction is likeliest to hit, and where the shot is as it passes the guesses.
+fn meeting(gun: &Gun<'_>, gaussians: &[Gaussian], direction: Vec3A) -> (usize, Point) {
     let (mut likeliest, mut total, mut ranges) = ((0, 0.0), f64::MIN_POSITIVE, 0.0);
     for gaussian in gaussians {
         let chance = f64::from(gaussian.chance(direction));
@@ -174,13 +203,13 @@ fn bent(gun: &Gun<'_>, guesses: &[Guess], gaussians: &[Gaussian], direction: Vec
         (total, ranges) = (total + chance, ranges + chance * gaussian.range);
     }
     let (Approach { origin, slowness, launch_time, .. }, range) = (gun.approach, ranges / total);
-    let (time, point) = (launch_time + slowness * range, origin + gun.in_game(direction) * range);
-    let guess = &guesses[likeliest.0];
+    (likeliest.0, (launch_time + slowness * range, origin + gun.in_game(direction) * range))
+}
+
+/// The guess, bent so that the shot from `origin` that passes through this point hits it dead centre.
+fn bent(guess: &Guess, (time, point): Point, origin: DVec3) -> Vec<Point> {
     // A smaller shift is the rounding of the direction, and would only spoil an exact guess.
-    let shift = Some(point - guess.at(time)).filter(|shift| shift.length() > 1e-6 * range);
+    let shift = Some(point - guess.at(time)).filter(|shift| shift.length() > 1e-6 * point.distance(origin));
     let drift = shift.map(|shift| shift / time).filter(|drift| drift.is_finite());
-    (
-        guess.points.iter().map(|&(time, point)| (time, point + drift.unwrap_or_default() * time)).collect(),
-        (time, point),
-    )
+    guess.points.iter().map(|&(time, point)| (time, point + drift.unwrap_or_default() * time)).collect()
 }

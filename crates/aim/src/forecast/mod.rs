@@ -6,6 +6,7 @@
 
 mod approach;
 mod arbiter;
+mod attempt;
 mod backtest;
 mod body;
 mod expected_damage;
@@ -20,66 +21,87 @@ mod steady;
 mod targeting;
 mod tuning;
 
-use glam::DVec3;
-
-use super::budget::{IterationBudget, WorkBudget};
-use super::context::{Aim, SolveContext};
+use super::budget::IterationBudget;
+use super::context::SolveContext;
 use super::history::History;
 use super::learning::Wave;
-use super::motion::Motion;
-use super::numbers::direction_of;
 use super::problem::Problem;
 use super::solution::{Outcome, Solution};
-use super::solve::{Decision, Odds, at_nearest, describe};
+use super::solve::{Decision, Odds, at_nearest, describe, has_outer_search};
 use approach::Approach;
+use attempt::Attempt;
 use mixture::Mixture;
-use path::Path;
-use sources::Sources;
+use sources::{Known, Sources};
 
 pub use tuning::Tuning;
 
-/// A path that is ruled out gives way to the next, unless that is under this fraction as likely.
-const WORTH_A_SHOT: f64 = 0.1;
-/// The most paths that are tried for one shot. Each costs a solve.
-const MAX_CANDIDATES: usize = 8;
-/// A forecast is made for one time of impact. It is made again if the shot's is this fraction off.
-const MAX_TIME_MISMATCH: f64 = 0.3;
+/// If the shot at the centre is ruled out, a start that does less damage than this is not taken without a full search.
+const WORTH_TAKING: f64 = 0.15;
 
-pub fn solve(problem: &Problem<'_>, history: &History, tuning: &Tuning, work: &WorkBudget<'_>) -> Solution {
-    let budget = &IterationBudget::new(problem.limits.max_iterations, work);
-    let sources = &Sources::new(history, tuning, problem, work);
-    // A path at half of the target's velocity is near enough to tell when, and from where, a shot arrives.
-    let (end, velocity) =
-        (path::last_impact(problem), history.velocity.unwrap_or_else(|| history.trail().velocity(0.0, 0.3)));
-    let rough = Path::through([(end, sources.known.body.intended(velocity) * (end / 2.0))]);
-    let mut rough = Attempt::at(rough.aged(history.age).projected(problem.plane.as_deref()), problem, budget);
-    let was_spent_on_rough = budget.is_spent();
+pub fn solve(
+    problem: &Problem<'_>,
+    history: &History,
+    tuning: &Tuning,
+    budget: &IterationBudget<'_>,
+) -> Solution {
+    let known = &Known::new(history, tuning, problem, budget.work);
+    let sources = budget.if_affordable(|| Sources::new(known));
+    let pooled =
+        |approach: &Approach| budget.if_affordable(|| Some(Mixture::new(sources.as_ref()?, approach)))?;
+    let rough = Attempt::rough(known);
+    let first = pooled(&rough.approach);
+    let is_whole = first.is_some();
+    let mut mixture = first.unwrap_or_else(|| Mixture::steady(known, &rough.approach));
+    let likeliest = mixture.likeliest(&rough.approach, rough.previous);
 
-    let mut mixture = Mixture::new(sources, &rough.approach);
-    let mut best = best_attempt(problem, &mixture, &rough, budget);
-    let is_mistimed =
-        (best.approach.time - rough.approach.time).abs() > MAX_TIME_MISMATCH * best.approach.time;
-    if is_mistimed && (best.decision.hits() || !budget.has_run_long()) {
-        let retimed = Mixture::new(sources, &best.approach);
-        let second = best_attempt(problem, &retimed, &best, budget);
+    // The search over scenarios needs only an arc to start from, and costs far less than one at a single path does.
+    if problem.counts_damage() && !has_outer_search(problem) && !problem.include_alternatives {
+        let centre = Attempt::best([Decision::at_centre; 2], &mixture, likeliest.clone(), &rough, budget);
+        let least = if centre.decision.hits() { 0.0 } else { WORTH_TAKING };
+        let context = SolveContext::new(problem, &centre.path, budget.work);
+        if !centre.is_mistimed(&rough)
+            && let Some(solution) =
+                expected_damage::best_shot(context, &mixture, &centre.decision, least, budget)
+        {
+            return with_sources(solution, known, mixture, &centre.approach);
+        }
+    }
+
+    let searches = attempt::full_searches(problem);
+    let mut best = Attempt::best(searches, &mixture, likeliest, &rough, budget);
+    if best.is_mistimed(&rough)
+        && (best.decision.hits() || !budget.has_run_long())
+        && let Some(retimed) = pooled(&best.approach)
+    {
+        let second = Attempt::best(
+            searches,
+            &retimed,
+            retimed.likeliest(&best.approach, best.previous),
+            &best,
+            budget,
+        );
         if second.decision.hits() {
             (mixture, best) = (retimed, second);
-        } else if budget.is_spent() && !best.decision.hits() {
+        } else if second.decision.verdict.outcome == Outcome::IterationLimit && !best.decision.hits() {
             best.decision.verdict.outcome = Outcome::IterationLimit;
         }
     }
-    // With no iterations left for a better path, fall back on the shot at the rough one.
-    if best.decision.verdict.outcome == Outcome::IterationLimit
-        && (rough.decision.hits() || was_spent_on_rough)
-    {
-        if !rough.decision.hits() {
-            rough.decision.verdict.outcome = Outcome::IterationLimit;
-        }
-        best = rough;
+    if !is_whole && !best.decision.hits() && problem.given.is_none() {
+        best.decision.verdict.outcome = Outcome::IterationLimit;
     }
+    let solution =
+        with_odds(SolveContext::new(problem, &best.path, budget.work), &mixture, best.decision, budget);
+    with_sources(solution, known, mixture, &best.approach)
+}
 
-    let mut solution =
-        with_odds(SolveContext::new(problem, &best.path, work), &mixture, best.decision, budget);
+/// Adds the model's weight, and what a world is to learn from.
+fn with_sources(
+    mut solution: Solution,
+    known: &Known<'_>,
+    mixture: Mixture<'_>,
+    approach: &Approach,
+) -> Solution {
+    let Known { history, problem, .. } = known;
     let model_weight = history.model.as_ref().map(|_| mixture.model_weight);
     let shots = [&mut solution.shot]
         .into_iter()
@@ -97,65 +119,10 @@ pub fn solve(problem: &Problem<'_>, history: &History, tuning: &Tuning, work: &W
             launch_time: snapshot.now + history.age + solution.shot.launch_time,
             launch_position: solution.shot.launch_position,
             hit_probability: solution.shot.hit_probability.unwrap_or_default(),
-            contest: mixture.into_contest(&best.approach),
+            contest: mixture.into_contest(approach),
         })
     });
     solution
-}
-
-/// The best shot at one path, and how it comes in.
-struct Attempt {
-    path: Path,
-    decision: Decision,
-    approach: Approach,
-    /// The direction from the approach's origin in which the shooter's last answer would come in.
-    previous: Option<DVec3>,
-}
-
-impl Attempt {
-    fn at(path: Path, problem: &Problem<'_>, budget: &IterationBudget<'_>) -> Self {
-        let context = SolveContext::new(problem, &path as &dyn Motion, budget.work);
-        let decision = Decision::reach(context, budget);
-        let aim = at_nearest(context, &decision.verdict);
-        let approach = Approach::of(context, &aim);
-        let previous =
-            problem.shooter.previous_direction.as_deref().filter(|_| problem.given.is_none()).and_then(
-                |&direction| {
-                    let direction = problem.in_plane(direction);
-                    direction_of(Approach::of(context, &Aim { direction, ..aim }).point - approach.origin)
-                },
-            );
-        Self { path, decision, approach, previous }
-    }
-}
-
-/// At the likeliest path that can be hit, or else at the likeliest. It comes in about as `like` does.
-fn best_attempt(
-    problem: &Problem<'_>,
-    mixture: &Mixture<'_>,
-    like: &Attempt,
-    budget: &IterationBudget<'_>,
-) -> Attempt {
-    let candidates = |most| mixture.candidates(&like.approach, like.previous, most);
-    let first = candidates(1).pop().expect("there is always a candidate");
-    let (least, mut best) = (first.merit * WORTH_A_SHOT, Attempt::at(first.path, problem, budget));
-    if best.decision.hits() {
-        return best;
-    }
-    for other in candidates(MAX_CANDIDATES)
-        .into_iter()
-        .skip(1)
-        .filter(|other| other.merit > least && !budget.has_run_long())
-    {
-        let tried = Attempt::at(other.path, problem, budget);
-        if tried.decision.hits() {
-            return tried;
-        } else if budget.is_spent() {
-            best.decision.verdict.outcome = Outcome::IterationLimit;
-            break;
-        }
-    }
-    best
 }
 
 /// `decision` is the best shot at the path that `context` follows.
@@ -176,7 +143,8 @@ fn with_odds<'a>(
             Some(flown::odds(context, mixture, &at_nearest(context, verdict)))
         })
     } else if problem.counts_damage() {
-        expected_damage::best_shot(context, mixture, decision, budget)
+        expected_damage::best_shot(context, mixture, &decision, 0.0, budget)
+            .unwrap_or_else(|| expected_damage::described(context, mixture, decision, budget))
     } else {
         describe(context, decision, budget, |verdict| {
             Some(Odds {

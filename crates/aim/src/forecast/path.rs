@@ -32,7 +32,9 @@ impl Path {
 
     /// Through timed displacements, which come after time zero.
     pub fn through(points: impl IntoIterator<Item = (f64, DVec3)>) -> Self {
-        let mut path = Self { line: Polyline::starting_at(DVec3::ZERO), length: 0.0, age: 0.0 };
+        let points = points.into_iter();
+        let mut path =
+            Self { line: Polyline::with_room(DVec3::ZERO, points.size_hint().0), length: 0.0, age: 0.0 };
         for (time, point) in points {
             // Absurd samples give absurd guesses, which must still be finite.
             let point =

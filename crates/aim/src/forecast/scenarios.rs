@@ -1,5 +1,7 @@
 //! A forecast as weighted paths, which any goal can be scored against.
 
+use std::sync::LazyLock;
+
 use glam::DVec3;
 
 use super::guess::Point;
@@ -7,7 +9,7 @@ use super::path::Path;
 use crate::motion::Motion;
 use crate::numbers::MAX_MAGNITUDE;
 
-/// A mixture is drawn from this many times, which tells a chance to a few points.
+/// A mixture is drawn from this many times, which tells a chance to a few points. A `u128` has a bit for each.
 const DRAWS: u32 = 96;
 
 #[derive(Default)]
@@ -46,6 +48,11 @@ impl Scenarios {
 }
 
 impl Scenario<'_> {
+    /// How long before time zero the newest sample was taken.
+    pub fn age(&self) -> f64 {
+        self.path.age
+    }
+
     /// From the newest sample, as a guess has them.
     pub fn points(&self) -> Vec<Point> {
         self.path.points().map(|(time, point)| (time, point + self.drift * time)).collect()
@@ -66,11 +73,17 @@ impl Motion for Scenario<'_> {
     }
 }
 
-/// Systematic sampling: indices in order, each about as often as its weight says, and each with a
-/// standard normal deviate from a low-discrepancy sequence.
-pub fn stratified(weights: &[f64]) -> impl Iterator<Item = (usize, DVec3)> {
+/// Standard normal, from a low-discrepancy sequence.
+static DEVIATES: LazyLock<[DVec3; DRAWS as usize]> = LazyLock::new(|| {
     /// Roberts' R3 sequence steps by the inverse powers of the root of x⁴ = x + 1.
     const STEP: DVec3 = DVec3::new(0.819_172_513_396_164_4, 0.671_043_606_703_789_2, 0.549_700_477_901_970_2);
+    // Tukey's lambda approximation of the normal quantile.
+    let quantile = |uniform: f64| 4.91 * (uniform.powf(0.14) - (1.0 - uniform).powf(0.14));
+    std::array::from_fn(|draw| (STEP * draw as f64 + 0.5).fract().map(quantile))
+});
+
+/// Systematic sampling: indices in order, each about as often as its weight says, and each with a deviate.
+pub fn stratified(weights: &[f64]) -> impl Iterator<Item = (usize, DVec3)> {
     let total: f64 = weights.iter().sum();
     let (mut index, mut passed) = (0, 0.0);
     (0..if weights.is_empty() { 0 } else { DRAWS }).map(move |draw| {
@@ -80,8 +93,6 @@ pub fn stratified(weights: &[f64]) -> impl Iterator<Item = (usize, DVec3)> {
             passed += weights[index];
             index += 1;
         }
-        // Tukey's lambda approximation of the normal quantile.
-        let quantile = |uniform: f64| 4.91 * (uniform.powf(0.14) - (1.0 - uniform).powf(0.14));
-        (index, (STEP * f64::from(draw) + 0.5).fract().map(quantile))
+        (index, DEVIATES[draw as usize])
     })
 }

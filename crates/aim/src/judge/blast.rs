@@ -29,7 +29,7 @@ impl<'a> Blast<'a> {
         })
     }
 
-    fn reaches(&self, burst: DVec3, point: DVec3, time: f64) -> bool {
+    pub fn reaches(&self, burst: DVec3, point: DVec3, time: f64) -> bool {
         self.caster
             .as_ref()
             .is_none_or(|caster| burst == point || caster.shield(burst, point, time).is_none())
@@ -37,13 +37,22 @@ impl<'a> Blast<'a> {
 
     /// To a body whose centre is at `centre`.
     pub fn damage(&self, body: &Body<'_>, centre: DVec3, burst: DVec3, time: f64) -> f64 {
+        self.damage_unless(body, centre, burst, time, |nearest| !self.reaches(burst, nearest, time))
+    }
+
+    /// Likewise, where `is_shielded` is asked of the body's nearest point.
+    #[inline]
+    pub fn damage_unless(
+        &self,
+        body: &Body<'_>,
+        centre: DVec3,
+        burst: DVec3,
+        time: f64,
+        is_shielded: impl FnOnce(DVec3) -> bool,
+    ) -> f64 {
         let (distance, point) = body.nearest(burst - centre, time);
         let damage = self.splash.falloff(distance);
-        if damage > 0.0 && distance > 0.0 && !self.reaches(burst, centre + point, time) {
-            0.0
-        } else {
-            damage
-        }
+        if damage > 0.0 && distance > 0.0 && is_shielded(centre + point) { 0.0 } else { damage }
     }
 
     /// What shields a body that is within its radius.

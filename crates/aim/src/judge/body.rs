@@ -54,6 +54,7 @@ impl<'a> Body<'a> {
 
     /// The fraction of a move in the body's frame at which a projectile, fattened by `extra`, first comes to a
     /// hitbox, and which.
+    #[inline]
     pub fn sweep(&self, path: Move, extra: f64) -> Option<(f64, usize)> {
         self.work.charge(2 * self.hitboxes.len() as u64);
         let touch = |index: usize| {
@@ -67,6 +68,7 @@ impl<'a> Body<'a> {
     }
 
     /// The distance at `time` from `point` to the nearest part that is not a shield, and that part's nearest point.
+    #[inline]
     pub fn nearest(&self, point: DVec3, time: f64) -> (f64, DVec3) {
         self.work.charge(self.hitboxes.len() as u64);
         let seen = self.target.unturned(point, time);

@@ -7,7 +7,7 @@ use super::body::Body;
 use super::goal::{Goal, Score};
 use crate::context::{Aim, LaunchFrame, SolveContext};
 use crate::flight::Curve;
-use crate::fly::{Trajectory, advance};
+use crate::fly::{advance, first_contact};
 use crate::scene::{Contact, Convex, Move};
 
 /// A touch is timed to this fraction of the tolerance.
@@ -67,13 +67,23 @@ impl<'a> Damage<'a> {
 
     /// Scores a shot that is flown for the whole of `curve`.
     pub fn score_along(&self, frame: &LaunchFrame<'a>, aim: Aim, curve: Curve<'a>) -> Score<'a> {
+        self.score_flown(frame, aim, &curve, |end| first_contact(frame, &aim, &curve, end))
+    }
+
+    /// Likewise, where `contact_by` gives the first contact up to a fraction of the curve.
+    pub fn score_flown(
+        &self,
+        frame: &LaunchFrame<'a>,
+        aim: Aim,
+        curve: &Curve<'a>,
+        contact_by: impl FnOnce(f64) -> Option<Contact<'a>>,
+    ) -> Score<'a> {
         let (problem, duration) = (frame.problem, curve.duration());
-        let is_certain = frame.is_certain(&aim, &curve);
+        let is_certain = frame.is_certain(&aim, curve);
         let latest = curve.known_until().min(problem.limits.max_time);
         let counts = |fraction: f64| is_certain && fraction * duration <= latest;
-        let touch = self.first_touch(frame, &curve).filter(|touch| counts(touch.0));
-        let Trajectory { curve, contact } =
-            Trajectory::along(frame, &aim, curve, touch.map_or(1.0, |touch| touch.0));
+        let touch = self.first_touch(frame, curve).filter(|touch| counts(touch.0));
+        let contact = contact_by(touch.map_or(1.0, |touch| touch.0));
         let timed = |fraction: f64| {
             Score::unmet(
                 frame,
@@ -90,7 +100,7 @@ impl<'a> Damage<'a> {
         };
         let touched = touch.filter(|_| contact.is_none());
         let nearest =
-            |fraction, index: usize| self.body.hitboxes[index].solid.nearest(frame.on_body(&curve, fraction));
+            |fraction, index: usize| self.body.hitboxes[index].solid.nearest(frame.on_body(curve, fraction));
         let is_reached = touched.is_some_and(|(_, index)| self.body.hitboxes[index].value > 0.0);
         // Even what bursts short can leave the muzzle touching the body.
         let struck_box = touched.filter(|&(fraction, index)| {

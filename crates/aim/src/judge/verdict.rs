@@ -37,27 +37,17 @@ impl Verdict {
 
     #[inline(always)]
     pub fn of(frame: &LaunchFrame<'_>, score: &Score<'_>) -> Self {
-        let (problem, aim) = (frame.problem, score.aim);
+        let aim = score.aim;
         let effect = (score.contact.is_some() || score.damage.is_some() || aim.is_deflected)
             .then(|| effect(frame, score));
-        let outcome = if !score.arrives {
-            short_of_the_goal(frame, &aim)
-        } else if aim.flight_time > problem.projectile.lifetime {
-            Outcome::Expired
-        } else if !problem.can_fire(aim.launch_time, aim.direction) {
-            Outcome::OutOfTraverse
-        } else if let Some(effect) = effect.as_ref().filter(|_| score.blocked) {
-            Outcome::Blocked(effect.contacts.last().map(|last| last.obstacle.clone()).unwrap_or_default())
-        } else if problem.max_range.is_finite() && score.end.length() > problem.max_range {
-            Outcome::Blocked(String::new())
-        } else if frame.is_too_close(score.end, aim.flight_time) {
-            Outcome::TooClose
-        } else if let Some(friend) = score.friend {
-            Outcome::Unsafe(friend.name().to_owned())
-        } else {
-            Outcome::Hit
-        };
+        let blocker = || Some(effect.as_ref()?.contacts.last()?.obstacle.clone());
+        let outcome = outcome(frame, score, || blocker().unwrap_or_default());
         Self { aim, miss_distance: score.miss_distance, outcome, effect }
+    }
+
+    /// Whether [`Self::of`] would be a hit.
+    pub fn would_hit(frame: &LaunchFrame<'_>, score: &Score<'_>) -> bool {
+        outcome(frame, score, String::new) == Outcome::Hit
     }
 
     pub fn hits(&self) -> bool {
@@ -82,6 +72,28 @@ impl Verdict {
 
     pub fn damage(&self) -> f64 {
         self.effect.as_ref().and_then(|effect| effect.damage).unwrap_or(0.0)
+    }
+}
+
+#[inline(always)]
+fn outcome(frame: &LaunchFrame<'_>, score: &Score<'_>, blocker: impl FnOnce() -> String) -> Outcome {
+    let (problem, aim) = (frame.problem, score.aim);
+    if !score.arrives {
+        short_of_the_goal(frame, &aim)
+    } else if aim.flight_time > problem.projectile.lifetime {
+        Outcome::Expired
+    } else if !problem.can_fire(aim.launch_time, aim.direction) {
+        Outcome::OutOfTraverse
+    } else if score.blocked {
+        Outcome::Blocked(blocker())
+    } else if problem.max_range.is_finite() && score.end.length() > problem.max_range {
+        Outcome::Blocked(String::new())
+    } else if frame.is_too_close(score.end, aim.flight_time) {
+        Outcome::TooClose
+    } else if let Some(friend) = score.friend {
+        Outcome::Unsafe(friend.name().to_owned())
+    } else {
+        Outcome::Hit
     }
 }
 
@@ -115,7 +127,8 @@ fn effect(frame: &LaunchFrame<'_>, score: &Score<'_>) -> Box<Effect> {
     };
     let surface = score.contact.as_ref().filter(|contact| contact.time <= lifetime).map(named);
     let end = score.contact.map_or(score.aim.flight_time, |contact| contact.time).min(lifetime);
-    let bounced = frame.problem.projectile.bounce.as_ref().map(|_| frame.curve(&score.aim, end));
+    let bounced = (score.aim.is_deflected && frame.problem.projectile.bounce.is_some())
+        .then(|| frame.curve(&score.aim, end));
     let bounces = bounced.iter().flat_map(|curve| curve.bounces()).map(named);
     let shield = hitbox.filter(|(hitbox, _)| hitbox.value == 0.0).map(|(shield, normal)| NamedContact {
         time: score.aim.flight_time,

@@ -21,7 +21,14 @@ pub struct Polyline {
 
 impl Polyline {
     pub fn starting_at(position: DVec3) -> Self {
-        Self { knots: vec![Knot { time: 0.0, position, action: 0.0 }] }
+        Self::with_room(position, 0)
+    }
+
+    /// Likewise, with room for so many more points.
+    pub fn with_room(position: DVec3, points: usize) -> Self {
+        let mut knots = Vec::with_capacity(1 + points);
+        knots.push(Knot { time: 0.0, position, action: 0.0 });
+        Self { knots }
     }
 
     fn last(&self) -> Knot {

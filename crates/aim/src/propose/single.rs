@@ -3,7 +3,7 @@
 use super::arcs::{Branch, Proposer, Receiver};
 use super::at_once::AtOnce;
 use super::launch;
-use super::slew::Slew;
+use super::slew::{self, Slew};
 use crate::budget::{IterationBudget, SearchStop};
 use crate::context::{Aim, SolveContext};
 use crate::problem::Problem;
@@ -69,7 +69,8 @@ pub fn with_proposer<T>(
 pub fn by_shortcut(context: SolveContext<'_>, lob: bool, budget: &IterationBudget<'_>) -> Option<Aim> {
     // With no closure, which the compiler would not inline.
     match context.awaited_turret() {
-        Some(_) => None,
+        Some(_) if lob => None,
+        Some(turret) => slew::shortcut(context, turret, budget),
         None => launch::shortcut(&context.first_launch(), lob, budget),
     }
 }

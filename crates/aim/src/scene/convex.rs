@@ -5,7 +5,7 @@ use glam::DVec3;
 /// Newton's method halves the distance even at a tangent, so this many steps exhaust an `f64`.
 const MAX_STEPS: u32 = 64;
 /// A ball within this fraction of its radius from a surface touches it.
-const CONTACT: f64 = 1e-8;
+pub const CONTACT: f64 = 1e-8;
 
 /// A straight move.
 #[derive(Clone, Copy)]
@@ -25,8 +25,15 @@ impl Move {
         Self { from: self.from - velocity * start, shift: self.shift - velocity * (end - start) }
     }
 
+    #[inline]
     pub fn at(&self, fraction: f64) -> DVec3 {
         self.from + self.shift * fraction
+    }
+
+    /// Finite, so that a move along one of a box's faces does not multiply zero by infinity.
+    #[inline]
+    pub fn per_length(&self) -> DVec3 {
+        self.shift.recip().clamp(DVec3::splat(-1e200), DVec3::splat(1e200))
     }
 }
 
@@ -51,34 +58,38 @@ impl Nearest {
 pub trait Convex {
     fn nearest(&self, point: DVec3) -> Nearest;
 
-    /// A quick test before a sweep, which may say yes wrongly but never no.
-    fn may_touch(&self, _path: Move, _radius: f64) -> bool {
-        true
-    }
-
     /// The fraction of `path` at which a ball of `radius` first touches this.
-    ///
-    /// Distance from a convex shape is convex along a line. So Newton's method, from the start,
-    /// never steps past the contact, and finds a flat face in one step. On parry's exact
-    /// projections this is several times faster than parry's general shape cast, whose normals can
-    /// be half a degree out: enough to catch a walker on the wall that it slides along.
     fn sweep(&self, path: Move, radius: f64) -> Option<f64> {
-        self.may_touch(path, radius).then_some(())?;
-        let mut fraction = 0.0;
-        for _ in 0..MAX_STEPS {
-            let Nearest { distance, normal, .. } = self.nearest(path.at(fraction));
-            let (clearance, closing) = (distance - radius, -normal.dot(path.shift));
-            if clearance <= radius * CONTACT {
-                break;
-            } else if closing * (1.0 - fraction) < clearance {
-                return None;
-            }
-            let before = fraction;
-            fraction += clearance / closing;
-            if path.at(fraction) == path.at(before) {
-                break;
-            }
-        }
-        Some(fraction)
+        sweep_from(0.0, path, radius, |point| self.nearest(point))
     }
+}
+
+/// As [`Convex::sweep`], for a ball that touches no sooner than `fraction`.
+///
+/// Distance from a convex shape is convex along a line. So Newton's method, from the start,
+/// never steps past the contact, and finds a flat face in one step. On exact
+/// projections this is several times faster than parry's general shape cast, whose normals can
+/// be half a degree out: enough to catch a walker on the wall that it slides along.
+#[inline]
+pub fn sweep_from(
+    mut fraction: f64,
+    path: Move,
+    radius: f64,
+    nearest: impl Fn(DVec3) -> Nearest,
+) -> Option<f64> {
+    for _ in 0..MAX_STEPS {
+        let Nearest { distance, normal, .. } = nearest(path.at(fraction));
+        let (clearance, closing) = (distance - radius, -normal.dot(path.shift));
+        if clearance <= radius * CONTACT {
+            break;
+        } else if closing * (1.0 - fraction) < clearance {
+            return None;
+        }
+        let before = fraction;
+        fraction += clearance / closing;
+        if path.at(fraction) == path.at(before) {
+            break;
+        }
+    }
+    Some(fraction)
 }

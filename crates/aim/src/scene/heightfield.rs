@@ -7,7 +7,7 @@ use parry3d_f64::shape::Triangle;
 use super::convex::Move;
 use super::index::Probe;
 use super::mesh::has_area;
-use super::pyramid::{self, Child, Contents, Node, Pyramid};
+use super::pyramid::{self, Child, Contents, Pyramid};
 
 /// Where a heightfield's vertices are.
 #[derive(Clone, Copy)]
@@ -128,7 +128,7 @@ impl Pyramid for Heightfield {
         if level == 0 {
             let (bounds, first) = (self.local_bounds(0, cell), 2 * pyramid::index_of(cell, self.cells));
             for index in (first..first + 2).filter(|&index| has_area(&self.triangle(index))) {
-                visit(Child { contents: Contents::Piece(Node::leaf(index)), bounds });
+                visit(Child { contents: Contents::Piece(index), bounds });
             }
         } else {
             for child in self.below(level, cell) {

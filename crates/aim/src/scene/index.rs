@@ -72,9 +72,7 @@ pub struct Probe<'a> {
 impl<'a> Probe<'a> {
     #[inline]
     pub fn new(path: Move, radius: f64, work: &'a WorkBudget<'a>) -> Self {
-        // Finite, so that a move along one of a box's faces does not multiply zero by infinity.
-        let per_length = path.shift.recip().clamp(DVec3::splat(-1e200), DVec3::splat(1e200));
-        Self { path, radius, per_length, work }
+        Self { path, radius, per_length: path.per_length(), work }
     }
 
     #[inline]

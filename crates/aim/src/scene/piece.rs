@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::convex::{Convex, Move, Nearest};
 use super::index::Probe;
 use super::obstacle::{Obstacle, Part, Shape};
-use super::pyramid::{self, Node};
+use super::pyramid;
 use super::solid::Solid;
 use crate::numbers::MAX_MAGNITUDE;
 use crate::plane::Plane;
@@ -18,7 +18,7 @@ const DEEPER: f64 = 1.02;
 pub struct Piece<'a> {
     pub obstacle: &'a Obstacle,
     /// Which part it is.
-    node: Node,
+    index: u32,
     /// That of a 2D game.
     plane: Option<&'a Plane>,
 }
@@ -26,7 +26,7 @@ pub struct Piece<'a> {
 impl<'a> Piece<'a> {
     /// For an obstacle that is one solid.
     pub(super) fn whole(obstacle: &'a Obstacle, plane: Option<&'a Plane>) -> Self {
-        Self { obstacle, node: Node::leaf(0), plane }
+        Self { obstacle, index: 0, plane }
     }
 
     /// As [`super::SceneView::first`] within one obstacle, for a probe in the obstacle's own frame.
@@ -37,10 +37,10 @@ impl<'a> Piece<'a> {
         probe: &Probe<'_>,
         score: impl Fn(Self) -> Option<(f64, T)>,
     ) -> Option<(f64, T)> {
-        let score = |node| score(Self { obstacle, node, plane });
+        let score = |index| score(Self { obstacle, index, plane });
         match &obstacle.shape {
-            Shape::Solid(_) => score(Node::leaf(0)),
-            Shape::Mesh(mesh) => mesh.tree().first(probe, |index| score(Node::leaf(index))),
+            Shape::Solid(_) => score(0),
+            Shape::Mesh(mesh) => mesh.tree().first(probe, score),
             Shape::Heightfield(heightfield) => {
                 pyramid::first(&**heightfield, &heightfield.localize(probe), &score)
             }
@@ -53,10 +53,10 @@ impl<'a> Piece<'a> {
     pub fn part(self) -> Part {
         match &self.obstacle.shape {
             Shape::Solid(solid) => Part::Solid(self.in_plane(*solid, |_| 4.0 * MAX_MAGNITUDE)),
-            Shape::Mesh(mesh) => Part::Triangle(mesh.triangle(self.node.index)),
-            Shape::Heightfield(heightfield) => Part::Triangle(heightfield.triangle(self.node.index)),
+            Shape::Mesh(mesh) => Part::Triangle(mesh.triangle(self.index)),
+            Shape::Heightfield(heightfield) => Part::Triangle(heightfield.triangle(self.index)),
             Shape::Voxels(voxels) => {
-                Part::Block(self.in_plane(voxels.block(self.node), |half| DEEPER * half))
+                Part::Block(self.in_plane(voxels.block(self.index), |half| DEEPER * half))
             }
         }
     }
@@ -122,10 +122,10 @@ impl Convex for Piece<'_> {
 
 impl Convex for Part {
     #[inline]
-    fn may_touch(&self, path: Move, radius: f64) -> bool {
+    fn sweep(&self, path: Move, radius: f64) -> Option<f64> {
         match self {
-            Self::Triangle(triangle) => triangle.may_touch(path, radius),
-            _ => true,
+            Self::Solid(solid) | Self::Block(solid) => solid.sweep(path, radius),
+            Self::Triangle(triangle) => triangle.sweep(path, radius),
         }
     }
 

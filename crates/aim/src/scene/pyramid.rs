@@ -1,4 +1,4 @@
-//! Searches a grid through ever coarser copies of itself: a quadtree or an octree with no pointers.
+//! Searches a tree that has no pointers, since a cell's place in its level tells its children.
 //!
 //! parry has both grids, but its BVH over their cells would take over ten times the memory.
 
@@ -6,19 +6,6 @@ use arrayvec::ArrayVec;
 use glam::{DVec3, UVec3};
 
 use super::index::{PIECE_WORK, Probe};
-
-/// A cell of one level. Each level's cells are twice as wide as those of the one before.
-#[derive(Clone, Copy)]
-pub struct Node {
-    pub level: u32,
-    pub index: u32,
-}
-
-impl Node {
-    pub fn leaf(index: u32) -> Self {
-        Self { level: 0, index }
-    }
-}
 
 /// Something within a cell, and the least and greatest corners of a box around it.
 pub struct Child {
@@ -28,7 +15,7 @@ pub struct Child {
 
 #[derive(Clone, Copy)]
 pub enum Contents {
-    Piece(Node),
+    Piece(u32),
     /// A cell of the level below.
     Cell(UVec3),
 }
@@ -62,7 +49,7 @@ pub fn cell_of(index: u32, cells: UVec3) -> UVec3 {
 pub fn first<T>(
     pyramid: &impl Pyramid,
     probe: &Probe<'_>,
-    score: &impl Fn(Node) -> Option<(f64, T)>,
+    score: &impl Fn(u32) -> Option<(f64, T)>,
 ) -> Option<(f64, T)> {
     let mut best = None;
     descend(pyramid, pyramid.top(), UVec3::ZERO, probe, score, &mut best);
@@ -74,7 +61,7 @@ fn descend<T>(
     level: u32,
     cell: UVec3,
     probe: &Probe<'_>,
-    score: &impl Fn(Node) -> Option<(f64, T)>,
+    score: &impl Fn(u32) -> Option<(f64, T)>,
     best: &mut Option<(f64, T)>,
 ) {
     let mut touched = ArrayVec::<_, 8>::new();
@@ -87,9 +74,9 @@ fn descend<T>(
         match contents {
             _ if entry >= to_beat => break,
             Contents::Cell(cell) => descend(pyramid, level - 1, cell, probe, score, best),
-            Contents::Piece(node) => {
+            Contents::Piece(index) => {
                 probe.work.charge(PIECE_WORK);
-                if let Some(better) = score(node).filter(|found| found.0 < to_beat) {
+                if let Some(better) = score(index).filter(|found| found.0 < to_beat) {
                     *best = Some(better);
                 }
             }

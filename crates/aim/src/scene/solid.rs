@@ -5,7 +5,7 @@ use parry3d_f64::bounding_volume::Aabb;
 use parry3d_f64::math::Pose;
 use parry3d_f64::shape::Cuboid;
 
-use super::convex::{Convex, Nearest};
+use super::convex::{Convex, Move, Nearest, sweep_from};
 use crate::numbers::direction_of;
 use crate::plane::Plane;
 
@@ -114,20 +114,52 @@ impl Solid {
     }
 }
 
+/// For a box about the origin, along the axes.
+#[inline]
+fn nearest_on_box(point: DVec3, half_extents: DVec3) -> Nearest {
+    let beyond = point.abs() - half_extents;
+    let outside = beyond.max(DVec3::ZERO);
+    let (normal, distance) = match outside.normalize_and_length() {
+        (_, 0.0) => (DVec3::AXES[beyond.max_position()], beyond.max_element()),
+        apart => apart,
+    };
+    let on_edge = outside.cmpgt(DVec3::ZERO).bitmask().count_ones() > 1;
+    Nearest { distance, normal: normal.copysign(point), on_edge }
+}
+
+/// By the slab method, as if the ball were a cube. That is exact on a face, and otherwise a start.
+#[inline]
+fn sweep_box(path: Move, half_extents: DVec3, radius: f64) -> Option<f64> {
+    let (reach, per_length) = (half_extents + radius, path.per_length());
+    let (low, high) = ((-reach - path.from) * per_length, (reach - path.from) * per_length);
+    let (enters, leaves) = (low.min(high).max_element().max(0.0), low.max(high).min_element().min(1.0));
+    (enters <= leaves).then_some(())?;
+    if path.at(enters).abs().cmpgt(half_extents).bitmask().count_ones() <= 1 {
+        return Some(enters);
+    }
+    sweep_from(enters, path, radius, |point| nearest_on_box(point, half_extents))
+}
+
 impl Convex for Solid {
+    #[inline]
+    fn sweep(&self, path: Move, radius: f64) -> Option<f64> {
+        let Self::Cuboid { centre, half_extents, rotation } = *self else {
+            return sweep_from(0.0, path, radius, |point| self.nearest(point));
+        };
+        let local = |vector| if rotation == DQuat::IDENTITY { vector } else { rotation.inverse() * vector };
+        sweep_box(Move { from: local(path.from - centre), shift: local(path.shift) }, half_extents, radius)
+    }
+
+    #[inline]
     #[allow(clippy::manual_clamp, reason = "`clamp` keeps a NaN")]
     fn nearest(&self, point: DVec3) -> Nearest {
         match *self {
             Self::Cuboid { centre, half_extents, rotation } => {
-                let local = rotation.inverse() * (point - centre);
-                let beyond = local.abs() - half_extents;
-                let outside = beyond.max(DVec3::ZERO);
-                let (normal, distance) = match outside.normalize_and_length() {
-                    (_, 0.0) => (DVec3::AXES[beyond.max_position()], beyond.max_element()),
-                    apart => apart,
-                };
-                let on_edge = outside.cmpgt(DVec3::ZERO).bitmask().count_ones() > 1;
-                Nearest { distance, normal: rotation * (normal * local.signum()), on_edge }
+                if rotation == DQuat::IDENTITY {
+                    return nearest_on_box(point - centre, half_extents);
+                }
+                let local = nearest_on_box(rotation.inverse() * (point - centre), half_extents);
+                Nearest { normal: rotation * local.normal, ..local }
             }
             Self::Capsule { start, end, radius } => {
                 let (axis, offset) = (end - start, point - start);

@@ -1,76 +1,105 @@
-//! A block of cubes, as an octree. A node that is solid throughout is one piece.
+//! A grid of cubes, as the cuboids that its solid runs make, in a packed R-tree. It costs what its runs do, whatever
+//! its volume.
 
 use glam::{BVec3, DQuat, DVec3, UVec3};
 use parry3d_f64::bounding_volume::Aabb;
 
-use super::pyramid::{self, Child, Contents, Node, Pyramid};
+use super::pyramid::{self, Child, Contents, Pyramid};
 use super::solid::Solid;
+
+/// The children of a node.
+const FAN_OUT: usize = 8;
+/// Covers a block, its share of the tree, and the room to sort it in.
+const BYTES_A_BLOCK: usize = 32;
+
+/// The least and the greatest cube of a cuboid.
+type Cubes = [UVec3; 2];
 
 pub struct Voxels {
     origin: DVec3,
     size: f64,
     counts: UVec3,
-    /// From level 1 up. The cubes themselves are level 0.
-    levels: Vec<Vec<Octants>>,
+    /// The indices of each one's least and greatest cube.
+    blocks: Vec<[u32; 2]>,
+    /// The bounds of the nodes, level by level, up to the one below the root.
+    levels: Vec<Vec<Cubes>>,
 }
 
-/// A bit for each of a node's eight children, with x changing fastest.
-#[derive(Clone, Copy, Default)]
-struct Octants {
-    any_solid: u8,
-    all_solid: u8,
+/// The first and last indices of the cuboids that the solid runs make. A run has at most five: the rest of a row and
+/// of a layer, whole layers, whole rows, and the start of a row.
+fn blocks_of(counts: UVec3, runs: &[u32]) -> impl Iterator<Item = [u64; 2]> {
+    let row = u64::from(counts.x.max(1));
+    let (layer, mut end) = (row * u64::from(counts.y.max(1)), 0);
+    runs.as_chunks().0.iter().flat_map(move |&[empty, solid]| {
+        let mut start = end + u64::from(empty);
+        end = start + u64::from(solid);
+        std::iter::from_fn(move || {
+            let (first, left) = (start, Some(end - start).filter(|&left| left > 0)?);
+            start += if left >= layer && start % layer == 0 {
+                left - left % layer
+            } else if left >= row && start % row == 0 {
+                (left - left % row).min(layer - start % layer)
+            } else {
+                left.min(row - start % row)
+            };
+            Some([first, start - 1])
+        })
+    })
 }
 
-const OCTANTS: UVec3 = UVec3::splat(2);
+/// Joins the cuboids that lie end to end along `axis`, which is y or z, and are alike across it.
+fn join(blocks: &mut Vec<Cubes>, axis: usize) {
+    let across = |[least, most]: &Cubes| [least.x, most.x, least[3 - axis], most[3 - axis]];
+    blocks.sort_unstable_by_key(|block| (across(block), block[0][axis]));
+    blocks.dedup_by(|next, last| {
+        let is_joined = across(next) == across(last) && next[0][axis] == last[1][axis] + 1;
+        last[1] = if is_joined { next[1] } else { last[1] };
+        is_joined
+    });
+}
+
+fn enclosing(blocks: impl Iterator<Item = Cubes>) -> Cubes {
+    blocks.fold([UVec3::MAX, UVec3::ZERO], |all, [least, most]| [all[0].min(least), all[1].max(most)])
+}
+
+/// Orders them so that those of each node lie near each other.
+fn pack(blocks: &mut [Cubes]) {
+    if blocks.len() > FAN_OUT {
+        let middle = |[least, most]: &Cubes| least + (most - least) / 2;
+        let [least, most] = enclosing(blocks.iter().map(|block| [middle(block); 2]));
+        let (axis, per_child) =
+            ((most - least).max_position(), FAN_OUT.pow((blocks.len() - 1).ilog(FAN_OUT)));
+        let cut = blocks.len().div_ceil(per_child) / 2 * per_child;
+        blocks.select_nth_unstable_by_key(cut, |block| middle(block)[axis]);
+        pack(&mut blocks[..cut]);
+        pack(&mut blocks[cut..]);
+    }
+}
 
 impl Voxels {
-    /// The bytes that so many cubes take, whichever are solid.
-    pub fn memory(counts: UVec3) -> f64 {
-        let nodes = Self::node_counts(counts.max(UVec3::ONE)).map(|nodes| nodes.as_dvec3().element_product());
-        nodes.map(|nodes| nodes * size_of::<Octants>() as f64 + 2.0 * size_of::<Vec<Octants>>() as f64).sum()
-    }
-
-    fn node_counts(counts: UVec3) -> impl Iterator<Item = UVec3> {
-        pyramid::levels(pyramid::cells_at(counts, 1))
+    /// About the bytes that these take. They need not have been checked.
+    pub fn memory(counts: UVec3, runs: &[u32]) -> f64 {
+        (size_of::<Self>() + BYTES_A_BLOCK * blocks_of(counts, runs).count()) as f64
     }
 
     /// `runs` are of empty cubes and of solid ones in turn. They add up to all the cubes, whose number fits a `u32`.
     pub fn new(origin: DVec3, size: f64, counts: UVec3, runs: &[u32]) -> Self {
-        let empty = |nodes: UVec3| vec![Octants::default(); nodes.element_product() as usize];
-        let mut voxels =
-            Self { origin, size, counts, levels: Self::node_counts(counts).map(empty).collect() };
-        let mut start = 0;
-        for pair in runs.chunks_exact(2) {
-            let first = start + pair[0];
-            start = first + pair[1];
-            voxels.mark(0, first..start, |_| (true, true));
-        }
-        for level in 1..voxels.top() {
-            let nodes = std::mem::take(&mut voxels.levels[level as usize - 1]);
-            let summary = |index: u32| nodes[index as usize];
-            voxels.mark(level, 0..nodes.len() as u32, |index| {
-                (summary(index).any_solid != 0, summary(index).all_solid == u8::MAX)
-            });
-            voxels.levels[level as usize - 1] = nodes;
-        }
-        voxels
-    }
-
-    /// Tells the parents of some cells of `level` whether any of each is solid, and whether all is.
-    fn mark(&mut self, level: u32, indices: std::ops::Range<u32>, solid: impl Fn(u32) -> (bool, bool)) {
-        let [cells, parents] = [level, level + 1].map(|level| pyramid::cells_at(self.counts, level));
-        let mut index = indices.start;
-        while index < indices.end {
-            let cell = pyramid::cell_of(index, cells);
-            let row =
-                &mut self.levels[level as usize][pyramid::index_of((cell / 2).with_x(0), parents) as usize..];
-            let first_octant = pyramid::index_of((cell % 2).with_x(0), OCTANTS);
-            for x in cell.x..cells.x.min(cell.x + (indices.end - index)) {
-                let ((any, all), octant) = (solid(index), first_octant + x % 2);
-                row[x as usize / 2].any_solid |= u8::from(any) << octant;
-                row[x as usize / 2].all_solid |= u8::from(all) << octant;
-                index += 1;
-            }
+        let cubes = |ends: [u64; 2]| ends.map(|index| pyramid::cell_of(index as u32, counts));
+        let mut level: Vec<_> = blocks_of(counts, runs).map(cubes).collect();
+        join(&mut level, 1);
+        join(&mut level, 2);
+        pack(&mut level);
+        let blocks = level.iter().map(|ends| ends.map(|cube| pyramid::index_of(cube, counts))).collect();
+        let parents = |level: &Vec<Cubes>| {
+            let bounds = level.chunks(FAN_OUT).map(|children| enclosing(children.iter().copied()));
+            (level.len() > FAN_OUT).then(|| bounds.collect())
+        };
+        Self {
+            origin,
+            size,
+            counts,
+            blocks,
+            levels: std::iter::successors(parents(&level), parents).collect(),
         }
     }
 
@@ -83,14 +112,16 @@ impl Voxels {
         self.counts.cmpeq(UVec3::ONE)
     }
 
-    fn corners(&self, level: u32, cell: UVec3) -> [DVec3; 2] {
-        let width = (1_u64 << level) as f64 * self.size;
-        [0.0, 1.0].map(|far| self.origin + (cell.as_dvec3() + far) * width)
+    fn corners(&self, [least, most]: Cubes) -> [DVec3; 2] {
+        [self.origin + least.as_dvec3() * self.size, self.origin + (most.as_dvec3() + 1.0) * self.size]
     }
 
-    pub(super) fn block(&self, Node { level, index }: Node) -> Solid {
-        let [least, most] =
-            self.corners(level, pyramid::cell_of(index, pyramid::cells_at(self.counts, level)));
+    fn corners_of_block(&self, index: usize) -> [DVec3; 2] {
+        self.corners(self.blocks[index].map(|index| pyramid::cell_of(index, self.counts)))
+    }
+
+    pub(super) fn block(&self, index: u32) -> Solid {
+        let [least, most] = self.corners_of_block(index as usize);
         Solid::Cuboid {
             centre: least.midpoint(most),
             half_extents: (most - least) / 2.0,
@@ -99,22 +130,25 @@ impl Voxels {
     }
 }
 
+/// Each level is one row of cells.
 impl Pyramid for Voxels {
     fn top(&self) -> u32 {
         self.levels.len() as u32
     }
 
     fn children(&self, level: u32, cell: UVec3, mut visit: impl FnMut(Child)) {
-        let [nodes, cells] = [level, level - 1].map(|level| pyramid::cells_at(self.counts, level));
-        let Octants { any_solid, all_solid } =
-            self.levels[level as usize - 1][pyramid::index_of(cell, nodes) as usize];
-        for octant in (0..8).filter(|octant| any_solid >> octant & 1 == 1) {
-            let child = 2 * cell + pyramid::cell_of(octant, OCTANTS);
-            let contents = match all_solid >> octant & 1 {
-                1 => Contents::Piece(Node { level: level - 1, index: pyramid::index_of(child, cells) }),
-                _ => Contents::Cell(child),
-            };
-            visit(Child { contents, bounds: self.corners(level - 1, child) });
+        let nodes = level.checked_sub(1).map(|below| &self.levels[below as usize]);
+        let first = FAN_OUT * cell.x as usize;
+        for index in first..nodes.map_or(self.blocks.len(), Vec::len).min(first + FAN_OUT) {
+            visit(match nodes {
+                None => {
+                    Child { contents: Contents::Piece(index as u32), bounds: self.corners_of_block(index) }
+                }
+                Some(nodes) => Child {
+                    contents: Contents::Cell(UVec3::X * index as u32),
+                    bounds: self.corners(nodes[index]),
+                },
+            });
         }
     }
 }

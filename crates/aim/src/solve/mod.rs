@@ -17,17 +17,19 @@ mod waiting;
 
 use super::budget::IterationBudget;
 use super::context::SolveContext;
+use super::judge::Verdict;
+use super::motion::Accelerating;
 use super::problem::Problem;
 use super::solution::{Outcome, Solution};
 use super::strategy::Strategy;
 
-pub use decision::Decision;
+pub use decision::{Decide, Decision};
 pub use describe::{Odds, describe};
 pub use given::at_nearest;
 
 /// Whether there is more to choose than the arc. A given aim, which has nothing to choose, counts as shooting.
 #[inline(always)]
-fn has_outer_search(problem: &Problem<'_>) -> bool {
+pub fn has_outer_search(problem: &Problem<'_>) -> bool {
     problem.shooter.max_wait > 0.0
         || problem.projectile.least_power < 1.0
         || problem.strategy == Strategy::Shooting
@@ -37,11 +39,7 @@ fn has_outer_search(problem: &Problem<'_>) -> bool {
 #[inline(always)]
 pub fn solution<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) -> Solution {
     #[inline(never)]
-    fn by<'a>(
-        decide: decision::Decide,
-        context: SolveContext<'a>,
-        budget: &'a IterationBudget<'a>,
-    ) -> Solution {
+    fn by<'a>(decide: Decide, context: SolveContext<'a>, budget: &'a IterationBudget<'a>) -> Solution {
         let decision = decide(context, budget);
         let context = if context.problem.has_target() {
             context
@@ -59,12 +57,30 @@ pub fn solution<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) 
     }
 }
 
+/// For a problem whose work was stopped: a shot toward where the target is now.
+#[cold]
+pub fn unsolved(problem: &Problem<'_>, budget: &IterationBudget<'_>) -> Solution {
+    let problem = &Problem { handicap: None, cap: None, ..problem.clone() };
+    let context = SolveContext::new(problem, &Accelerating::AT_REST, budget.work);
+    let frame = context.first_launch();
+    let toward = problem.given.as_ref().map_or(frame.target_at(0.0), |given| given.direction);
+    let aim = frame.aim(0.0, toward, frame.given_speed().unwrap_or(0.0));
+    let decision = Decision::only(Verdict::attempt(context, aim, Outcome::IterationLimit));
+    describe(context, decision, budget, |_| {
+        problem.is_forecast().then_some(Odds { chance: 0.0, damage: None })
+    })
+}
+
 impl Decision {
     pub fn reach<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) -> Self {
-        let found = Self::by_any_means(context, budget);
+        Self::reach_by(Self::by_any_means, context, budget)
+    }
+
+    pub fn reach_by<'a>(decide: Decide, context: SolveContext<'a>, budget: &'a IterationBudget<'a>) -> Self {
+        let found = decide(context, budget);
         match found.verdict.outcome {
-            Outcome::Hit => in_plane::preferred(context, found, Self::by_any_means, budget),
-            Outcome::Unreachable => expiry::late_shot(context, Self::by_any_means, budget).unwrap_or(found),
+            Outcome::Hit => in_plane::preferred(context, found, decide, budget),
+            Outcome::Unreachable => expiry::late_shot(context, decide, budget).unwrap_or(found),
             _ => found,
         }
     }

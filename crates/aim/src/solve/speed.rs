@@ -49,12 +49,18 @@ pub fn decide<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) ->
     if let Some(given) = &context.problem.given {
         return given::decide(context, given, budget);
     }
-    let (problem, mut fastest) = (context.problem, indirect::decide(context, budget));
-    let projectile = &problem.projectile;
+    let (problem, projectile) = (context.problem, &context.problem.projectile);
+    // A fan can take any amount, and the other speeds need theirs.
+    let is_rationed = projectile.is_indirect() && projectile.least_power < 1.0 && budget.is_ample();
+    let at = |power: f64| {
+        budget.with_part(if is_rationed { 2 } else { 1 }, |budget| {
+            indirect::decide(SolveContext { power, ..context }, budget)
+        })
+    };
+    let mut fastest = at(context.power);
     if fastest.hits() || projectile.least_power == 1.0 {
         return fastest;
     }
-    let at = |power: f64| indirect::decide(SolveContext { power, ..context }, budget);
     let is_direct = projectile.homing.is_none() && fastest.verdict.outcome != Outcome::Unreachable;
     if is_direct
         && let Ok(Some(verdict)) = Family::new(context, &fastest.verdict.aim, budget).middle_of_a_gap()
@@ -72,12 +78,16 @@ pub fn decide<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) ->
     let retried = powers
         .into_iter()
         .filter(|&power| power > 0.0 && (projectile.is_indirect() || problem.counts_damage()));
-    retried.take_while(|_| !budget.has_run_long()).map(at).find(Decision::hits).unwrap_or_else(|| {
-        if budget.is_spent() {
-            fastest.verdict.outcome = Outcome::IterationLimit;
-        }
-        fastest
-    })
+    retried
+        .take_while(|_| if is_rationed { !budget.is_spent() } else { !budget.has_run_long() })
+        .map(at)
+        .find(Decision::hits)
+        .unwrap_or_else(|| {
+            if budget.is_spent() && !is_rationed {
+                fastest.verdict.outcome = Outcome::IterationLimit;
+            }
+            fastest
+        })
 }
 
 impl Member {

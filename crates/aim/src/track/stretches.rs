@@ -75,7 +75,7 @@ impl Stretch {
         samples
             .clone()
             .for_each(|index| sums.add(trail.times[index] - time, part(trail.positions[index] - place)));
-        let ([offset, velocity, half], _) = sums.fit(SIGNIFICANT * variance);
+        let [offset, velocity, half] = sums.fit(SIGNIFICANT * variance);
         Self { samples, time, place: part(place) + offset, velocity, acceleration: 2.0 * half }
     }
 }
@@ -89,6 +89,7 @@ struct Sums {
 }
 
 impl Sums {
+    #[inline(always)]
     fn add(&mut self, time: f64, place: DVec3) {
         let square = time * time;
         let powers = [1.0, time, square, square * time, square * square];
@@ -97,24 +98,41 @@ impl Sums {
         self.squares += place.length_squared();
     }
 
-    /// The coefficients, with no curve unless that explains `least`, and the parabola's squared error.
-    fn fit(&self, least: f64) -> ([DVec3; 3], f64) {
+    /// By Gram-Schmidt on the constant, the time and its square: the inverse of each one's squared length, and the
+    /// places along it. Then the third's part along the second.
+    #[inline(always)]
+    fn orthogonal(&self) -> ([f64; 3], [DVec3; 3], f64) {
         let ([count, first, second, third, fourth], [plain, by_time, by_square]) = (self.times, self.places);
-        if count < 2.0 {
-            return ([plain, DVec3::ZERO, DVec3::ZERO], 0.0);
-        }
-        // Gram-Schmidt on the constant, the time and its square.
-        let (mean, mean_square) = (first / count, second / count);
-        let (spread, shared, along) = (second - first * mean, third - second * mean, by_time - plain * mean);
-        let slope = shared / spread;
+        let per_count = count.recip();
+        let (mean, mean_square) = (first * per_count, second * per_count);
+        let (per_spread, shared, along) =
+            ((second - first * mean).recip(), third - second * mean, by_time - plain * mean);
+        let slope = shared * per_spread;
         let (bend, across) =
             (fourth - second * mean_square - slope * shared, by_square - plain * mean_square - along * slope);
-        let explained = if count > 2.0 { across.length_squared() / bend } else { 0.0 };
-        let half = if explained > least + ROUNDING * self.squares { across / bend } else { DVec3::ZERO };
-        let velocity = along / spread - half * slope;
-        let error =
-            self.squares - plain.length_squared() / count - along.length_squared() / spread - explained;
-        ([plain / count - velocity * mean - half * mean_square, velocity, half], error)
+        ([per_count, per_spread, if count > 2.0 { bend.recip() } else { 0.0 }], [plain, along, across], slope)
+    }
+
+    /// The best parabola's squared error, for two samples or more.
+    #[inline(always)]
+    fn error(&self) -> f64 {
+        if self.squares == 0.0 {
+            return 0.0;
+        }
+        let (scales, places, _) = self.orthogonal();
+        (0..3).fold(self.squares, |error, term| error - places[term].length_squared() * scales[term])
+    }
+
+    /// The coefficients, with no curve unless that explains `least`.
+    fn fit(&self, least: f64) -> [DVec3; 3] {
+        if self.times[0] < 2.0 {
+            return [self.places[0], DVec3::ZERO, DVec3::ZERO];
+        }
+        let ([per_count, per_spread, per_bend], [plain, along, across], slope) = self.orthogonal();
+        let is_curved = across.length_squared() * per_bend > least + ROUNDING * self.squares;
+        let half = if is_curved { across * per_bend } else { DVec3::ZERO };
+        let velocity = along * per_spread - half * slope;
+        [(plain - velocity * self.times[1] - half * self.times[2]) * per_count, velocity, half]
     }
 }
 
@@ -128,7 +146,7 @@ pub fn stretches(trail: Trail<'_>, part: impl Fn(DVec3) -> DVec3, variance: f64)
                 trail.times[index] - trail.times[end - 1],
                 part(trail.positions[index] - trail.positions[end - 1]),
             );
-            let before = std::mem::replace(&mut error, if end - index > 3 { sums.fit(0.0).1 } else { 0.0 });
+            let before = std::mem::replace(&mut error, if end - index > 3 { sums.error() } else { 0.0 });
             let variance = variance + ROUNDING * sums.squares;
             excess = (excess + error - before - ALLOWANCE * variance).max(0.0);
             if excess > ALARM * variance {
@@ -174,7 +192,7 @@ fn late_change(
         if last + LATEST < end || last < start + FEWEST {
             continue;
         }
-        let ([offset, velocity, half], older_error) = sums.fit(SIGNIFICANT * variance);
+        let ([offset, velocity, half], older_error) = (sums.fit(SIGNIFICANT * variance), sums.error());
         let older = Stretch {
             samples: start..last + 1,
             time: whole.time,
@@ -217,18 +235,25 @@ pub fn noise(trail: Trail<'_>, part: impl Fn(DVec3) -> DVec3) -> Noise {
     const QUANTILE: (f64, f64) = (0.35, 0.3);
     /// With fewer, there is no telling noise from a few turns.
     const FEWEST: usize = 8;
-    let acceleration = |([before, time, after], [from, at, to]): (&[f64; 3], &[DVec3; 3])| {
-        let steps = [part(*at - *from), part(*to - *at)];
-        let change = steps[1] / (after - time) - steps[0] / (time - before);
-        (change / (after - before), (time - before) * (after - time), steps != [DVec3::ZERO; 2])
+    /// About this many runs of four samples are looked at.
+    const MOST: usize = 200;
+    let offsets = |(times, places): (&[f64; 4], &[DVec3; 4])| {
+        let steps: [_; 3] = std::array::from_fn(|step| part(places[step + 1] - places[step]));
+        let is_still = steps[1] == DVec3::ZERO && (steps[0] == DVec3::ZERO || steps[2] == DVec3::ZERO);
+        (!is_still).then_some(())?;
+        let spans: [_; 3] = std::array::from_fn(|step| times[step + 1] - times[step]);
+        let velocities: [_; 3] = std::array::from_fn(|step| steps[step] * spans[step].recip());
+        // Each is how far a sample is from the chord of its neighbours, which for white noise has 1.5 variances.
+        let scale = spans[1] * spans[0].min(spans[2]);
+        let offset = |step: usize| {
+            (velocities[step + 1] - velocities[step]) * (scale / (spans[step] + spans[step + 1]))
+        };
+        Some((offset(0).distance_squared(offset(1)), -offset(0).dot(offset(1))))
     };
-    let halves: Vec<_> =
-        trail.times.array_windows().zip(trail.positions.array_windows()).map(acceleration).collect();
-    // Each is then how far a sample is from the chord of its neighbours, which for white noise has 1.5 variances.
-    let moving = halves.array_windows().filter(|[one, other]| one.2 && other.2);
-    let offsets = moving.map(|[one, other]| [one.0, other.0].map(|half| half * one.1.min(other.1)));
+    let runs = trail.times.array_windows().zip(trail.positions.array_windows());
+    // An odd stride does not keep in step with a game that sends every other tick twice.
     let (squares, products): (Vec<_>, Vec<_>) =
-        offsets.map(|[one, other]| (one.distance_squared(other), -one.dot(other))).unzip();
+        runs.step_by((trail.times.len() / MOST) | 1).filter_map(offsets).unzip();
     let count = squares.len();
     let low = quantile(squares, if count < FEWEST { 0.0 } else { QUANTILE.0 }).unwrap_or(0.0);
     let variance = Some(low / (5.0 * QUANTILE.1)).filter(|variance| variance.is_finite()).unwrap_or(0.0);

@@ -79,10 +79,8 @@ impl Weapon {
                 vacuum::solve(settings, shots, hits);
                 LANES as u64 / 2
             }
-            (Some(settings), Flight::Linear(flight)) if !settings.lob => {
-                drag::solve_linear(settings, flight, shots, hits)
-            }
-            (Some(settings), Flight::Quadratic(flight)) if !settings.lob => {
+            (Some(settings), Flight::Linear(flight)) => drag::solve_linear(settings, flight, shots, hits),
+            (Some(settings), Flight::Quadratic(flight)) => {
                 drag::solve_quadratic(settings, flight, shots, hits)
             }
             _ => {

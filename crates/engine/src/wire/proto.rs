@@ -20,8 +20,9 @@ pub(crate) mod number {
 }
 
 pub(crate) fn contract() -> &'static DescriptorPool {
-    static POOL: LazyLock<DescriptorPool> =
-        LazyLock::new(|| DescriptorPool::decode(DESCRIPTORS).expect("the build wrote valid descriptors"));
+    static POOL: LazyLock<DescriptorPool> = LazyLock::new(|| {
+        DescriptorPool::decode(leadshot_proto::BARE_DESCRIPTORS).expect("the build wrote valid descriptors")
+    });
     &POOL
 }
 

@@ -33,7 +33,7 @@ pub fn shape_bytes(obstacle: &proto::Obstacle) -> usize {
     let bytes = match &obstacle.shape {
         Some(Given::Mesh(mesh)) => Mesh::memory(mesh.vertices.len() / 3, mesh.triangles.len() / 3),
         Some(Given::Heightfield(heightfield)) => Heightfield::memory(heightfield.heights.len()),
-        Some(Given::Voxels(voxels)) => Voxels::memory(terrain::voxel_counts(voxels)),
+        Some(Given::Voxels(voxels)) => Voxels::memory(terrain::voxel_counts(voxels), &voxels.runs),
         _ => 0.0,
     };
     bytes as usize

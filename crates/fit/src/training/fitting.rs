@@ -60,7 +60,13 @@ fn results(games: &[Game], tracks: fn(&Game) -> &[Track], tuning: &Tuning) -> Ve
             shot.problem(MotionKind::History(History::new(seen, weapon.up, None, None).into()), weapon);
         let MotionKind::History(history) = &problem.target.motion else { unreachable!("it was given one") };
         shot.judge(
-            &forecast::solve(&problem, history, tuning, &WorkBudget::new(u64::MAX, &|| None)).shot,
+            &forecast::solve(
+                &problem,
+                history,
+                tuning,
+                &problem.budget(problem.limits.max_iterations, &WorkBudget::new(u64::MAX, &|| None)),
+            )
+            .shot,
             weapon,
         )
     };

@@ -119,7 +119,7 @@ impl<'a> Confines<'a> {
     /// Puts the feet of a confined path on the ground, up to `until`. At a ledge it `stops`, or else falls.
     pub fn settle(&self, points: &mut [Point], gravity: f64, until: f64, stops: impl Fn() -> bool) {
         /// Points to each cast.
-        const STRIDE: usize = 4;
+        const STRIDE: usize = 3;
         let Some(&(mut last)) = points.first() else { return };
         let (mut drop, mut speed, mut floor) = (0.0, 0.0_f64, last.1.dot(self.up));
         for first in (0..points.len()).step_by(STRIDE) {
@@ -157,9 +157,25 @@ impl<'a> Confines<'a> {
     }
 
     /// Makes a path follow floors, and slide along walls or stop at them. Returns the time at which it is
-    /// stopped, which is infinite if it is not.
-    pub fn confine(&self, points: &mut [Point]) -> f64 {
-        self.slide(points, |from, to| self.cast(from, to), |last, ahead| self.clear_run(last, ahead))
+    /// stopped, which is infinite if it is not. Sweeps are dear, so after `until` it is only kept from going through
+    /// anything: it goes straight on, as far as it can.
+    pub fn confine(&self, points: &mut [Point], until: f64) -> f64 {
+        let swept = (points.partition_point(|point| point.0 < until) + 1).min(points.len());
+        let (wanted, end) = (points[swept - 1], points[points.len() - 1]);
+        let (near, far) = points.split_at_mut(swept);
+        let stopped_at =
+            self.slide(near, |from, to| self.cast(from, to), |last, ahead| self.clear_run(last, ahead));
+        let (time, from) = near[swept - 1];
+        let onward = far
+            .first()
+            .filter(|_| stopped_at.is_infinite())
+            .map_or(DVec3::ZERO, |next| (next.1 - wanted.1) * ((end.0 - time) / (next.0 - time)));
+        let blocked = (onward != DVec3::ZERO).then(|| self.cast(from, from + onward)).flatten();
+        let farthest = blocked.map_or(1.0, |(fraction, _)| fraction - self.lift / onward.length()).max(0.0);
+        for point in far {
+            point.1 = from + onward * ((point.0 - time) / (end.0 - time)).min(farthest);
+        }
+        stopped_at
     }
 
     /// What a path meets. Most meet nothing, and one cast shows that.

@@ -9,8 +9,8 @@ use crate::forecast::guess::{Guess, Point};
 use crate::motion::{Motion, Walk, Walker};
 use crate::numbers::MAX_MAGNITUDE;
 
-/// A path is kept on the ground for this many times as long as the shot is expected to take.
-const MARGIN: f64 = 1.3;
+/// A path is held to the scene for this many times as long as the shot is expected to take.
+const MARGIN: f64 = 1.45;
 
 /// What guesses that replay real players allow for already.
 #[derive(Clone, Copy)]
@@ -22,6 +22,11 @@ pub struct Replays {
 }
 
 impl Body<'_> {
+    /// How far ahead a path must be right, for a shot that is expected to land at `time`.
+    pub fn horizon(&self, time: f64) -> f64 {
+        MARGIN * time + self.problem.shooter.max_wait
+    }
+
     /// Holds guesses to its physics, for shots that land by about `time`.
     pub fn hold(&self, guesses: &mut [Guess], time: f64) {
         // A machine that keeps its course runs into walls, and stops there.
@@ -30,9 +35,10 @@ impl Body<'_> {
         for guess in guesses {
             self.obey(&mut guess.points, guess.knows_jumps, true);
             if let Some(confines) = &confines {
-                let stopped_at = self.confine(confines, &mut guess.points, guess.knows_jumps, MARGIN * time);
+                let stopped_at =
+                    self.confine(confines, &mut guess.points, guess.knows_jumps, self.horizon(time));
                 let is_stopped =
-                    stopped_at < time && !self.walks_on(&mut guess.points, stopped_at, MARGIN * time);
+                    stopped_at < time && !self.walks_on(&mut guess.points, stopped_at, self.horizon(time));
                 guess.weight *=
                     if is_stopped { self.kept(stopped_at, time).max(self.regularity) } else { 1.0 };
             }
@@ -91,11 +97,13 @@ impl Body<'_> {
         if is_chosen { STOPPED } else { 1.0 }
     }
 
-    /// Keeps a guess that has been moved a little out of walls.
-    pub fn keep_clear(&self, points: &mut [Point]) {
+    /// Keeps a guess that has been moved a little out of walls, for a shot that lands at about `time`.
+    pub fn keep_clear(&self, points: &mut [Point], time: f64) {
         match &self.confines {
-            Some(confines) if self.corrects_replays() => self.confine(confines, points, true, 0.0),
-            Some(confines) => confines.confine(points),
+            Some(confines) if self.corrects_replays() => {
+                self.confine(confines, points, true, self.horizon(time))
+            }
+            Some(confines) => confines.confine(points, self.horizon(time)),
             None => f64::INFINITY,
         };
     }

@@ -174,7 +174,7 @@ impl<'a> Body<'a> {
         self.jumps.is_some() && self.confines.as_ref().is_some_and(Confines::has_ground)
     }
 
-    /// Keeps an obeyed path out of walls and, up to `until`, on the ground. Returns when a wall stops it, which is
+    /// Keeps an obeyed path out of walls and on the ground, up to `until`. Returns when a wall stops it, which is
     /// infinite if none does.
     pub(super) fn confine(
         &self,
@@ -183,7 +183,7 @@ impl<'a> Body<'a> {
         knows_jumps: bool,
         until: f64,
     ) -> f64 {
-        let stopped_at = confines.confine(points);
+        let stopped_at = confines.confine(points, until);
         if let Some(Fall { path, lands_at, .. }) = self.fall.as_ref().filter(|_| stopped_at.is_finite()) {
             // A wall does not hold it up.
             for (time, point) in

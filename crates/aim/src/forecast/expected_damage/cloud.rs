@@ -31,6 +31,7 @@ pub struct Cloud<'a> {
 }
 
 /// What one shot does over all the scenarios.
+#[derive(Clone)]
 pub struct Expectation<'a> {
     pub aim: Aim,
     pub damage: f64,
@@ -38,6 +39,8 @@ pub struct Expectation<'a> {
     pub fraction: f64,
     /// For each member: the damage, and whether that is by a touch.
     pub each: Vec<(f64, bool)>,
+    /// A bit for each member that something shields from its blast.
+    pub shielded: u128,
     /// Where it ends if it touches nobody.
     pub contact: Option<Contact<'a>>,
     /// Whether the turret can fire it, and it is safe wherever it ends.
@@ -64,8 +67,9 @@ impl<'a> Cloud<'a> {
             + self.context.origin
     }
 
-    /// `point` is where `aim` is aimed, in the world.
-    pub fn expect(&self, aim: Aim, point: DVec3) -> Expectation<'a> {
+    /// `point` is where `aim` is aimed, in the world. Looking for cover is most of the cost, so the members that are
+    /// `shielded` from a shot much like it may be given.
+    pub fn expect(&self, aim: Aim, point: DVec3, shielded: Option<u128>) -> Expectation<'a> {
         let (problem, body, blast) = (self.context.problem, &self.goal.body, self.goal.blast.as_ref());
         let frame = self.context.fixed_at(point).launching_at(aim.launch_time);
         // Only a blast matters once the shot is well past everyone.
@@ -95,6 +99,7 @@ impl<'a> Cloud<'a> {
                     damage: 0.0,
                     fraction: 0.0,
                     each: Vec::new(),
+                    shielded: 0,
                     contact,
                     allowed: false,
                 };
@@ -107,17 +112,16 @@ impl<'a> Cloud<'a> {
         };
 
         self.context.work.charge(self.members.len() as u64);
-        let mut risk = 0.0;
-        let of_member = |member: &Member<'_>| {
+        let (mut risk, known, mut shielded) = (0.0, shielded, shielded.unwrap_or(0));
+        let of_member = |(index, member): (usize, &Member<'_>)| {
             let centre = |time: f64| member.position + member.velocity * (time - self.time);
             let path = Move::between(from.truncate() - centre(from.w), to.truncate() - centre(to.w));
-            let passes_near = path.from.reject_from(path.shift).length_squared() <= body.bound * body.bound
-                || path.shift == DVec3::ZERO;
+            let passes_near = path.from.cross(path.shift).length_squared()
+                <= body.bound * body.bound * path.shift.length_squared();
             // A body that turns is taken as it is when the shot is at its aim point.
-            let [from_body, shift] =
-                [path.from, path.shift].map(|vector| problem.target.unturned(vector, end.w));
+            let unturned = |vector| problem.target.unturned(vector, end.w);
             let touch = passes_near
-                .then(|| body.sweep(Move { from: from_body, shift }, 0.0))
+                .then(|| body.sweep(Move { from: unturned(path.from), shift: unturned(path.shift) }, 0.0))
                 .flatten()
                 .map(|(along, hitbox)| (from.lerp(to, along), hitbox));
             let burst = match touch {
@@ -130,14 +134,14 @@ impl<'a> Cloud<'a> {
                 }
                 None => contact.map(|contact| (contact.outside(), aim.launch_time + contact.time)),
             };
-            (
-                blast
-                    .zip(burst)
-                    .map_or(0.0, |(blast, (point, time))| blast.damage(body, centre(time), point, time)),
-                false,
-            )
+            let Some((blast, (point, time))) = blast.zip(burst) else { return (0.0, false) };
+            let is_shielded = |nearest| {
+                shielded |= u128::from(known.is_none() && !blast.reaches(point, nearest, time)) << index;
+                shielded >> index & 1 == 1
+            };
+            (blast.damage_unless(body, centre(time), point, time, is_shielded), false)
         };
-        let each: Vec<_> = self.members.iter().map(of_member).collect();
+        let each: Vec<_> = self.members.iter().enumerate().map(of_member).collect();
         let mean = |value: fn(f64) -> f64| {
             each.iter().zip(&self.members).map(|(each, member)| value(each.0) * member.scenario.weight).sum()
         };
@@ -151,6 +155,7 @@ impl<'a> Cloud<'a> {
             damage: mean(|damage| damage),
             fraction: mean(|damage| f64::from(damage > 0.0)),
             each,
+            shielded,
             contact,
             allowed,
         }

@@ -24,12 +24,15 @@ use cloud::{Cloud, Expectation, Member};
 
 /// Surfaces tried near each of the likeliest places.
 const SURFACES: usize = 6;
+/// In blast radii: a surface this near to the body makes a strong blast.
+const CLOSE: f64 = 0.25;
 /// With a blast, the compass search improves this many starts. Without one, only one peak matters.
 const SEARCHED_STARTS: usize = 2;
 /// The steps of the compass search, in radii of the body or of the blast's stronger part.
 const STEPS: [f64; 3] = [0.8, 0.35, 0.15];
-/// Scenarios that a shot is flown against, to find one to report.
+/// Scenarios that a shot is flown against, to find one to report, and the shots that are tried so.
 const WITNESSES: usize = 4;
+const WITNESSED_STARTS: usize = 3;
 
 struct Optimiser<'c, 'a> {
     context: SolveContext<'a>,
@@ -40,6 +43,7 @@ struct Optimiser<'c, 'a> {
 }
 
 /// An aim point in the world, and what is expected of the shot at it.
+#[derive(Clone)]
 struct Start<'a> {
     point: DVec3,
     shot: Expectation<'a>,
@@ -52,34 +56,53 @@ struct Merit {
     damage: f64,
 }
 
-/// `decision` is the best shot at the path that `context` follows.
+/// `decision` is a shot at the path that `context` follows. `None` if no shot is expected to do more than `least`.
 pub fn best_shot<'a>(
     context: SolveContext<'a>,
     mixture: &Mixture<'_>,
-    decision: Decision,
+    decision: &Decision,
+    least: f64,
     budget: &'a IterationBudget<'a>,
-) -> Solution {
+) -> Option<Solution> {
     let context = context.firing_as(&decision.verdict.aim);
     let approach = Approach::of(context, &decision.verdict.aim);
     let scenarios = mixture.scenarios();
     let cloud = Cloud::new(context, &scenarios, approach.time);
     let (branch, launch_time) = (decision.branch, approach.launch_time);
     let optimiser = Optimiser { context, cloud: &cloud, branch, launch_time, budget };
-    let odds = |context: SolveContext<'_>, verdict: &Verdict| {
-        let Expectation { damage, fraction, .. } = cloud.expect(verdict.aim, end_of(context, &verdict.aim));
-        let chance = mixture.calibrated(fraction);
-        Some(Odds { chance, damage: Some(if fraction > 0.0 { damage * chance / fraction } else { 0.0 }) })
-    };
+    let starts = optimiser.improved_starts(decision, approach.direction);
+    let mut worthy =
+        starts.iter().map(|start| &start.shot).filter(|shot| shot.damage > least).take(WITNESSED_STARTS);
+    let (best, (path, verdict)) = worthy.find_map(|shot| Some((shot, optimiser.witness(shot, mixture)?)))?;
 
-    let starts = optimiser.improved_starts(&decision, approach.direction);
-    let Some((path, verdict)) = starts.iter().find_map(|start| optimiser.witness(&start.shot, mixture))
-    else {
-        return describe(context, decision, budget, |verdict| odds(context, verdict));
-    };
     let context = SolveContext { motion: &path, ..context };
     let rejudged = decision.alternatives.iter().map(|other| Verdict::judge(context, &cloud.goal, other.aim));
-    let decision = Decision { verdict, alternatives: rejudged.filter(Verdict::hits).collect(), ..decision };
-    describe(context, decision, budget, |verdict| odds(context, verdict))
+    let decision = Decision { verdict, alternatives: rejudged.filter(Verdict::hits).collect(), branch };
+    Some(describe(context, decision, budget, |Verdict { aim, .. }| {
+        match aim.direction == best.aim.direction {
+            true => odds(mixture, best),
+            false => odds(mixture, &cloud.expect(*aim, end_of(context, aim), None)),
+        }
+    }))
+}
+
+/// `decision` as it is, with what is to be expected of it.
+pub fn described(
+    context: SolveContext<'_>,
+    mixture: &Mixture<'_>,
+    decision: Decision,
+    budget: &IterationBudget<'_>,
+) -> Solution {
+    let (context, scenarios) = (context.firing_as(&decision.verdict.aim), mixture.scenarios());
+    let cloud = Cloud::new(context, &scenarios, decision.verdict.aim.impact_time());
+    describe(context, decision, budget, |Verdict { aim, .. }| {
+        odds(mixture, &cloud.expect(*aim, end_of(context, aim), None))
+    })
+}
+
+fn odds(mixture: &Mixture<'_>, &Expectation { damage, fraction, .. }: &Expectation<'_>) -> Option<Odds> {
+    let chance = mixture.calibrated(fraction);
+    Some(Odds { chance, damage: Some(if fraction > 0.0 { damage * chance / fraction } else { 0.0 }) })
 }
 
 /// Where a shot is at its flight time, in the world. A beam is level with the target.
@@ -88,11 +111,11 @@ fn end_of(context: SolveContext<'_>, aim: &Aim) -> DVec3 {
 }
 
 impl<'c, 'a> Optimiser<'c, 'a> {
-    fn try_point(&self, point: DVec3) -> Option<Start<'a>> {
+    fn try_point(&self, point: DVec3, shielded: u128) -> Option<Start<'a>> {
         let aim = on_branch_near(self.context.fixed_at(point), self.branch, self.launch_time, self.budget)
             .ok()?
             .shot()?;
-        Some(Start { point, shot: self.cloud.expect(aim, point) })
+        Some(Start { point, shot: self.cloud.expect(aim, point, Some(shielded)) })
     }
 
     /// With `prefer_surface`, any shot whose burst on a surface does enough damage comes before any other.
@@ -151,20 +174,50 @@ impl<'c, 'a> Optimiser<'c, 'a> {
                 places[0] + self.context.problem.target.turned(hitbox.solid.middle(), self.cloud.time)
             })
             .collect();
-        for (blast, place) in blast.into_iter().flat_map(|blast| places.map(|place| (blast, place))) {
-            let surfaces =
-                damage::near(self.context, place, blast.splash.radius + body.bound, self.cloud.time, arrival);
-            points.extend(surfaces.iter().take(SURFACES).map(|surface| surface.point));
+        if let Some(blast) = blast {
+            let (reach, apart) = (blast.splash.radius + body.bound, places[0].distance(places[1]));
+            for place in
+                places.into_iter().take(if apart > self.context.problem.forecast_radius() { 2 } else { 1 })
+            {
+                // On a level most targets have a surface close by, and the farther ones are many.
+                let near =
+                    |reach| damage::near(self.context, place, reach, self.cloud.time, arrival, SURFACES);
+                let close =
+                    Some(near(body.bound + CLOSE * blast.splash.radius)).filter(|close| !close.is_empty());
+                points.extend(close.unwrap_or_else(|| near(reach)).iter().map(|surface| surface.point));
+            }
         }
-        let mut starts: Vec<_> = points.into_iter().filter_map(|point| self.try_point(point)).collect();
-        starts.extend(decision.hits().then(|| Start { point: first, shot: self.cloud.expect(aim, first) }));
+        // With no cover, which can only lower what each does.
+        let mut hopes: Vec<_> = points.into_iter().filter_map(|point| self.try_point(point, 0)).collect();
+        hopes.extend(
+            decision.hits().then(|| Start { point: first, shot: self.cloud.expect(aim, first, Some(0)) }),
+        );
+        self.sort(&mut hopes);
+        let (searched, mut starts) =
+            (if blast.is_some() { SEARCHED_STARTS } else { 1 }, Vec::<Start<'a>>::new());
+        for hope in hopes {
+            let is_beaten =
+                starts.get(searched - 1).is_some_and(|last| self.merit(&last.shot) >= self.merit(&hope.shot));
+            if is_beaten || (self.budget.is_spent() && !starts.is_empty()) {
+                break;
+            }
+            starts.push(self.with_cover(hope));
+            self.sort(&mut starts);
+        }
+        for index in 0..searched.min(starts.len()) {
+            let mut moved = starts[index].clone();
+            self.improve(&mut moved, arrival);
+            starts.extend((moved.point != starts[index].point).then(|| self.with_cover(moved)));
+        }
         self.sort(&mut starts);
         starts
-            .iter_mut()
-            .take(if blast.is_some() { SEARCHED_STARTS } else { 1 })
-            .for_each(|start| self.improve(start, arrival));
-        self.sort(&mut starts);
-        starts
+    }
+
+    fn with_cover(&self, start: Start<'a>) -> Start<'a> {
+        match self.cloud.goal.blast {
+            Some(_) => Start { shot: self.cloud.expect(start.shot.aim, start.point, None), ..start },
+            None => start,
+        }
     }
 
     /// The aim point moves along the surface if the shot bursts near it, and otherwise across the shot's path.
@@ -175,7 +228,8 @@ impl<'c, 'a> Optimiser<'c, 'a> {
         });
         let (normal, size) = surface.map_or((arrival, bound / 2.0), |contact| (contact.normal, reach));
         let better = |best: &Start<'a>, shift: DVec3| {
-            self.try_point(best.point + shift).filter(|next| self.merit(&next.shot) > self.merit(&best.shot))
+            self.try_point(best.point + shift, best.shot.shielded)
+                .filter(|next| self.merit(&next.shot) > self.merit(&best.shot))
         };
         compass_search(
             best,
@@ -204,7 +258,7 @@ impl<'c, 'a> Optimiser<'c, 'a> {
         };
         hurt.sort_by(|one, other| atypicality(one).total_cmp(&atypicality(other)));
         hurt.into_iter().take(WITNESSES).find_map(|member| {
-            let path = mixture.clear_path(member.scenario.points());
+            let path = mixture.clear_path(member.scenario.points(), self.cloud.time + member.scenario.age());
             let frame = SolveContext { motion: &path, ..self.context }.launching_at(shot.aim.launch_time);
             let score = self.cloud.goal.score_along(&frame, shot.aim, frame.whole_curve(&shot.aim));
             let verdict = Some(Verdict::of(&frame, &score)).filter(Verdict::hits)?;

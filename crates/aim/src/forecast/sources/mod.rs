@@ -8,20 +8,16 @@ mod replays;
 
 use super::approach::Approach;
 use super::arbiter::Shares;
-use super::body::Body;
 use super::guess::Guess;
-use super::tuning::Tuning;
-use crate::budget::WorkBudget;
-use crate::history::History;
 use crate::learning::{Moment, View, VirtualGun, random_component, replay};
 use crate::model::Prediction;
-use crate::problem::Problem;
 
 pub use known::Known;
+pub use predictors::steady;
 
 /// Those that one request has.
 pub struct Sources<'a> {
-    pub known: Known<'a>,
+    pub known: &'a Known<'a>,
     pub shares: Shares,
     /// The model's.
     prediction: Option<Prediction>,
@@ -30,12 +26,8 @@ pub struct Sources<'a> {
 }
 
 impl<'a> Sources<'a> {
-    pub fn new(
-        history: &'a History,
-        tuning: &'a Tuning,
-        problem: &'a Problem<'a>,
-        work: &'a WorkBudget<'a>,
-    ) -> Self {
+    pub fn new(known: &'a Known<'a>) -> Self {
+        let Known { history, body, problem, work, .. } = known;
         let (trail, learnt) = (history.raw_trail(), history.learnt.as_deref());
         let has_past = trail.times.len() > 1;
         let prediction = history.model.as_ref().filter(|_| has_past).map(|model| model.predict(trail, work));
@@ -49,7 +41,6 @@ impl<'a> Sources<'a> {
             VirtualGun::Random => present.is_some(),
         };
         let available = VirtualGun::all().filter(is_available);
-        let body = Body::new(history, problem, work);
         let shares = Shares::new(
             available,
             history,
@@ -57,12 +48,12 @@ impl<'a> Sources<'a> {
             (problem.forecast_radius(), body.regularity),
             work,
         );
-        Self { known: Known { history, body, tuning, problem, work }, shares, prediction, present }
+        Self { known, shares, prediction, present }
     }
 
     /// For shots that come in about as `approach` does. Empty if the source has nothing to go by yet.
     pub fn guesses(&self, gun: VirtualGun, approach: &Approach) -> Vec<Guess> {
-        let known = &self.known;
+        let known = self.known;
         let learnt = known.history.learnt.as_deref();
         let remembered = |components: &dyn Fn(_, _, _) -> Vec<_>| {
             let (learnt, present) = learnt.zip(self.present.as_ref())?;
@@ -95,12 +86,6 @@ impl<'a> Sources<'a> {
                 remembered(&|learnt, _, scale| vec![random_component(scale, approach.direction, learnt.seed)])
             }
         };
-        let mut guesses = guesses.unwrap_or_default();
-        known
-            .problem
-            .plane
-            .as_deref()
-            .inspect(|plane| guesses.iter_mut().for_each(|guess| guess.project(**plane)));
-        guesses
+        known.projected(guesses.unwrap_or_default())
     }
 }

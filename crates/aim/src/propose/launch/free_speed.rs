@@ -177,7 +177,10 @@ impl<'a, P: Fn(DVec3) -> Pointing> FreeSpeed<'a, P> {
         corrector.stretch = (first.speed + base).ln();
         let mut best: Option<Timed> = None;
         for trials in 0..MAX_TRIALS {
-            (frame.work.charge(4) && (trials < USUAL_TRIALS || budget.spend().is_ok())).then_some(())?;
+            (frame.work.charge(8)
+                && budget.work_left() > 0
+                && (trials < USUAL_TRIALS || budget.spend().is_ok()))
+            .then_some(())?;
             let tried = corrector.direction;
             let top = fastest.min(flight.top_speed(&frame.start(0.0, tried)) + past_cap);
             let bounds = [base.ln(), (top + base).ln()];

@@ -22,6 +22,8 @@ use crate::strategy::Strategy;
 use apex::Apex;
 use elevation::Cone;
 
+pub use ranging::{falls_away, lob_time};
+
 pub fn find(
     frame: &LaunchFrame<'_>,
     query: Query,

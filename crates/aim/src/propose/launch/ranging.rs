@@ -77,9 +77,7 @@ fn first_guess(
     let (cap, flight) = (flight.max_speed(), flight.law());
     let speed = speed.min(cap);
     let time = if lob {
-        // A little less than a shot straight up takes to come back.
-        let terminal = flight.terminal_speed().min(1e3 * speed);
-        0.96 * terminal / flight.gravity.length() * ((speed / terminal).atan() + (speed / terminal).asinh())
+        lob_time(speed, flight.terminal_speed(), flight.gravity.length())
     } else {
         let level = |time: f64| {
             let distance = frame.target_at(time).length();
@@ -121,9 +119,22 @@ fn meeting(frame: &LaunchFrame<'_>, arrival: &Arrival, time: f64) -> (f64, DVec3
 }
 
 fn is_last(arrival: &Arrival, flight: &BasicForces, direction: DVec3, target_speed: f64) -> bool {
-    let (fall, sideways) = (arrival.fall.min(flight.terminal_speed()), target_speed + arrival.drift);
-    // The target is above the centre by this cosine now, and is carried no further off than that.
-    let upright = -direction.dot(flight.gravity.normalize());
+    let (fall, upright) =
+        (arrival.fall.min(flight.terminal_speed()), -direction.dot(flight.gravity.normalize()));
+    falls_away(fall, upright, target_speed + arrival.drift, arrival.growth)
+}
+
+/// Whether a reach has left a target for good. Its centre falls at `fall`, the target is above that by the cosine
+/// `upright` and moves at up to `sideways`, and its radius has this `growth`.
+#[inline(always)]
+pub fn falls_away(fall: f64, upright: f64, sideways: f64, growth: f64) -> bool {
+    // The target is carried no farther off than this.
     let steepness = upright.min((1.0 - (sideways / fall).powi(2)).max(0.0).sqrt());
-    fall * steepness > MARGIN * (sideways + arrival.growth)
+    fall * steepness > MARGIN * (sideways + growth)
+}
+
+/// A little less than a shot straight up takes to come back.
+pub fn lob_time(speed: f64, terminal_speed: f64, gravity: f64) -> f64 {
+    let terminal = terminal_speed.min(1e3 * speed);
+    0.96 * terminal / gravity * ((speed / terminal).atan() + (speed / terminal).asinh())
 }

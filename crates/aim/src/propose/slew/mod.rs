@@ -8,6 +8,7 @@
 mod bracketing;
 mod brief;
 mod probe;
+mod shortcut;
 
 use std::ops::RangeInclusive;
 
@@ -23,6 +24,8 @@ use crate::strategy::Strategy;
 use bracketing::{LaunchWindow, TIME_PRECISION};
 use brief::Seed;
 use probe::{Found, Pointing, Probe};
+
+pub use shortcut::shortcut;
 
 /// How near a shot comes only guides the search, so it is needed to this fraction of itself.
 pub const SHORTFALL_PRECISION: f64 = 0.2;

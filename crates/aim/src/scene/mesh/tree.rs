@@ -4,7 +4,6 @@
 //! slope: a ball that rests on a fine mesh is inside hundreds of them. Single precision is enough,
 //! because the mesh is scaled to a unit cube and the ball is padded for rounding.
 
-use arrayvec::ArrayVec;
 use glam::{DVec3, Vec4};
 
 use crate::scene::index::{PIECE_WORK, Probe};
@@ -80,11 +79,11 @@ impl Tree {
                 radius,
             ),
         };
-        let [from, shift] = [from, shift].map(|vector| vector.as_vec3().to_array().map(Vec4::splat));
+        let (from, shift) = (splat(from), splat(shift));
         let sweep = Sweep {
             from,
             shift,
-            per_length: shift.map(finite_recip),
+            per_length: [finite_recip(shift[0]), finite_recip(shift[1]), finite_recip(shift[2])],
             radius: radius as f32,
             is_thin: radius < 10.0 * PADDING,
         };
@@ -99,12 +98,18 @@ impl<T, F: Fn(u32) -> Option<(f64, T)>> Search<'_, F, T> {
         if !self.probe.work.charge(NODE_WORK) {
             return;
         }
-        let (touched, entries) = self.sweep.entries(node, self.limit);
-        let mut order: ArrayVec<_, 4> =
-            (0..4).filter(|lane| touched >> lane & 1 == 1).map(|lane| (entries[lane], lane)).collect();
-        order.sort_unstable_by(|one, other| one.0.total_cmp(&other.0));
-        for (entry, lane) in order {
-            if entry > self.limit {
+        let (mut touched, entries) = self.sweep.entries(node, self.limit);
+        let entries = entries.to_array();
+        // The nearest first. Most nodes have one or two, which a sort would be slow for.
+        while touched != 0 {
+            let (mut lane, mut others) = (touched.trailing_zeros() as usize % 4, touched & (touched - 1));
+            while others != 0 {
+                let other = others.trailing_zeros() as usize % 4;
+                lane = if entries[other] < entries[lane] { other } else { lane };
+                others &= others - 1;
+            }
+            touched ^= 1 << lane;
+            if entries[lane] > self.limit {
                 break;
             } else if node.triangles >> lane & 1 == 1 {
                 self.try_triangle(node.children[lane]);
@@ -132,7 +137,7 @@ impl<T, F: Fn(u32) -> Option<(f64, T)>> Search<'_, F, T> {
 
 impl Sweep {
     /// A bit for each child that the ball may touch by the fraction `limit`, and a lower bound on when.
-    #[inline]
+    #[inline(always)]
     fn entries(&self, node: &Node, limit: f32) -> (u8, Vec4) {
         let radius = Vec4::splat(self.radius);
         let touched = |(enters, leaves): (Vec4, Vec4)| enters.cmple(leaves).bitmask() as u8 & node.present;
@@ -184,6 +189,11 @@ impl Sweep {
             )
         })
     }
+}
+
+#[inline]
+fn splat(vector: DVec3) -> Vectors {
+    [Vec4::splat(vector.x as f32), Vec4::splat(vector.y as f32), Vec4::splat(vector.z as f32)]
 }
 
 /// The part of `span` in which a move has gone between `least` and `most`.

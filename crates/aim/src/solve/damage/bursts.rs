@@ -17,12 +17,22 @@ use crate::judge::{Blast, Body, Score};
 use crate::roots::bisect;
 use crate::scene::Contact;
 
-/// Shots flown at surfaces. Each that fails finds a new obstruction, and one or two are usual.
-const MAX_FLIGHTS: u32 = 12;
+/// How hard the search looks.
+#[derive(Clone, Copy)]
+struct Effort {
+    /// The nearest this many are considered.
+    surfaces: usize,
+    /// Shots flown at them. Each that fails finds a new obstruction, and one or two are usual.
+    flights: u32,
+    /// A hidden point is searched around along this many, and then between the best two.
+    bearings: u32,
+}
+
+const THOROUGH: Effort = Effort { surfaces: 48, flights: 12, bearings: 24 };
+/// A forecast is too unsure for a narrow way to a far surface to be worth finding.
+const FOR_A_FORECAST: Effort = Effort { surfaces: 6, flights: 3, bearings: 8 };
 /// A surface must promise this much more than the shot in hand. The contract allows a tenth.
 const WORTH_A_SHOT: f64 = 1.04;
-/// A hidden point is searched around along this many bearings, and then between the best two.
-const BEARINGS: u32 = 24;
 /// In blast radii: how far out each bearing is tried, nearest first.
 const RINGS: [f64; 7] = [0.08, 0.18, 0.3, 0.45, 0.62, 0.82, 1.05];
 /// Halvings in finding a shadow's edge, and the best bearing along it.
@@ -38,6 +48,7 @@ struct BlastSearch<'s, 'g, 'a> {
     /// Where the body is about when the shot arrives, and when that is. Aim points are offsets from there.
     centre: DVec3,
     time: f64,
+    bearings: u32,
 }
 
 /// A surface, the damage that is expected of its best point, and how much was known when that was found.
@@ -51,19 +62,28 @@ pub fn search<'g, 'a>(trials: &mut Trials<'g, 'a>, blast: &'g Blast<'a>) -> Resu
     }
     let (aim, reach) = (proposal.aim(), blast.splash.radius + body.bound);
     let (time, centre) = (aim.impact_time(), context.target_at(aim.impact_time()));
+    let effort = if context.problem.is_forecast() { FOR_A_FORECAST } else { THOROUGH };
     let anchor = context.fixed_at(centre);
     let arrival = Ray::new(anchor, aim).arrival();
     let mut obstructions = Obstructions::new(trials, anchor, reach);
-    let search = BlastSearch { context, body, blast, obstructions: &mut obstructions, centre, time };
+    let search = BlastSearch {
+        context,
+        body,
+        blast,
+        obstructions: &mut obstructions,
+        centre,
+        time,
+        bearings: effort.bearings,
+    };
     let bound = |surface: Surface<'a>| (surface, search.unshielded(&surface), None);
     let mut promises: Vec<Promise<'a>> =
-        near(context, centre, reach, time, arrival).into_iter().map(bound).collect();
+        near(context, centre, reach, time, arrival, effort.surfaces).into_iter().map(bound).collect();
 
-    for flights in 0..MAX_FLIGHTS {
+    for flights in 0..effort.flights {
         if flights > 0 && trials.is_hopeless() {
             break;
         }
-        let Some(best) = search.most_promising(&mut promises, trials.damage() * WORTH_A_SHOT) else { break };
+        let Some(best) = search.most_promising(&mut promises, trials)? else { break };
         let (surface, promised, _) = promises[best];
         let offset = surface.point - centre;
         let proposal = trials.propose(anchor.offset_by(offset))?;
@@ -89,18 +109,21 @@ pub fn search<'g, 'a>(trials: &mut Trials<'g, 'a>, blast: &'g Blast<'a>) -> Resu
 }
 
 impl<'a> BlastSearch<'_, '_, 'a> {
-    /// The index of the surface that promises most, if that is above `least`. A promise is worked out
+    /// The index of the surface that promises most, if that is worth a shot. A promise is worked out
     /// again only when it comes to the top, since learning more seldom raises one.
-    fn most_promising(&self, promises: &mut [Promise<'a>], least: f64) -> Option<usize> {
-        let known = Some(self.obstructions.count());
+    fn most_promising(
+        &self,
+        promises: &mut [Promise<'a>],
+        trials: &Trials<'_, '_>,
+    ) -> Result<Option<usize>, SearchStop> {
+        let (known, least) = (Some(self.obstructions.count()), trials.damage() * WORTH_A_SHOT);
         loop {
-            let (index, top) =
-                promises.iter_mut().enumerate().max_by(|one, other| one.1.1.total_cmp(&other.1.1))?;
-            if top.1 <= least || !self.context.work.charge(1) {
-                return None;
-            } else if top.2 == known {
-                return Some(index);
+            let top = promises.iter_mut().enumerate().max_by(|one, other| one.1.1.total_cmp(&other.1.1));
+            let Some((index, top)) = top.filter(|(_, top)| top.1 > least) else { return Ok(None) };
+            if top.2 == known {
+                return Ok(Some(index));
             }
+            trials.has_iterations()?;
             let (surface, damage) = self.best_point(&top.0, least);
             *top = (surface, damage, known);
         }
@@ -111,6 +134,7 @@ impl<'a> BlastSearch<'_, '_, 'a> {
     }
 
     fn touching(&self, surface: &Surface<'a>, point: DVec3) -> Surface<'a> {
+        self.context.work.charge(4);
         surface.nearest_to(point, self.time_at(point), self.context.problem.projectile.radius)
     }
 
@@ -143,7 +167,7 @@ impl<'a> BlastSearch<'_, '_, 'a> {
         if best.1 > 0.0 {
             return best;
         }
-        let (step, mut bearing) = (TAU / f64::from(BEARINGS), 0.0);
+        let (step, mut bearing) = (TAU / f64::from(self.bearings), 0.0);
         let mut try_bearing = |angle: f64, bearing: &mut f64| {
             if let Some(found) = self.first_open(&nearest, angle, best.1.max(least)) {
                 (best, *bearing) = (found, angle);
@@ -154,7 +178,7 @@ impl<'a> BlastSearch<'_, '_, 'a> {
             [0.0, PI].into_iter().for_each(|angle| try_bearing(angle, &mut bearing));
             return best;
         }
-        (0..BEARINGS).for_each(|index| try_bearing(step * f64::from(index), &mut bearing));
+        (0..self.bearings).for_each(|index| try_bearing(step * f64::from(index), &mut bearing));
         for halvings in 1..=BISECTIONS as i32 - 1 {
             let around = bearing;
             [-1.0, 1.0]

@@ -7,8 +7,6 @@ use crate::scene::{Convex, Part, Piece, Solid};
 
 /// In blast radii. Points of a fine mesh that are closer together than this are one surface.
 const SAME_SURFACE: f64 = 0.1;
-/// The nearest this many surfaces are considered.
-const MAX_SURFACES: usize = 48;
 /// A point on an edge is moved in by this fraction, or a thin shot could pass it by.
 const INSET: f64 = 0.01;
 /// The cosine beyond which a cuboid's face is turned away. Shots at the face arrive a little differently.
@@ -25,13 +23,14 @@ pub struct Surface<'a> {
     pub normal: DVec3,
 }
 
-/// The surfaces within `reach` of `centre` at `time`, each at its nearest point, for a shot that comes along `arrival`.
+/// The `most` nearest surfaces within `reach` of `centre` at `time`, each at its nearest point, for a shot that comes along `arrival`.
 pub fn near<'a>(
     context: SolveContext<'a>,
     centre: DVec3,
     reach: f64,
     time: f64,
     arrival: DVec3,
+    most: usize,
 ) -> Vec<Surface<'a>> {
     let projectile = &context.problem.projectile;
     let (Some(view), Some(splash)) = (context.problem.scene(), projectile.splash) else {
@@ -59,7 +58,7 @@ pub fn near<'a>(
             is_block(surface.piece)
                 && view.near(outside, 0.0, time, context.work).iter().any(|found| is_block(found.0))
         };
-        if surfaces.len() == MAX_SURFACES || !context.work.charge(surfaces.len() as u64 / 8) {
+        if surfaces.len() == most || !context.work.charge(4 + surfaces.len() as u64 / 8) {
             break;
         }
         let faces_the_plane =

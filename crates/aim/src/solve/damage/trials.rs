@@ -47,6 +47,10 @@ impl<'g, 'a> Trials<'g, 'a> {
         }
     }
 
+    pub fn has_iterations(&self) -> Result<(), SearchStop> {
+        if self.budget.is_spent() { Err(SearchStop::Exhausted) } else { Ok(()) }
+    }
+
     pub fn damage(&self) -> f64 {
         self.best.as_ref().map_or(0.0, Verdict::damage)
     }

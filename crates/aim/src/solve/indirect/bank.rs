@@ -127,7 +127,9 @@ impl<'a> Search<'a> {
         let problem = self.context.problem;
         let has_planets =
             matches!(&problem.projectile.flight, Flight::Simulated(flight) if flight.forces.are_sensitive());
-        let rounds = if problem.projectile.is_indirect() || has_planets { ROUNDS.len() } else { 2 };
+        // A forecast is too unsure for the narrow ways that only the later rounds find.
+        let is_thorough = (problem.projectile.is_indirect() && !problem.is_forecast()) || has_planets;
+        let rounds = if is_thorough { ROUNDS.len() } else { 2 };
         for (round, shots) in ROUNDS.into_iter().enumerate().take(rounds) {
             // With a speed to choose as well, there is more to cover.
             let shots = if self.stretches() { 2 * shots } else { shots };

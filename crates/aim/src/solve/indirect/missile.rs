@@ -3,6 +3,8 @@
 //! A few shots that lead the target usually do. If none arrives about as soon as anything could, a fan is flown,
 //! and its best shots are improved: first toward hitting, and then toward hitting sooner.
 
+use std::f64::consts::TAU;
+
 use glam::DVec3;
 
 use super::rebounds::has_doubtful_bounce;
@@ -76,19 +78,35 @@ pub fn decide<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) ->
     let thinnest =
         goal.body.hitboxes.iter().map(|hitbox| hitbox.solid.least_half_width()).fold(f64::MAX, f64::min);
     let roughness = (ROUGH * (thinnest + goal.body.reach)).max(problem.limits.tolerance);
-    let (horizon, trials) = (problem.longest_flight(), Vec::new());
-    let mut search =
-        Search { context, goal, budget, roughness, horizon, trials, nearest: None, stopped: None, hit: None };
-    let mut searched = search.run();
-    if search.hit.is_none() && search.nearest.is_some_and(|nearest| nearest.miss == 0.0) {
-        // Rough flights hit where true ones do not, as they can where a missile only grazes the body.
-        let roughness = problem.limits.tolerance;
-        search = Search { roughness, horizon, trials: Vec::new(), nearest: None, stopped: None, ..search };
-        searched = search.run();
-    }
-    // Out of iterations, what has been tried may still hit.
-    search.judge_best();
-    Decision::only(search.hit.take().unwrap_or_else(|| search.failure(searched)))
+    let attempt = |roughness: f64, budget: &IterationBudget<'_>| {
+        let (goal, horizon, trials) = (Damage::of(context), problem.longest_flight(), Vec::new());
+        let mut search = Search {
+            context,
+            goal,
+            budget,
+            roughness,
+            horizon,
+            trials,
+            nearest: None,
+            stopped: None,
+            hit: None,
+        };
+        let searched = search.run();
+        // Out of iterations, what has been tried may still hit.
+        search.judge_best();
+        let is_known = searched.is_ok() || (budget.is_ample() && search.nearest.is_some());
+        let seemed_to_hit = search.nearest.is_some_and(|nearest| nearest.miss == 0.0);
+        (search.hit.take().unwrap_or_else(|| search.failure(is_known)), seemed_to_hit)
+    };
+    let (verdict, seemed_to_hit) = budget.with_half(|budget| attempt(roughness, budget));
+    // Rough flights hit where true ones do not, as they can where a missile only grazes the body.
+    let finer = (seemed_to_hit && !verdict.hits())
+        .then(|| budget.with_half(|budget| attempt(problem.limits.tolerance, budget).0));
+    Decision::only(
+        finer
+            .filter(|finer| finer.outcome != Outcome::IterationLimit || !budget.is_ample())
+            .unwrap_or(verdict),
+    )
 }
 
 /// About the soonest that any flight could touch the target: straight, and with all of the shooter's speed.
@@ -119,6 +137,10 @@ impl Search<'_> {
         let soon_enough = frame.launch_time + SOON_ENOUGH * time;
         let is_done =
             |search: &Self| search.hit.as_ref().is_some_and(|hit| hit.aim.impact_time() <= soon_enough);
+        // Most that miss would circle for as long as they last. Only the last round follows them that far.
+        let homing = context.problem.projectile.homing.as_deref().expect("it homes");
+        let (longest, lap) = (self.horizon, TAU / homing.turn_rate);
+        self.horizon = longest.min(soonest.map_or(longest, |time| 3.0 * time + homing.delay + 1.5 * lap));
         for leads in LEADS.into_iter().take(if lead == DVec3::ZERO { 1 } else { LEADS.len() }) {
             let trial = self.try_out((direct + lead * leads).normalize_or(direct))?;
             if trial.miss == 0.0 && trial.rank().1 <= soon_enough {
@@ -142,6 +164,7 @@ impl Search<'_> {
             if self.hit.is_some() {
                 break;
             }
+            self.horizon = longest;
         }
         if self.budget.is_spent() { Err(SearchStop::Exhausted) } else { Ok(()) }
     }
@@ -268,27 +291,28 @@ impl Search<'_> {
         let found = worth_it
             .enumerate()
             .filter(|trial| JUDGED.contains(&trial.0))
+            .take_while(|trial| trial.0 < 2 || !self.budget.is_spent())
             .find_map(|(_, trial)| self.judge(trial.aim).filter(hits));
         if found.is_none() {
             // Those that seemed to hit do not, and so set no limit on the time.
             self.trials.retain(|trial| trial.miss > 0.0);
-            self.horizon = self.context.problem.longest_flight().min(1.25 * latest);
+            self.horizon = self.context.problem.longest_flight().min(1.25 * latest).min(2.0 * self.horizon);
         }
         self.hit = found.or(self.hit.take());
     }
 
     /// Why nothing hits.
-    fn failure(&self, searched: Result<(), SearchStop>) -> Verdict {
+    fn failure(&self, is_known: bool) -> Verdict {
         let (context, mut likeliest) = (self.context, self.stopped.into_iter().chain(self.nearest));
         let ruled_out = likeliest.find_map(|trial| self.judge(trial.aim).filter(Verdict::is_ruled_out));
-        ruled_out.filter(|_| searched.is_ok()).unwrap_or_else(|| {
+        ruled_out.filter(|_| is_known).unwrap_or_else(|| {
             let direct = || fired_like(context, context.first_launch().target_at(0.0).normalize_or(DVec3::X));
             let aim =
                 self.nearest.map(|nearest| nearest.aim).or_else(direct).expect("any direction is a launch");
             Verdict::attempt(
                 context,
                 aim,
-                if searched.is_ok() { Outcome::Unreachable } else { Outcome::IterationLimit },
+                if is_known { Outcome::Unreachable } else { Outcome::IterationLimit },
             )
         })
     }

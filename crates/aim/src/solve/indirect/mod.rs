@@ -59,7 +59,7 @@ pub fn decide<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) ->
     let fewest = if prefers_surface { usize::MAX } else { usize::from(!is_anisotropic) };
     let mut found = bank::search(context, &direct.verdict.aim, fewest, budget);
     if found.is_empty() {
-        if !direct.hits() && budget.is_spent() {
+        if !direct.hits() && budget.is_spent() && !budget.is_ample() {
             direct.verdict.outcome = Outcome::IterationLimit;
         }
         return direct;

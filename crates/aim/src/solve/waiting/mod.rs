@@ -13,7 +13,7 @@ use crate::context::SolveContext;
 use crate::propose::launch_times::{Around, Timeline, first_ready};
 use crate::roots::minimise;
 use crate::solution::Outcome;
-use probe::{Probe, Prober};
+use probe::{Probe, Prober, full_search};
 
 /// Seconds: a little under the 0.02 that the contract allows.
 const STEP: f64 = 0.019;
@@ -52,7 +52,15 @@ struct Moment {
 }
 
 pub fn decide<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) -> Decision {
-    let (shooter, mut at_once) = (&context.problem.shooter, speed::decide(context, budget));
+    /// A missile's fan is flown again and again, and would take all that there is. A few shots at each time find most.
+    const FOR_A_MISSILE: u32 = 6;
+    let problem = context.problem;
+    let is_rationed = problem.projectile.homing.is_some() && problem.given.is_none() && budget.is_ample();
+    budget.with_part(if is_rationed { FOR_A_MISSILE } else { 1 }, |budget| search(context, budget))
+}
+
+fn search<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) -> Decision {
+    let (shooter, mut at_once) = (&context.problem.shooter, full_search(context, budget, 3));
     let prober = Prober::new(context, budget);
     let is_good = at_once.hits() && prober.depth_shortfall(&at_once.verdict) <= 0.0;
     // Another arc may be ready sooner than the one that lands first.
@@ -75,7 +83,7 @@ pub fn decide<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) ->
         (_, Some((_, graze))) if !is_good => graze,
         _ if at_once.hits() => at_once,
         // A long search that runs out in its last stride has only passed over that stride.
-        (Err(_), _) if !(budget.has_run_long() && wait.latest >= end - EDGE) => {
+        (Err(_), _) if !(budget.is_ample() && wait.latest >= end - EDGE) => {
             at_once.verdict.outcome = Outcome::IterationLimit;
             at_once
         }

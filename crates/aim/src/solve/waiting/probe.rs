@@ -14,6 +14,8 @@ use crate::solve::{given, speed};
 
 /// Seconds between the searches over speeds, bounces or a missile's launches, which take hundreds of iterations.
 const FULL_SEARCH_INTERVAL: f64 = 0.25;
+/// Each of those takes at most one part in this many of the iterations that are left.
+const RATIONS: u32 = 10;
 /// Once half of the iterations are gone, each kind of search is spaced to take this fraction of the third
 /// quarter. The last is for timing a hit, or saying why there is none.
 const SHARE: f64 = 0.4;
@@ -190,7 +192,7 @@ impl<'a> Prober<'a> {
         if is_full_search_due && could_hit && hit.as_ref().is_none_or(|hit| hit.0 > 0.0) {
             self.last_full_search = Some(time);
             let before = self.budget.left();
-            hit = self.graded(speed::decide(context, self.budget)).or(hit);
+            hit = self.graded(full_search(context, self.budget, RATIONS)).or(hit);
             self.interval = FULL_SEARCH_INTERVAL.max(self.affordable_spacing(time, before));
         }
         if let Some(last) = self.last_full_search.filter(|_| could_hit) {
@@ -297,6 +299,12 @@ impl<'a> Prober<'a> {
             aims[skipped..].iter().map(|&aim| fired(aim, 0.0)).min_by(|one, other| one.1.total_cmp(&other.1));
         Ok(nearest.unwrap_or_else(|| fired(report.attempt, report.shortfall)))
     }
+}
+
+/// Over speeds, bounces and a missile's launches. A fan can take any amount, so it gets one of so many `parts` of what is left.
+pub fn full_search<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>, parts: u32) -> Decision {
+    let is_rationed = context.problem.projectile.is_indirect() && budget.is_ample();
+    budget.with_part(if is_rationed { parts } else { 1 }, |budget| speed::decide(context, budget))
 }
 
 /// The shot, timed at its nearest to the target up to `until`, and its miss, which is above zero.

@@ -1,0 +1,140 @@
+//! Looks for the dearest `InterceptRequest` under 2 kB, at the default limits, by a seeded evolutionary search.
+//!
+//! `cargo bench --bench dear_requests -- [REQUESTS] [SEED]`. Linux only: memory is read from `/proc`.
+
+use std::time::Instant;
+
+use leadshot_engine::{Encoding, Engine};
+use prost::Message;
+use prost_reflect::{DynamicMessage, Kind, ReflectMessage, Value as Field};
+use serde_json::json;
+use support::anything::{self, Kind as Plant};
+use support::proto::{InterceptBatchRequest, InterceptRequest, InterceptResponse};
+use support::random::Random;
+use support::{descriptor_of, every_field, message, to_json};
+
+const MOST_BYTES: usize = 2000;
+/// Each lineage keeps only its dearest request, so that one dear kind does not crowd out the rest.
+const LINEAGES: usize = 200;
+const COUNTS: [u32; 8] = [0, 1, 2, 3, 8, 60, 1000, 10_000];
+
+#[derive(Clone)]
+struct Timed {
+    request: InterceptRequest,
+    seconds: f64,
+}
+
+fn dynamic(request: &InterceptRequest) -> DynamicMessage {
+    DynamicMessage::decode(descriptor_of::<InterceptRequest>(), &request.encode_to_vec()[..]).unwrap()
+}
+
+fn any_request(random: &mut Random) -> InterceptRequest {
+    match random.pick(&[Some(Plant::Direct), Some(Plant::Homing), Some(Plant::Bouncing(1)), None, None, None])
+    {
+        Some(kind) => anything::plant(random, kind).request,
+        None => every_field::request(random),
+    }
+}
+
+fn mutate_field(field: &mut Field, kind: &Kind, random: &mut Random) {
+    match field {
+        Field::F64(number) if *number == 0.0 || random.chance(0.2) => *number = random.scale(1e-6, 1e6),
+        Field::F64(number) => *number *= random.scale(0.1, 10.0) * random.pick(&[1.0, 1.0, 1.0, -1.0]),
+        Field::U32(count) => *count = random.pick(&COUNTS),
+        Field::Bool(flag) => *flag = !*flag,
+        Field::EnumNumber(number) => *number = random.below(kind.as_enum().unwrap().values().len()) as i32,
+        Field::Message(message) => mutate(message, None, random),
+        Field::List(items) if items.is_empty() => items.push(Field::default_value(kind)),
+        Field::List(items) if random.chance(0.4) => items.extend_from_within(..),
+        Field::List(items) => {
+            let index = random.below(items.len());
+            mutate_field(&mut items[index], kind, random);
+        }
+        _ => {}
+    }
+}
+
+/// Changes one field at any depth, or takes it from a `donor`.
+fn mutate(message: &mut DynamicMessage, donor: Option<&DynamicMessage>, random: &mut Random) {
+    let favours_those_set = random.chance(0.6);
+    let fields: Vec<_> = message.descriptor().fields().collect();
+    let is_likely = |field: &_| !favours_those_set || donor.unwrap_or(message).has_field(field);
+    let field = (0..20).map(|_| random.pick(&fields)).find(is_likely).unwrap_or_else(|| fields[0].clone());
+    let Some(given) = donor.map(|donor| donor.get_field(&field).into_owned()) else {
+        return mutate_field(message.get_field_mut(&field), &field.kind(), random);
+    };
+    match (message.get_field_mut(&field), given) {
+        (Field::Message(own), Field::Message(given)) if random.chance(0.7) => {
+            mutate(own, Some(&given), random)
+        }
+        (own, given) => *own = given,
+    }
+}
+
+/// The least of a few times, since a busy machine only adds to them.
+fn seconds(engine: &Engine, method: &str, request: &[u8], runs: usize) -> f64 {
+    let run = |_| {
+        let start = Instant::now();
+        drop(engine.call(method, Encoding::Protobuf, request));
+        start.elapsed().as_secs_f64()
+    };
+    (0..runs).map(run).fold(f64::MAX, f64::min)
+}
+
+/// The request at the default limits, if it is small and takes longer than `least`.
+fn dearer(engine: &Engine, request: InterceptRequest, least: f64) -> Option<Timed> {
+    let request = InterceptRequest { limits: None, ..request };
+    let bytes = Some(request.encode_to_vec()).filter(|bytes| bytes.len() < MOST_BYTES)?;
+    let time = |runs| Some(seconds(engine, "Intercept", &bytes, runs)).filter(|&seconds| seconds > least);
+    time(1).and_then(|_| time(2)).map(|seconds| Timed { request, seconds })
+}
+
+fn peak_bytes() -> f64 {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
+    1024.0 * kibibytes.unwrap().trim().parse::<f64>().unwrap()
+}
+
+pub fn main() {
+    let mut numbers = std::env::args().filter_map(|argument| argument.parse::<usize>().ok());
+    let (count, seed) = (numbers.next().unwrap_or(40_000), numbers.next().unwrap_or(0));
+    let (engine, random) = (Engine::default(), &mut Random::new(seed as u64));
+    engine.load("patrol-v1.model", include_bytes!("../tests/data/patrol-v1.model")).unwrap();
+    let plain = json!({"target": {"position": {"x": 100, "y": 2}, "velocity": {"z": 6}}, "projectile": {"speed": 90}});
+    let batch = InterceptBatchRequest { requests: vec![message(plain); 1000], surroundings: None };
+    let item = seconds(&engine, "InterceptBatch", &batch.encode_to_vec(), 50) / 1000.0;
+
+    let mut lineages = vec![Timed { request: any_request(random), seconds: 0.0 }; LINEAGES];
+    let before = peak_bytes();
+    for step in 0..count {
+        let lineage = &mut lineages[step % LINEAGES];
+        let request = if step < 5 * LINEAGES {
+            any_request(random)
+        } else {
+            let (mut request, donor) = (dynamic(&lineage.request), dynamic(&any_request(random)));
+            for _ in 0..=random.below(3) {
+                mutate(&mut request, random.chance(0.4).then_some(&donor), random);
+            }
+            request.transcode_to().unwrap()
+        };
+        if let Some(found) = dearer(&engine, request, lineage.seconds) {
+            *lineage = found;
+        }
+    }
+    for Timed { request, seconds: least } in &mut lineages {
+        *least = least.min(seconds(&engine, "Intercept", &request.encode_to_vec(), 3));
+    }
+    lineages.sort_by(|one, other| other.seconds.total_cmp(&one.seconds));
+    println!("A plain shot of a batch takes {:.2} µs in process.", item * 1e6);
+    println!("Over {count} requests, the peak memory grew by {:.1} MB.\n", (peak_bytes() - before) / 1e6);
+    for Timed { request, seconds } in &lineages[..LINEAGES / 5] {
+        let response = engine.call("Intercept", Encoding::Protobuf, &request.encode_to_vec());
+        let outcome = response.map(|response| InterceptResponse::decode(&response[..]).unwrap().outcome());
+        println!(
+            "{:.1} ms, {:.0} plain shots, {outcome:?}: {}",
+            seconds * 1e3,
+            seconds / item,
+            to_json(request)
+        );
+    }
+}

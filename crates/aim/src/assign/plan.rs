@@ -1,9 +1,11 @@
 //! Which pairs there are, which are chosen so far, and which are to be solved next.
 
+use glam::DVec3;
+
 use super::allocation::{Pair, allocate, share_of};
 use super::battle::{Battle, Candidate, Gunner};
 use crate::budget::{Interrupted, WorkBudget};
-use crate::problem::{Launch, MotionKind, Problem};
+use crate::problem::{Launch, Problem};
 use crate::solution::Solution;
 
 /// Up to this many pairs are all solved at once, so that the choice knows every time of impact.
@@ -34,7 +36,7 @@ pub struct Plan {
 
 /// Whether a hit's damage can be told only by solving it.
 fn is_uncertain(problem: &Problem<'_>) -> bool {
-    problem.counts_damage() || matches!(problem.target.motion, MotionKind::History(_))
+    problem.counts_damage() || problem.is_forecast()
 }
 
 /// Good enough to rank pairs that have not been solved.
@@ -50,14 +52,21 @@ impl Plan {
     /// A plan over the pairs that are within range and cone. `None` if there are more than `most`.
     pub fn new(battle: &Battle, most: usize, work: &WorkBudget<'_>) -> Result<Option<Self>, Interrupted> {
         let living = battle.candidates.iter().enumerate().filter(|(_, candidate)| candidate.health > 0.0);
-        let balls: Vec<_> = living
+        let mut balls: Vec<_> = living
             .map(|(index, Candidate { target, .. })| (target.position, target.bounding_radius(), index))
             .collect();
-        let mut pairs = Vec::new();
+        // Sweep and prune, along the axis over which the candidates are most spread.
+        let spread = balls.iter().map(|ball| (ball.0 - balls[0].0).abs()).sum::<DVec3>();
+        let (axis, largest) = (spread.max_position(), balls.iter().map(|ball| ball.1).fold(0.0, f64::max));
+        balls.sort_unstable_by(|one, other| one.0[axis].total_cmp(&other.0[axis]));
+        let mut pairs = Vec::<Pair>::new();
         for (gunner, Gunner { problems, sight, damage, .. }) in battle.gunners.iter().enumerate() {
-            work.pay(1 + (balls.len() / RANGES_A_UNIT) as u64)?;
-            let eye = problems[0].shooter.position;
+            let (eye, first) = (problems[0].shooter.position, pairs.len());
             // The slack leaves a target at the very edge of range to `may_cover`.
+            let reach = 1.001 * (sight.range + largest);
+            let balls = &balls[balls.partition_point(|ball| ball.0[axis] - eye[axis] < -reach)..];
+            let balls = &balls[..balls.partition_point(|ball| ball.0[axis] - eye[axis] <= reach)];
+            work.pay(2 + (balls.len() / RANGES_A_UNIT) as u64)?;
             let near = balls.iter().filter(|(centre, radius, _)| {
                 centre.distance_squared(eye) <= 1.001 * (sight.range + radius).powi(2)
             });
@@ -75,6 +84,7 @@ impl Plan {
                     });
                 }
             }
+            pairs[first..].sort_unstable_by_key(|pair| pair.candidate);
             if pairs.len() > most {
                 return Ok(None);
             }

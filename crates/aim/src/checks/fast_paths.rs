@@ -102,13 +102,16 @@ fn the_kernels_find_every_lane_under_drag() {
     let quadratic =
         Flight::Quadratic(BasicForces { gravity: GRAVITY, wind, thrust, linear: 0.0, quadratic: 0.002 });
     let (rng, mut shots, mut hits) = (&mut Rng::new(1), Shots::default(), Hits::default());
-    for flight in [linear(Law::LinearDrag(0.1), wind), linear(stepped, DVec3::ZERO), quadratic] {
+    let flights = [linear(Law::LinearDrag(0.1), wind), linear(stepped, DVec3::ZERO), quadratic];
+    for (flight, arc) in
+        flights.iter().flat_map(|flight| [ArcChoice::Low, ArcChoice::High].map(|arc| (flight.clone(), arc)))
+    {
         for lane in 0..LANES {
             let (position, velocity) = runner(rng);
             shots.targets.set(lane, position);
             shots.velocities.set(lane, velocity);
         }
-        Weapon::new(problem(runner(rng), flight, ArcChoice::Low)).solve_together(&shots, &mut hits);
+        Weapon::new(problem(runner(rng), flight, arc)).solve_together(&shots, &mut hits);
         assert_eq!(hits.found, [true; LANES]);
     }
 }

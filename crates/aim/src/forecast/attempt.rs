@@ -67,21 +67,20 @@ impl Attempt {
 
     /// At the `likeliest` path if that can be hit, or else at the next that can. It comes in about as `like` does.
     pub fn best(
-        [decide_first, decide]: [Decide; 2],
         mixture: &Mixture<'_>,
         likeliest: Candidate,
         like: &Self,
         budget: &IterationBudget<'_>,
     ) -> Self {
         let problem = mixture.known.problem;
-        let mut best = Self::at(likeliest.path, problem, decide_first, budget);
+        let mut best = Self::at(likeliest.path, problem, Decision::reach, budget);
         if best.decision.hits() {
             return best;
         }
         let others =
             mixture.candidates(&like.approach, like.previous, MAX_CANDIDATES, likeliest.merit * WORTH_A_SHOT);
         for Candidate { path, .. } in others.skip(1).take_while(|_| !budget.has_run_long()) {
-            let tried = Self::at(path, problem, decide, budget);
+            let tried = Self::at(path, problem, for_others(problem), budget);
             if tried.decision.hits() {
                 return tried;
             } else if budget.is_spent() {
@@ -100,8 +99,8 @@ impl Attempt {
     }
 }
 
-/// For the likeliest path, and for the others.
-pub fn full_searches(problem: &Problem<'_>) -> [Decide; 2] {
+/// The search at a path that is not the likeliest.
+fn for_others(problem: &Problem<'_>) -> Decide {
     // A fan of bank shots is dear, and one that finds no way to a path seldom does to those beside it.
     let Problem { shooter, projectile, .. } = problem;
     let skips_fan = projectile.bounce.is_some()
@@ -109,9 +108,8 @@ pub fn full_searches(problem: &Problem<'_>) -> [Decide; 2] {
         && shooter.max_wait == 0.0
         && projectile.least_power == 1.0
         && problem.given.is_none();
-    let decide: Decide = match skips_fan {
+    match skips_fan {
         true => |context, budget| Decision::reach_by(Decision::direct, context, budget),
         false => Decision::reach,
-    };
-    [Decision::reach, decide]
+    }
 }

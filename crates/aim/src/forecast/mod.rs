@@ -36,7 +36,7 @@ use sources::{Known, Sources};
 pub use tuning::Tuning;
 
 /// If the shot at the centre is ruled out, a start that does less damage than this is not taken without a full search.
-const WORTH_TAKING: f64 = 0.15;
+const WORTH_TAKING: f64 = 0.05;
 
 pub fn solve(
     problem: &Problem<'_>,
@@ -56,7 +56,7 @@ pub fn solve(
 
     // The search over scenarios needs only an arc to start from, and costs far less than one at a single path does.
     if problem.counts_damage() && !has_outer_search(problem) && !problem.include_alternatives {
-        let centre = Attempt::best([Decision::at_centre; 2], &mixture, likeliest.clone(), &rough, budget);
+        let centre = Attempt::at(likeliest.path.clone(), problem, Decision::at_centre, budget);
         let least = if centre.decision.hits() { 0.0 } else { WORTH_TAKING };
         let context = SolveContext::new(problem, &centre.path, budget.work);
         if !centre.is_mistimed(&rough)
@@ -67,19 +67,12 @@ pub fn solve(
         }
     }
 
-    let searches = attempt::full_searches(problem);
-    let mut best = Attempt::best(searches, &mixture, likeliest, &rough, budget);
+    let mut best = Attempt::best(&mixture, likeliest, &rough, budget);
     if best.is_mistimed(&rough)
         && (best.decision.hits() || !budget.has_run_long())
         && let Some(retimed) = pooled(&best.approach)
     {
-        let second = Attempt::best(
-            searches,
-            &retimed,
-            retimed.likeliest(&best.approach, best.previous),
-            &best,
-            budget,
-        );
+        let second = Attempt::best(&retimed, retimed.likeliest(&best.approach, best.previous), &best, budget);
         if second.decision.hits() {
             (mixture, best) = (retimed, second);
         } else if second.decision.verdict.outcome == Outcome::IterationLimit && !best.decision.hits() {

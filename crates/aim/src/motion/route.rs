@@ -55,7 +55,7 @@ impl Route {
 }
 
 fn measured(start: DVec3, points: impl Iterator<Item = DVec3>) -> Polyline {
-    let mut path = Polyline::starting_at(start);
+    let mut path = Polyline::with_room(start, points.size_hint().0);
     for point in points {
         path.push(path.end_time() + path.end_position().distance(point), point);
     }

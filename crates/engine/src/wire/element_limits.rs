@@ -3,7 +3,7 @@
 //! An empty element is two bytes on the wire and a whole struct in memory, so decoding first would
 //! let a small message take a hundred times its size.
 
-use prost_reflect::{Kind, MessageDescriptor};
+use prost_reflect::{FieldDescriptor, Kind, MessageDescriptor};
 
 use super::ceilings::{Ceilings, too_many};
 use super::fields::{self, Value};
@@ -70,43 +70,58 @@ fn explain(
     count(bytes, message, ceilings, &mut Vec::new()).err().unwrap_or_else(|| Refusal::malformed(error))
 }
 
-/// `seen` has each list's elements so far, over the whole request. No message of the contract
+/// `seen` has the elements that each list may still have, over the whole request. No message of the contract
 /// contains itself, so the contract bounds this recursion.
 fn count(
     bytes: &[u8],
     message: &MessageDescriptor,
     ceilings: &Ceilings,
-    seen: &mut Vec<(prost_reflect::FieldDescriptor, u32)>,
+    seen: &mut Vec<(FieldDescriptor, u32)>,
 ) -> Result<(), Refusal> {
-    let (mut list_number, mut index) = (0, 0);
+    // The list that the last field was of, its place in `seen`, and its elements in this message.
+    let (mut list_number, mut list, mut index) = (0, 0, 0);
+    let mut last = None::<(u32, FieldDescriptor, bool, Kind)>;
     fields::walk(bytes, |number, value| {
-        let field = message.get_field(number).ok_or_else(|| unreadable_item::refusal(number, value))?;
-        let Value::Bytes(inner) = value else { return Ok(()) };
-        // Packed numbers are at most four times as large decoded.
-        if field.is_list() && !field.is_packed() {
-            let (_, ceiling, flag) = ceiling_of(field.name(), ceilings);
-            let list = seen.iter().position(|list| list.0 == field).unwrap_or_else(|| {
-                seen.push((field.clone(), 0));
-                seen.len() - 1
-            });
+        if last.as_ref().is_none_or(|last| last.0 != number) {
+            let field = message.get_field(number).ok_or_else(|| unreadable_item::refusal(number, value))?;
+            // Packed numbers are at most four times as large decoded.
+            let (is_counted, kind) = (field.is_list() && !field.is_packed(), field.kind());
+            last = Some((number, field, is_counted, kind));
+        }
+        let (Value::Bytes(inner), Some((_, field, is_counted, kind))) = (value, &last) else { return Ok(()) };
+        if *is_counted {
             if std::mem::replace(&mut list_number, number) != number {
                 index = 0;
+                list = seen.iter().position(|list| list.0 == *field).unwrap_or_else(|| {
+                    seen.push((field.clone(), ceiling_of(field.name(), ceilings).1));
+                    seen.len() - 1
+                });
             }
             // This ceiling is for each target, so a short message is checked once it is decoded.
-            if field.name() == "hitboxes" && index == ceilings.max_hitboxes {
+            if index == ceilings.max_hitboxes && field.name() == "hitboxes" {
                 return Err(too_many(field.name(), ceilings.max_hitboxes, "--max-hitboxes"));
-            } else if seen[list].1 == ceiling {
-                return Err(too_many(field.name(), ceiling, flag));
+            } else if seen[list].1 == 0 {
+                let (name, ceiling, flag) = ceiling_of(field.name(), ceilings);
+                return Err(too_many(name, ceiling, flag));
             }
-            seen[list].1 += 1;
+            seen[list].1 -= 1;
             index += 1;
         }
-        let Kind::Message(kind) = field.kind() else { return Ok(()) };
-        count(inner, &kind, ceilings, seen).map_err(|refusal| match field.is_list() {
+        // Vectors are most of a large message. They have no lists, and a whole one has no room for anything else.
+        if is_whole_vector(inner) && kind.as_message().is_some_and(|kind| kind.name() == "Vec3") {
+            return Ok(());
+        }
+        let Kind::Message(kind) = kind else { return Ok(()) };
+        count(inner, kind, ceilings, seen).map_err(|refusal| match field.is_list() {
             true => refusal.within(format_args!("{}[{}]", field.name(), index - 1)),
             false => refusal.within(field.name()),
         })
     })
+}
+
+/// Whether it is x, y and z, in order.
+fn is_whole_vector(bytes: &[u8]) -> bool {
+    bytes.len() == 27 && [bytes[0], bytes[9], bytes[18]] == [0x09, 0x11, 0x19]
 }
 
 #[cfg(test)]

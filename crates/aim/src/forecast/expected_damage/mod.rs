@@ -1,7 +1,7 @@
 //! The shot that does most damage on average over a forecast's scenarios.
 //!
 //! It starts from the best shot at the likeliest path, and from the surfaces near the scenarios. The
-//! best starts are then improved by a compass search, so a shot at the feet needs no rule of its own.
+//! best start is then improved by a compass search, so a shot at the feet needs no rule of its own.
 
 mod cloud;
 
@@ -14,7 +14,7 @@ use super::steady;
 use crate::budget::IterationBudget;
 use crate::context::{Aim, SolveContext};
 use crate::fly::Ray;
-use crate::judge::Verdict;
+use crate::judge::{Blast, Damage, Verdict};
 use crate::problem::Splash;
 use crate::propose::{Branch, on_branch_near};
 use crate::roots::compass_search;
@@ -22,12 +22,14 @@ use crate::solution::Solution;
 use crate::solve::{Decision, Odds, damage, describe};
 use cloud::{Cloud, Expectation, Member};
 
-/// Surfaces tried near each of the likeliest places.
-const SURFACES: usize = 6;
-/// In blast radii: a surface this near to the body makes a strong blast.
-const CLOSE: f64 = 0.25;
-/// With a blast, the compass search improves this many starts. Without one, only one peak matters.
-const SEARCHED_STARTS: usize = 2;
+/// The most hitboxes that are aimed at.
+const PARTS: usize = 6;
+/// The blast radii within which surfaces are tried, and how many: at first, and then if no start does `POOR` damage.
+const CLOSE: (f64, usize) = (0.25, 3);
+const FAR: (f64, usize) = (1.0, 24);
+const POOR: f64 = 0.3;
+/// One scenario in this many is then aimed at too, since it may be clear of what hides the likeliest.
+const EVERY: usize = 8;
 /// The steps of the compass search, in radii of the body or of the blast's stronger part.
 const STEPS: [f64; 3] = [0.8, 0.35, 0.15];
 /// Scenarios that a shot is flown against, to find one to report, and the shots that are tried so.
@@ -160,57 +162,67 @@ impl<'c, 'a> Optimiser<'c, 'a> {
 
     /// The best first.
     fn improved_starts(&self, decision: &Decision, arrival: DVec3) -> Vec<Start<'a>> {
-        let (aim, body, blast) =
-            (decision.verdict.aim, &self.cloud.goal.body, self.cloud.goal.blast.as_ref());
-        let (first, places) =
-            (end_of(self.context, &aim), [self.context.target_at(self.cloud.time), self.cloud.mean()]);
+        let (aim, cloud, target) = (decision.verdict.aim, self.cloud, &self.context.problem.target);
+        let (first, likeliest) = (end_of(self.context, &aim), self.context.target_at(cloud.time));
         // A small, valuable hitbox may be a worse bet than a large one.
-        let mut points: Vec<_> = body
-            .hitboxes
-            .iter()
-            .filter(|hitbox| hitbox.value > 0.0)
-            .take(SURFACES)
-            .map(|hitbox| {
-                places[0] + self.context.problem.target.turned(hitbox.solid.middle(), self.cloud.time)
-            })
-            .collect();
-        if let Some(blast) = blast {
-            let (reach, apart) = (blast.splash.radius + body.bound, places[0].distance(places[1]));
-            for place in
-                places.into_iter().take(if apart > self.context.problem.forecast_radius() { 2 } else { 1 })
-            {
-                // On a level most targets have a surface close by, and the farther ones are many.
-                let near =
-                    |reach| damage::near(self.context, place, reach, self.cloud.time, arrival, SURFACES);
-                let close =
-                    Some(near(body.bound + CLOSE * blast.splash.radius)).filter(|close| !close.is_empty());
-                points.extend(close.unwrap_or_else(|| near(reach)).iter().map(|surface| surface.point));
-            }
+        let parts = cloud.goal.body.hitboxes.iter().filter(|hitbox| hitbox.value > 0.0).take(PARTS);
+        let middles = parts.map(|hitbox| likeliest + target.turned(hitbox.solid.middle(), cloud.time));
+        let mut hopes = self.hopes(middles.chain(self.surfaces(likeliest, CLOSE, arrival)));
+        hopes
+            .extend(decision.hits().then(|| Start { point: first, shot: cloud.expect(aim, first, Some(0)) }));
+        let mut starts = Vec::new();
+        self.add_best(hopes, &mut starts);
+        if starts.first().is_none_or(|best| best.shot.damage < POOR) {
+            let members = cloud.members.iter().step_by(EVERY).map(|member| member.position);
+            self.add_best(self.hopes(members.chain(self.surfaces(cloud.mean(), FAR, arrival))), &mut starts);
         }
-        // With no cover, which can only lower what each does.
-        let mut hopes: Vec<_> = points.into_iter().filter_map(|point| self.try_point(point, 0)).collect();
-        hopes.extend(
-            decision.hits().then(|| Start { point: first, shot: self.cloud.expect(aim, first, Some(0)) }),
-        );
+        if let Some(best) = starts.first() {
+            let mut moved = best.clone();
+            self.improve(&mut moved, arrival);
+            starts.extend((moved.point != best.point).then(|| self.with_cover(moved)));
+            self.sort(&mut starts);
+        }
+        starts
+    }
+
+    /// The points on surfaces near a place.
+    fn surfaces(
+        &self,
+        place: DVec3,
+        (radii, most): (f64, usize),
+        arrival: DVec3,
+    ) -> impl Iterator<Item = DVec3> {
+        let Damage { body, blast, .. } = &self.cloud.goal;
+        let near = |blast: &Blast<'_>| {
+            damage::near(
+                self.context,
+                place,
+                body.bound + radii * blast.splash.radius,
+                self.cloud.time,
+                arrival,
+                most,
+            )
+        };
+        blast.iter().flat_map(near).map(|surface| surface.point).collect::<Vec<_>>().into_iter()
+    }
+
+    /// The shots at these points as if there were no cover, which can only lower what each does.
+    fn hopes(&self, points: impl Iterator<Item = DVec3>) -> Vec<Start<'a>> {
+        points.filter_map(|point| self.try_point(point, 0)).collect()
+    }
+
+    /// Adds those that may beat the best of `starts`, which are in order, with their cover.
+    fn add_best(&self, mut hopes: Vec<Start<'a>>, starts: &mut Vec<Start<'a>>) {
         self.sort(&mut hopes);
-        let (searched, mut starts) =
-            (if blast.is_some() { SEARCHED_STARTS } else { 1 }, Vec::<Start<'a>>::new());
         for hope in hopes {
-            let is_beaten =
-                starts.get(searched - 1).is_some_and(|last| self.merit(&last.shot) >= self.merit(&hope.shot));
-            if is_beaten || (self.budget.is_spent() && !starts.is_empty()) {
+            if starts.first().is_some_and(|best| {
+                self.budget.is_spent() || self.merit(&best.shot) >= self.merit(&hope.shot)
+            }) {
                 break;
             }
             starts.push(self.with_cover(hope));
-            self.sort(&mut starts);
+            self.sort(starts);
         }
-        for index in 0..searched.min(starts.len()) {
-            let mut moved = starts[index].clone();
-            self.improve(&mut moved, arrival);
-            starts.extend((moved.point != starts[index].point).then(|| self.with_cover(moved)));
-        }
-        self.sort(&mut starts);
-        starts
     }
 
     fn with_cover(&self, start: Start<'a>) -> Start<'a> {

@@ -31,7 +31,7 @@ describe() {
     libraries=$scratch/libraries/$1
 }
 
-# build_libraries TARGET: puts its C libraries in $libraries, without debugging information.
+# build_libraries TARGET: puts its C libraries in $libraries.
 build_libraries() {
     describe "$1"
     need "$prefix-gcc" "$prefix-strip"
@@ -45,10 +45,14 @@ build_libraries() {
     built=$(dirname "$built")
     mkdir -p "$libraries"
     "$prefix-strip" --strip-unneeded -o "$libraries/$shared" "$built/$shared"
-    # Rust's own library comes with bitcode, which the linker has no use for.
-    "$prefix-strip" --strip-debug --remove-section .llvmbc --remove-section .llvmcmd \
-        -o "$libraries/libleadshot_c.a" "$built/libleadshot_c.a"
-    [[ $shared != *.dll ]] || cp "$built/libleadshot_c.dll.a" "$libraries"
+    if [[ $shared == *.dll ]]; then
+        # MinGW's strip fails on some members of Rust's archive.
+        cp "$built"/libleadshot_c.{a,dll.a} "$libraries"
+    else
+        # Rust's own library comes with bitcode, which the linker has no use for.
+        "$prefix-strip" --strip-debug --remove-section .llvmbc --remove-section .llvmcmd \
+            -o "$libraries/libleadshot_c.a" "$built/libleadshot_c.a"
+    fi
 }
 
 # Each of these takes a folder to put its artefact in, and targets whose libraries have been built.

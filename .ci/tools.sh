@@ -22,7 +22,8 @@ conda_install() {
     done
 }
 
-apt_install chromium curl godot3-server haproxy jq lua-check minetest-server robocode shellcheck
+apt_install chromium cppcheck curl g++ godot3-server haproxy jq lua-check make minetest-server robocode shellcheck \
+    strace valgrind
 conda_install buf buf
 conda_install grpcurl grpcurl
 conda_install docker-compose docker-compose

@@ -3,19 +3,18 @@
 use serde_json::json;
 use support::players::{MODELS, history, patrol, sample};
 use support::random::Random;
-use support::server::{Server, without_settings};
+use support::server::Server;
 use support::{merged, message};
 
 use crate::calls::{self, BATCH, shots};
 use crate::h2load::race;
-use crate::{dragged, falling, pin, pinned_server};
+use crate::{baseline_server, dragged, falling, pinned_server};
 
 const HISTORIES: u32 = 200;
 
 pub fn run() {
-    let binary = std::env::var("BASELINE").expect("set BASELINE to another build's binary");
     let ours = pinned_server(&["--models", MODELS]);
-    let theirs = pin(Server::of(without_settings(&binary), &["--workers=1", "--models", MODELS]));
+    let theirs = baseline_server(&["--models", MODELS]).expect("set BASELINE to another build's binary");
     println!("\n| Calls a second | This build | The baseline | Ratio |\n|---|---|---|---|");
     let row = |name: &str, load: &dyn Fn(&Server) -> crate::h2load::Load| {
         let [new, old] = race([(&ours, &load(&ours)), (&theirs, &load(&theirs))]);

@@ -48,3 +48,12 @@ pub fn volley(server: &Server, projectile: &Value) -> Load {
     assert!(response.outcomes().all(|outcome| outcome == Outcome::Hit));
     Load::new(&path("InterceptVolley"), &volley, &response)
 }
+
+/// The unit of cost: a server's processor time for one straight shot of a batch, with the wire.
+pub fn plain_shot(server: &Server) -> f64 {
+    const CALLS: usize = 100;
+    let batch = InterceptBatchRequest { requests: shots(BATCH, &json!({}), &json!({})), surroundings: None };
+    let (mut client, before) = (server.client(), server.processor_seconds());
+    (0..CALLS).for_each(|_| drop(block_on(client.intercept_batch(batch.clone())).unwrap()));
+    (server.processor_seconds() - before) / (CALLS * BATCH) as f64
+}

@@ -1,4 +1,5 @@
-//! Whole matches and battles, in the server's processor time, beside one shot of a plain batch.
+//! Whole matches and battles, in the server's processor time, beside one shot of a plain batch: on the build that
+//! `BASELINE` names, or else on this one.
 //!
 //! `LEVEL` is an OBJ file, and `TRACKS` a gzipped recording on it, in metres with z up.
 
@@ -11,9 +12,9 @@ use support::proto::{InterceptBatchRequest, InterceptRequest, InterceptStreamReq
 use support::server::{Server, block_on, leadshot};
 use support::ticks::Ticks;
 
-use crate::calls::{BATCH, shots};
+use crate::calls::{BATCH, plain_shot, shots};
 use crate::matches::{Aimer, Match, TICK, overload};
-use crate::pinned_server;
+use crate::{baseline_server, falling, pinned_server, turret};
 
 const ROUNDS: usize = 9;
 /// Of each match in a round.
@@ -54,6 +55,7 @@ pub fn run() {
         "--models",
         models.path().to_str().unwrap(),
     ]);
+    let baseline = baseline_server(&[]);
     let game = Match::new(&mesh, &tracks, ROUNDS * TICKS);
     let kinds = [
         ("A tick of the match, with a model", Aimer::Model, true),
@@ -73,7 +75,7 @@ pub fn run() {
         surroundings: Some(message(json!({"level": level}))),
     };
     let batches = [
-        InterceptBatchRequest { requests: shots(BATCH, &json!({}), &json!({})), surroundings: None },
+        InterceptBatchRequest { requests: shots(BATCH, &falling(), &turret()), surroundings: None },
         batch(game.histories("model"), "level"),
         batch(game.histories("model"), ""),
         batch(game.histories(""), ""),
@@ -87,9 +89,9 @@ pub fn run() {
     in_world.assign.as_mut().unwrap().surroundings = None;
     // They take turns, so that a noisy moment falls on all alike.
     let mut round = |round: usize| {
-        let mut costs = Vec::new();
+        let mut costs = vec![plain_shot(baseline.as_ref().unwrap_or(&server))];
         for batch in &batches {
-            let calls = if batch.surroundings.is_none() { 100 } else { 3 };
+            let calls = if batch.surroundings.is_none() { 30 } else { 3 };
             costs.push(cost(&server, calls * batch.requests.len(), || {
                 (0..calls).for_each(|_| drop(block_on(client.intercept_batch(batch.clone())).unwrap()))
             }));
@@ -112,6 +114,7 @@ pub fn run() {
     let alone = format!("The battle, with its terrain: {} kB", whole.encoded_len() / 1000);
     let names = [
         "One shot of a plain batch",
+        "A shot from a turning turret",
         "A history with a model, on the level",
         "The same with no level",
         "The same with no model",
@@ -124,5 +127,5 @@ pub fn run() {
     for (name, cost) in names.zip((0..).map(median)) {
         println!("| {name} | {:.2} µs | {:.0} | {:.1} |", cost * 1e6, cost / median(0), TICK / cost);
     }
-    overload(&server, &game, median(batches.len()));
+    overload(&server, &game, median(1 + batches.len()));
 }

@@ -2,7 +2,7 @@
 //! `soak` fail if they miss their targets. Linux only: memory is read from `/proc`, and cores are
 //! assigned with `taskset`.
 //!
-//! `cargo bench --bench load -- [fleet] [throughput] [overload] [memory] [soak] [prediction] [compare] [baseline]`
+//! `cargo bench --bench load -- [fleet] [throughput] [overload] [memory] [soak] [prediction] [compare] [baseline] [replay]`
 
 mod baseline;
 mod calls;
@@ -13,16 +13,23 @@ mod matches;
 mod memory;
 mod overload;
 mod prediction;
+mod replay;
 mod soak;
 mod throughput;
 
 use std::process::Command;
 
 use serde_json::{Value, json};
-use support::server::Server;
+use support::server::{Server, without_settings};
 
 fn pinned_server(flags: &[&str]) -> Server {
     pin(Server::with(&[&["--workers=1"], flags].concat()))
+}
+
+/// Of the other build that `BASELINE` names, if it names one.
+fn baseline_server(flags: &[&str]) -> Option<Server> {
+    let binary = std::env::var("BASELINE").ok()?;
+    Some(pin(Server::of(without_settings(&binary), &[&["--workers=1"], flags].concat())))
 }
 
 /// Keeps the server to the first core, and this process and those that it starts to the second.
@@ -51,6 +58,10 @@ fn dragged() -> Value {
     json!({"gravity": {"y": -9.81}, "quadratic_drag": 0.002})
 }
 
+fn turret() -> Value {
+    json!({"shooter": {"turret": {"forward": {"z": 1}, "up": {"y": 1}, "yaw_rate": 60, "pitch_rate": 30}}})
+}
+
 fn main() {
     let names: Vec<_> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     let quick = ["throughput", "overload", "memory"].map(String::from);
@@ -63,6 +74,7 @@ fn main() {
             "prediction" => prediction::run(),
             "baseline" => baseline::run(),
             "fleet" => fleet::run(),
+            "replay" => replay::run(),
             "compare" => compare::run(),
             _ => panic!("there is no check called {name}"),
         }

@@ -6,14 +6,14 @@ use prost::Message;
 use serde_json::json;
 use support::proto::{InterceptBatchRequest, InterceptRequest};
 use support::raw::Raw;
-use support::server::block_on;
+use support::server::{Server, block_on};
 use support::{merged, message};
 use tokio::task::JoinSet;
 use tonic::{Code, Status};
 use tonic_health::pb::HealthCheckRequest;
 use tonic_health::pb::health_client::HealthClient;
 
-use crate::{dragged, pinned_server, shot};
+use crate::{baseline_server, dragged, pinned_server, shot};
 
 const SECONDS: u32 = 20;
 const TARGET_P99: Duration = Duration::from_millis(20);
@@ -49,7 +49,16 @@ fn report(name: &str, results: &[(Code, Duration)], allowed: Code) -> Duration {
 }
 
 pub fn run() {
-    let server = pinned_server(&[]);
+    let (slowest, memory) = overload(pinned_server(&[]));
+    if let Some(server) = baseline_server(&[]) {
+        println!("\nThe baseline:");
+        overload(server);
+    }
+    assert!(slowest < TARGET_P99 && memory[3] < memory[0] * 1.25);
+}
+
+/// The p99 of cheap calls or of health checks, whichever is worse, and the memory at each quarter.
+fn overload(server: Server) -> (Duration, Vec<f64>) {
     let lobs =
         (0..1000).map(|index| message(merged(shot(index, &dragged()), &json!({"arc": "ARC_CHOICE_HIGH"}))));
     let batch = InterceptBatchRequest { requests: lobs.collect(), surroundings: None };
@@ -87,5 +96,5 @@ pub fn run() {
     report("Costly batches", &batches, Code::ResourceExhausted);
     let slowest = report("Cheap calls", &calls, Code::Ok).max(report("Health checks", &checks, Code::Ok));
     println!("\nMemory at each quarter: {memory:.1?} MiB");
-    assert!(slowest < TARGET_P99 && memory[3] < memory[0] * 1.25);
+    (slowest, memory)
 }

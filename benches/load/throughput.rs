@@ -6,7 +6,7 @@ use support::server::Server;
 
 use crate::calls::{self, BATCH, VOLLEY, shots};
 use crate::h2load::{Load, race};
-use crate::{dragged, falling, pinned_server};
+use crate::{dragged, falling, pinned_server, turret};
 
 pub fn run() {
     // This one first, before this process keeps to one core. Its load shares both with it.
@@ -36,7 +36,6 @@ pub fn run() {
     );
     row("Volley, stepped as in Jolt", VOLLEY, calls::volley(&single, &merged(falling(), &stepping)));
     row("Volley, quadratic drag", VOLLEY, calls::volley(&single, &dragged()));
-    let turret = json!({"shooter": {"turret": {"forward": {"z": 1}, "up": {"y": 1}, "yaw_rate": 60, "pitch_rate": 30}}});
     for (name, projectile, changes) in [
         ("straight", json!({}), json!({})),
         ("gravity", falling(), json!({})),
@@ -44,7 +43,7 @@ pub fn run() {
         ("gravity, step halving", falling(), json!({"strategy": "STRATEGY_STEP_HALVING"})),
         ("gravity, forward integration", falling(), json!({"strategy": "STRATEGY_FORWARD_INTEGRATION"})),
         ("stepped as in Jolt", merged(falling(), &stepping), json!({})),
-        ("gravity, turning turret", falling(), turret),
+        ("gravity, turning turret", falling(), turret()),
         ("quadratic drag", dragged(), json!({})),
         ("quadratic drag, lob", dragged(), json!({"arc": "ARC_CHOICE_HIGH"})),
     ] {

@@ -67,8 +67,8 @@ fn a_forecast_and_its_damage_search_stop_with_the_best_so_far() {
         (response.hit().damage(), response.iterations)
     };
     let (best, needed) = damage(10_000);
-    assert!(best > 0.3 && needed > 100, "{best} in {needed}");
-    assert!([60, needed / 3, needed / 2].iter().all(|&most| damage(most).0 > best / 3.0));
+    assert!(best > 0.3 && needed > 50, "{best} in {needed}");
+    assert!([20, needed / 3, needed / 2].iter().all(|&most| damage(most).0 > best / 3.0));
 }
 
 #[test]

@@ -36,7 +36,7 @@ use sources::{Known, Sources};
 pub use tuning::Tuning;
 
 /// If the shot at the centre is ruled out, a start that does less damage than this is not taken without a full search.
-const WORTH_TAKING: f64 = 0.05;
+const WORTH_TAKING: f64 = 0.3;
 
 pub fn solve(
     problem: &Problem<'_>,

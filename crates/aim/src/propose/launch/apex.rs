@@ -117,7 +117,7 @@ impl<'a> Apex<'a> {
             )
         };
         let (mut last, mut bracket) = (excess(first), None::<Bracket>);
-        for tries in 0..24 {
+        for tries in (0..24).take_while(|_| self.frame.work.check().is_ok()) {
             if last.1.abs() <= 1e-8 * (self.climb + self.gravity) {
                 return Some(with(last.0));
             }

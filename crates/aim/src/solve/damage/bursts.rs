@@ -30,7 +30,7 @@ struct Effort {
 
 const THOROUGH: Effort = Effort { surfaces: 48, flights: 12, bearings: 24 };
 /// A forecast is too unsure for a narrow way to a far surface to be worth finding.
-const FOR_A_FORECAST: Effort = Effort { surfaces: 6, flights: 3, bearings: 8 };
+const FOR_A_FORECAST: Effort = Effort { surfaces: 24, flights: 6, bearings: 8 };
 /// A surface must promise this much more than the shot in hand. The contract allows a tenth.
 const WORTH_A_SHOT: f64 = 1.04;
 /// In blast radii: how far out each bearing is tried, nearest first.

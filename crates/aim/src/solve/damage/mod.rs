@@ -49,7 +49,10 @@ pub fn search<'a>(
         searched?;
         let wants_more =
             problem.include_alternatives || (branch != Branch::Lob && candidates.settled().is_none());
-        if !wants_more || trials.launch_time.is_none() {
+        // Each later arc takes longer still.
+        let outlasts = branch != Branch::Lob
+            && trials.first_aim.is_some_and(|aim| aim.flight_time > 2.0 * problem.longest_flight());
+        if !wants_more || outlasts || trials.launch_time.is_none() {
             break;
         }
     }

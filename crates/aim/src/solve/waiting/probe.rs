@@ -303,7 +303,7 @@ impl<'a> Prober<'a> {
 
 /// Over speeds, bounces and a missile's launches. A fan can take any amount, so it gets one of so many `parts` of what is left.
 pub fn full_search<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>, parts: u32) -> Decision {
-    let is_rationed = context.problem.projectile.is_indirect() && budget.is_ample();
+    let is_rationed = context.problem.projectile.can_deflect() && budget.is_ample();
     budget.with_part(if is_rationed { parts } else { 1 }, |budget| speed::decide(context, budget))
 }
 

@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+import weakref
 from base64 import b64decode, b64encode
 from dataclasses import fields
 from typing import Any
@@ -16,9 +17,11 @@ from leadshot.v1 import aim_pb2 as pb
 last_request = pb.InterceptRequest()
 
 
-def open_world(address: str | Engine, options: dict[str, Any]) -> World:
+def open_world(address: str | Engine | None, options: dict[str, Any]) -> World:
+    if address is None:
+        return World()
     return World(
-        address,
+        address or Engine(),
         token=options.get("token"),
         ca_cert=options["caCert"].encode() if "caCert" in options else None,
         timeout=options.get("timeout", 1),
@@ -85,6 +88,16 @@ def call_engine(engine: Engine, method: str, request: dict[str, Any]) -> dict[st
     return {"response": MessageToDict(response)}
 
 
+def drop_world_on_engine() -> dict[str, object]:
+    engine = Engine()
+    world, handle = World(engine), weakref.ref(vars(engine._transport)["_handle"])
+    del engine
+    world.tick(0)
+    held = handle() is not None
+    del world
+    return {"held": held, "freed": handle() is None}
+
+
 class Driver:
     engine: Engine
 
@@ -99,6 +112,8 @@ class Driver:
                 self.worlds.append(open_world(self.engine, options))
             case ["dropWorld"]:
                 self.worlds.pop()
+            case ["dropWorldOnEngine"]:
+                return drop_world_on_engine()
             case ["load", file, *data]:
                 self.engine.load(file, *map(b64decode, data))
             case ["closeEngine"]:

@@ -9,7 +9,11 @@ In a message, `{"vec2": [x, y]}` and `{"vec3": [x, y, z]}` stand for the languag
 
 "openEngine" takes an address and options, and "openWorld" then puts a World on that engine in the
 place of the last, which stays open. "call" takes a method and a request, and gets a `response` or
-an `error`. "load" takes a file's name, and perhaps its base64. An empty address means in process.
+an `error`. "load" takes a file's name, and perhaps its base64.
+
+An empty address means in process, so the first line's World is then on an Engine that nothing else
+holds. With null there, the World is given no address. "dropWorldOnEngine" makes and drops such a
+World, and gets whether its engine was `held` until then, and `freed` after.
 """
 
 import contextlib
@@ -79,7 +83,7 @@ def luanti_command(folder: Path, settings: Json) -> Command:
 
 
 class RemoteWorld:
-    def __init__(self, driver: Command, address: str, options: Json) -> None:
+    def __init__(self, driver: Command, address: str | None, options: Json) -> None:
         self.now = 0.0
         self.delay = 0.0
         self.is_saving = False

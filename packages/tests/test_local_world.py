@@ -1,12 +1,15 @@
 """A World in process answers in the same tick, and otherwise as one on a server does."""
 
+import socket
+import subprocess
 import time
 from base64 import b64encode
+from pathlib import Path
 
 import pytest
 
 from conftest import OpenWorld
-from remote import IN_PROCESS, LANGUAGES, RUNTIMES, Json, RemoteWorld
+from remote import IN_PROCESS, LANGUAGES, RUNTIMES, Json, RemoteWorld, command
 from scene import (
     AT_POST,
     AT_RUNNER,
@@ -19,7 +22,7 @@ from scene import (
     rounded,
     run,
 )
-from server import Server
+from server import PATIENCE, Server
 from test_memories import NAME, weave
 
 in_each_language = pytest.mark.parametrize("runtime", LANGUAGES)
@@ -100,6 +103,39 @@ def test_a_world_that_is_dropped_makes_room(open_world: OpenWorld) -> None:
     for _ in range(2):
         assert answer_at_once(world, AT_POST)["response"]["outcome"] == HIT
         world.call_all([["dropWorld"], ["openWorld", {}]])
+
+
+@pytest.mark.parametrize("runtime", ["python", "dotnet", "godot"])
+def test_an_engine_that_only_a_world_holds_lasts_as_long_as_it(open_world: OpenWorld) -> None:
+    assert open_world(IN_PROCESS).call("dropWorldOnEngine") == {"held": True, "freed": True}
+
+
+def test_webassembly_survives_traps_and_is_freed_with_its_world() -> None:
+    node, script = command("node", "instances")
+    subprocess.run([node, "--expose-gc", script], check=True, timeout=PATIENCE)
+
+
+def test_a_world_with_no_address_goes_to_the_default_server(tmp_path: Path) -> None:
+    try:
+        socket.create_server(("127.0.0.1", 50051)).close()
+    except OSError:
+        pytest.skip("something else has the default port")
+    server = Server(tmp_path / "server.log", "127.0.0.1:50051")
+    (tmp_path / "levels").mkdir()
+    (tmp_path / "levels/yard.obj").write_bytes(WALL)
+    try:
+        server.start("--levels", tmp_path / "levels")
+        # They take turns, since there is only one such port.
+        for runtime in LANGUAGES:
+            world = RemoteWorld(command(runtime, "driver"), None, {})
+            try:
+                # Only the server has this level.
+                response = world.response({**AT_POST, "surroundings": {"level": "yard"}})
+                assert response["blockedBy"] == "yard", runtime
+            finally:
+                world.stop()
+    finally:
+        server.stop()
 
 
 @in_each_language

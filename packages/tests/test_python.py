@@ -31,7 +31,7 @@ def test_a_world_in_process_needs_no_grpc_numpy_or_thread() -> None:
     code = """
 import os, sys, leadshot
 from leadshot.v1 import aim_pb2 as pb
-with leadshot.World() as world:
+with leadshot.World(leadshot.Engine()) as world:
     world.ask("gun", pb.InterceptRequest(target={"position": {"x": 4}}, projectile={"speed": 5}))
     print(world.tick(0)[0].response.outcome == pb.OUTCOME_HIT)
 print({"grpc", "numpy"} & set(sys.modules), len(os.listdir("/proc/self/task")))
@@ -49,7 +49,7 @@ from leadshot.v1 import aim_pb2 as pb
 engine = leadshot.Engine("{server.address}", timeout={PATIENCE})
 print(len(engine.intercept_batch(pb.InterceptBatchRequest(requests=[{{}}])).results))
 try:
-    leadshot.World()
+    leadshot.Engine()
 except FileNotFoundError as error:
     print(error)
 """

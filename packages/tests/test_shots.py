@@ -41,7 +41,7 @@ def test_the_volley_hits_and_the_level_blocks(tmp_path: Path) -> None:
     assert BLOCKED in run_example("python", "level", tmp_path)
 
 
-def test_the_first_game_runs_with_no_address(runtime: str) -> None:
+def test_the_first_game_runs_in_process(runtime: str) -> None:
     arguments = [*command(runtime, "game"), IN_PROCESS]
     with subprocess.Popen(arguments, stdout=subprocess.PIPE) as game:
         try:

@@ -11,29 +11,28 @@ namespace Leadshot
     /// </remarks>
     public sealed class World : IDisposable
     {
+        const string DefaultAddress = "127.0.0.1:50051";
+
         readonly State state;
         readonly Asks asks;
         readonly Memories memories;
         readonly ILink link;
-        readonly Engine? ownEngine;
         bool closed;
 
-        /// <param name="address">Null for an engine of its own in this process. Otherwise <c>HOST:PORT</c>, or <c>https://HOST:PORT</c> for TLS with the system's authorities.</param>
+        /// <param name="address"><c>HOST:PORT</c>, or <c>https://HOST:PORT</c> for TLS with the system's authorities.</param>
         /// <param name="options">Null for the defaults.</param>
-        public World(string? address = null, WorldOptions? options = null) : this(NewEngine(address, options ?? new WorldOptions()), options, ownsEngine: true) { }
+        public World(string address = DefaultAddress, WorldOptions? options = null) : this(ServerAt(address, options ?? new WorldOptions()), options) { }
 
-        /// <param name="engine">The world runs where this does, with its Token, CaCert and Timeout.</param>
+        /// <param name="engine">The world runs where this does, with its Token, CaCert and Timeout, so <c>new World(new Engine())</c> is in this process.</param>
         /// <param name="options">Null for the defaults.</param>
-        public World(Engine engine, WorldOptions? options = null) : this(engine ?? throw new ArgumentNullException(nameof(engine)), options, ownsEngine: false) { }
-
-        World(Engine engine, WorldOptions? options, bool ownsEngine)
+        public World(Engine engine, WorldOptions? options = null)
         {
+            if (engine == null) throw new ArgumentNullException(nameof(engine));
             options ??= new WorldOptions();
             state = new State(options);
             asks = new Asks(state);
             memories = new Memories(options.MaxMemories);
             link = engine.Link(state, asks, memories);
-            ownEngine = ownsEngine ? engine : null;
         }
 
         /// <summary>Seconds of game time from sending to collecting. It is added to each shooter's delay.</summary>
@@ -97,11 +96,11 @@ namespace Leadshot
         public void Dispose()
         {
             if (!closed) link.Close();
-            ownEngine?.Dispose();
             closed = true;
         }
 
-        static Engine NewEngine(string? address, WorldOptions options) =>
-            new(address, new EngineOptions { Token = options.Token, CaCert = options.CaCert, Timeout = options.Timeout });
+        // It makes no call, so it has no socket to close: the world has a connection of its own.
+        static Engine ServerAt(string address, WorldOptions options) =>
+            new(string.IsNullOrEmpty(address) ? DefaultAddress : address, new EngineOptions { Token = options.Token, CaCert = options.CaCert, Timeout = options.Timeout });
     }
 }

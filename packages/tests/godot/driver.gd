@@ -25,7 +25,10 @@ func _initialize() -> void:
 		var authorities := X509Certificate.new()
 		authorities.load_from_string(options["ca_cert"])
 		options["ca_cert"] = authorities
-	_world = World.new(arguments[0], options)
+	if arguments[0] == null:
+		_world = World.new()
+	else:
+		_world = World.new(arguments[0] if arguments[0] else AimEngine.new(), options)
 
 
 func _process(_delta: float) -> bool:
@@ -88,6 +91,8 @@ func _call(method: String, arguments: Array) -> Dictionary:
 			_world = World.new(_engine, arguments[0])
 		"dropWorld":
 			_world = _older_worlds.pop_back()
+		"dropWorldOnEngine":
+			return _drop_world_on_engine()
 		"load":
 			var has_data := arguments.size() > 1
 			_engine.load(arguments[0], Marshalls.base64_to_raw(arguments[1]) if has_data else null)
@@ -98,6 +103,22 @@ func _call(method: String, arguments: Array) -> Dictionary:
 		_:
 			_world.callv(method.to_snake_case(), arguments)
 	return {}
+
+
+func _drop_world_on_engine() -> Dictionary:
+	var engine := AimEngine.new()
+	var world := World.new(engine)
+	var extension: WeakRef = weakref(engine._native._extension)
+	engine = null
+	world.tick(0)
+	var held := _is_alive(extension)
+	world = null
+	return {"held": held, "freed": not _is_alive(extension)}
+
+
+## A function of its own, since a temporary holds its object until the function returns.
+func _is_alive(reference: WeakRef) -> bool:
+	return reference.get_ref() != null
 
 
 func _to_native(value: Variant) -> Variant:

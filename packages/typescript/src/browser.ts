@@ -11,7 +11,7 @@ async function download(): Promise<WebAssembly.Module> {
   return WebAssembly.compile(await response.arrayBuffer());
 }
 
-// The import waits, so that `new World()` need not. A page that only asks a server can do without the module.
+// The import waits, so that `new Engine()` need not. A page that only asks a server can do without the module.
 const compiled = await download().catch(String);
 
 export const connect = (server: Server): Connection => new FetchConnection(server);

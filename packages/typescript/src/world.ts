@@ -10,6 +10,8 @@ import { RemoteLink } from "./remote.js";
 import { State } from "./state.js";
 import { WasmEngine } from "./wasm.js";
 
+const DEFAULT_ADDRESS = "127.0.0.1:50051";
+
 export interface WorldOptions extends ServerOptions {
   /** A level that the engine or the server has loaded. */
   level?: string | undefined;
@@ -32,20 +34,19 @@ export class World {
   readonly #asks: Asks;
   readonly #memories: Memories;
   readonly #link: Link;
-  readonly #ownEngine: Engine | undefined;
   #errors: readonly RequestError[] = [];
   #closed = false;
 
   /**
-   * @param address `HOST:PORT`, or `https://HOST:PORT` for TLS with the default authorities. With none, the World has an
-   * engine of its own in this process. With an Engine, it runs where that does, with its token, caCert and timeout.
+   * @param address `HOST:PORT`, or `https://HOST:PORT` for TLS with the default authorities. With an Engine, the World
+   * runs where that does, with its token, caCert and timeout, so `new World(new Engine())` is in this process.
    */
-  constructor(address?: string | Engine, options: WorldOptions = {}) {
+  constructor(address: string | Engine = DEFAULT_ADDRESS, options: WorldOptions = {}) {
     const { token, caCert, timeout, level = "", maxObstacles = 10_000, maxTracks = 1000, maxMemories = 128 } = options;
     this.#state = new State(level, maxObstacles, maxTracks);
     this.#asks = new Asks(this.#state);
     this.#memories = new Memories(maxMemories);
-    const engine = address instanceof Engine ? address : (this.#ownEngine = new Engine(address, { token, caCert, timeout }));
+    const engine = address instanceof Engine ? address : new Engine(address || DEFAULT_ADDRESS, { token, caCert, timeout });
     const place = placeOf(engine);
     const parts = [this.#state, this.#asks, this.#memories] as const;
     this.#link = place instanceof WasmEngine ? new LocalLink(() => placeOf(engine) as WasmEngine, ...parts) : new RemoteLink(place, ...parts);
@@ -126,7 +127,6 @@ export class World {
   /** Ends the world, which a server does in the background. Open asks get no answer. */
   close(): void {
     if (!this.#closed) this.#link.close();
-    this.#ownEngine?.close();
     this.#closed = true;
   }
 }

@@ -57,7 +57,8 @@ async function call(current: World, command: Command): Promise<object> {
 
 export async function answerLine(line: string): Promise<string | undefined> {
   if (!world) {
-    world = new World(...(JSON.parse(line) as [string, WorldOptions]));
+    const [address, options] = JSON.parse(line) as [string | null, WorldOptions];
+    world = address === null ? new World() : new World(address || new Engine(), options);
     return undefined;
   }
   let reply = {};

@@ -13,6 +13,7 @@ const Memories := preload("memories.gd")
 const RemoteLink := preload("remote_link.gd")
 const State := preload("state.gd")
 const Wire := preload("wire.gd")
+const _DEFAULT_ADDRESS := "127.0.0.1:50051"
 const _ENGINE_OPTIONS := ["token", "ca_cert", "timeout"]
 const _OPTIONS := ["level", "max_obstacles", "max_tracks", "max_memories"]
 
@@ -33,11 +34,11 @@ var _link: RefCounted
 var _closed := false
 
 
-## The address is HOST:PORT, or https://HOST:PORT for TLS with the default authorities. With none,
-## the world has an engine of its own in this process. With a [LeadshotEngine], it runs where that
-## does, with its token, ca_cert and timeout. The options are token, ca_cert (an X509Certificate),
-## timeout (seconds), level, max_obstacles, max_tracks and max_memories.
-func _init(address: Variant = "", options := {}) -> void:
+## The address is HOST:PORT, or https://HOST:PORT for TLS with the default authorities. With a
+## [LeadshotEngine], the world runs where that does, with its token, ca_cert and timeout, so
+## LeadshotWorld.new(LeadshotEngine.new()) is in this process. The options are token, ca_cert (an
+## X509Certificate), timeout (seconds), level, max_obstacles, max_tracks and max_memories.
+func _init(address: Variant = _DEFAULT_ADDRESS, options := {}) -> void:
 	var engine_options := {}
 	for option in options:
 		if _ENGINE_OPTIONS.has(str(option)):
@@ -48,11 +49,12 @@ func _init(address: Variant = "", options := {}) -> void:
 	_state = State.new(level, options.get("max_obstacles", 10000), options.get("max_tracks", 1000))
 	_asks = Asks.new(_state)
 	_memories = Memories.new(options.get("max_memories", 128))
-	var engine: AimEngine = (
-		address if address is AimEngine else AimEngine.new(address, engine_options)
-	)
+	var engine: AimEngine
 	if address is AimEngine:
+		engine = address
 		_logged(engine._failure.get("message", ""))
+	else:
+		engine = AimEngine.new(address if address else _DEFAULT_ADDRESS, engine_options)
 	if engine._native != null:
 		_link = LocalLink.new(engine._native, _state, _asks, _memories)
 	else:

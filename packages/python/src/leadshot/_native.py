@@ -30,8 +30,9 @@ def _open_library() -> ctypes.CDLL:
     if not path.is_file():
         raise FileNotFoundError(
             f"to run in process, leadshot needs its C library, and there is none at {path}. "
-            "Install a wheel that packages/release.sh has built, set LEADSHOT_LIBRARY to the "
-            "library's path, or give a server's address"
+            "Install from a checkout after `cargo build --release --workspace`, install a wheel "
+            "that packages/release.sh has built, set LEADSHOT_LIBRARY to the library's path, or "
+            "give a server's address"
         )
     library, output = ctypes.CDLL(str(path)), POINTER(Bytes)
     for function, result, arguments in (

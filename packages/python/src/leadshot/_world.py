@@ -15,6 +15,8 @@ from .v1 import aim_pb2 as pb
 if TYPE_CHECKING:
     from ._remote import RemoteLink
 
+DEFAULT_ADDRESS = "127.0.0.1:50051"
+
 
 class World:
     """A game's obstacles and tracks, in this process or on a server, and the shots it asks for.
@@ -24,8 +26,8 @@ class World:
 
     Args:
         address: `HOST:PORT`, or `https://HOST:PORT` for TLS with the default authorities. With
-            none, the World has an engine of its own in this process. With an Engine, it runs
-            where that does, and the Engine's token, ca_cert and timeout apply.
+            an Engine, the World runs where that does, with its token, ca_cert and timeout, so
+            `World(Engine())` is in this process.
         token: Sent as a bearer token.
         ca_cert: Use TLS, and trust only these PEM authorities.
         timeout: Each call's deadline, in seconds.
@@ -37,7 +39,7 @@ class World:
 
     def __init__(
         self,
-        address: str | Engine | None = None,
+        address: str | Engine = DEFAULT_ADDRESS,
         *,
         token: str | None = None,
         ca_cert: bytes | None = None,
@@ -51,10 +53,9 @@ class World:
         self._asks = Asks(self._state)
         self._memories = Memories(max_memories)
         parts = (self._state, self._asks, self._memories)
-        self._own_engine = None
         if not isinstance(address, Engine):
-            address = self._own_engine = Engine(
-                address, token=token, ca_cert=ca_cert, timeout=timeout
+            address = Engine(
+                address or DEFAULT_ADDRESS, token=token, ca_cert=ca_cert, timeout=timeout
             )
         transport = address._transport
         self._link: LocalLink | RemoteLink
@@ -64,10 +65,7 @@ class World:
             from . import _remote
 
             # The link closes its connection, in the background.
-            self._link = _remote.RemoteLink(
-                transport if self._own_engine else transport.another(), *parts
-            )
-            self._own_engine = None
+            self._link = _remote.RemoteLink(transport.another(), *parts)
         self._errors: Sequence[pb.RequestError] = ()
         self._closed = False
 
@@ -143,8 +141,6 @@ class World:
         if not self._closed:
             self._closed = True
             self._link.close()
-            if self._own_engine:
-                self._own_engine.close()
 
     def __enter__(self) -> Self:
         return self

@@ -5,6 +5,7 @@ using System.Collections.Generic;
 using System.Globalization;
 using System.IO;
 using System.Linq;
+using System.Reflection;
 using System.Threading;
 using System.Threading.Tasks;
 using Leadshot;
@@ -17,7 +18,9 @@ using var output = new StreamWriter(Console.OpenStandardOutput()) { AutoFlush = 
 Json lastRequest = new();
 Engine engine = null!;
 IReadOnlyList<Json> arguments = Json.Parse(input.ReadLine()).Items;
-World world = new(arguments[0].Text, Options(arguments[1]));
+World world = !arguments[0].Exists ? new()
+    : arguments[0].Text == "" ? new(new Engine(), Options(arguments[1]))
+    : new(arguments[0].Text, Options(arguments[1]));
 while (input.ReadLine() is string line)
 {
     try
@@ -58,6 +61,7 @@ Json Call(IReadOnlyList<Json> command)
         case "close": world.Dispose(); break;
         case "openEngine": engine = new Engine(command[1].Text, EngineOptions(command[2])); break;
         case "openWorld": world = new World(engine, Options(command[1])); break;
+        case "dropWorldOnEngine": return DropWorldOnEngine();
         case "load": engine.Load(command[1].Text, command.Count > 2 ? Convert.FromBase64String(command[2].Text) : null); break;
         case "closeEngine": engine.Dispose(); break;
         case "call": return CallEngine(command[1].Text, command[2]);
@@ -73,6 +77,31 @@ Json Call(IReadOnlyList<Json> command)
             };
     }
     return new Json();
+}
+
+static Json DropWorldOnEngine()
+{
+    World? kept = null;
+    WeakReference handle = null!;
+    // Each step has a thread of its own, so that no stale reference is left on a stack.
+    static void RunAndCollect(ThreadStart step)
+    {
+        var thread = new Thread(step);
+        thread.Start();
+        thread.Join();
+        GC.Collect();
+        GC.WaitForPendingFinalizers();
+    }
+    RunAndCollect(() =>
+    {
+        var local = new Engine();
+        handle = new WeakReference(typeof(Engine).GetField("native", BindingFlags.Instance | BindingFlags.NonPublic)!.GetValue(local));
+        kept = new World(local);
+    });
+    RunAndCollect(() => kept!.Tick(0));
+    bool held = handle.IsAlive;
+    RunAndCollect(() => kept = null);
+    return new Json { ["held"] = held, ["freed"] = !handle.IsAlive };
 }
 
 static EngineOptions EngineOptions(Json given) => new()

@@ -82,7 +82,7 @@ pack_typescript() (
     cd "$root"
     git ls-files -z --cached --others --exclude-standard '*package*.json' .npmrc tsconfig.base.json proto packages/typescript |
         tar --create --null --files-from - --ignore-failed-read --warning no-failed-read | tar --extract --directory "$scratch/checkout"
-    install -D --mode 644 "$LEADSHOT_WASM" "$scratch/checkout/packages/typescript/dist/leadshot_c.wasm"
+    LEADSHOT_WASM=$(realpath "$LEADSHOT_WASM")
     cd "$scratch/checkout/packages/typescript"
     npm ci --no-audit --no-fund --loglevel error > /dev/null
     npm pack --loglevel error --pack-destination "$1" > /dev/null

@@ -1,7 +1,8 @@
 """Generates `leadshot.v1` from the proto whenever the wheel is built.
 
-If LEADSHOT_LIBRARY names the C library, the wheel holds it and is tagged for its platform. Cargo
-is never run from here, because that would take minutes, and a server's client has no use for it.
+The wheel holds the C library that LEADSHOT_LIBRARY names, or else the checkout's release build if
+there is one, and is then tagged for its platform. Cargo is never run from here, because that would
+take minutes, and a server's client has no use for it.
 """
 
 import os
@@ -21,6 +22,7 @@ OUTPUTS = [
     "--mypy_grpc_out=quiet:src",
 ]
 FILE_NAMES = {".so": "libleadshot_c.so", ".dll": "leadshot_c.dll", ".dylib": "libleadshot_c.dylib"}
+HOST_SUFFIX = {"win32": ".dll", "darwin": ".dylib"}.get(sys.platform, ".so")
 # By the number of the machine in an ELF or a PE header.
 LINUX_MACHINES = {62: "x86_64", 183: "aarch64"}
 WINDOWS_MACHINES = {0x8664: "amd64", 0xAA64: "arm64"}
@@ -44,11 +46,16 @@ def platform_tag(library: bytes) -> str:
 class Build(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         # An sdist has its own copy.
-        proto = "proto" if Path(self.root, "proto").is_dir() else "../../proto"
+        in_checkout = not Path(self.root, "proto").is_dir()
+        proto = "../../proto" if in_checkout else "proto"
         protoc = [sys.executable, "-m", "grpc_tools.protoc", f"-I{proto}"]
         subprocess.run([*protoc, *OUTPUTS, "leadshot/v1/aim.proto"], cwd=self.root, check=True)
 
-        if path := os.environ.get("LEADSHOT_LIBRARY"):
+        path = os.environ.get("LEADSHOT_LIBRARY")
+        built = Path(self.root, "../../target/release", FILE_NAMES[HOST_SUFFIX]).resolve()
+        if not path and in_checkout and built.is_file():
+            path = str(built)
+        if path:
             library = Path(path)
             if not (library.is_absolute() and library.is_file() and library.suffix in FILE_NAMES):
                 raise ValueError(f"LEADSHOT_LIBRARY is not a shared library's full path: {path}")

@@ -137,8 +137,9 @@ function trapped(encoding: number): WasmReply {
 }
 
 /** Without this, a caller's slip would look like a trap and cost it its worlds. */
-function checkBytes(value: Uint8Array, name: string): void {
-  // `instanceof` would refuse an array from another realm, such as a frame.
+function checkBytes(value: unknown, name: string): void {
+  if (value instanceof Uint8Array) return;
+  // This slower test also passes an array from another realm, such as a frame.
   if (Object.prototype.toString.call(value) !== "[object Uint8Array]") throw new TypeError(`${name} must be a Uint8Array`);
 }
 

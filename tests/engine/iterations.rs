@@ -5,7 +5,7 @@ use glam::DVec3;
 use leadshot_engine::{Ceilings, Reason};
 use serde_json::{Value, json};
 use support::mesh::Mesh;
-use support::proto::{InterceptRequest, Outcome};
+use support::proto::{AssignTargetsRequest, AssignTargetsResponse, InterceptRequest, Outcome};
 use support::random::cases;
 use support::{corpus, cuboid, every_field, floor, merged, message, players, to_json};
 
@@ -98,4 +98,50 @@ fn a_missile_that_waits_behind_a_wall_gets_a_verdict() {
         "surroundings": {"obstacles": [floor(), wall]},
     }));
     assert_eq!((response.outcome(), &*response.blocked_by), (Outcome::Blocked, "wall"));
+}
+
+#[test]
+fn a_missile_that_may_wait_still_goes_round_a_wall_at_once() {
+    let response = Engine::new().solve(json!({
+        "shooter": {"max_wait": 3},
+        "target": {"position": {"x": -59.8, "y": -9.3, "z": -42.1}, "velocity": {"x": 1.9, "y": -0.1, "z": 0.2}, "radius": 0.5},
+        "projectile": {"speed": 74, "homing": {"turn_rate": 29}, "lifetime": 20},
+        "surroundings": {"obstacles": [cuboid([-34.0, -6.5, -21.3], [3.0, 7.0, 4.0])]},
+    }));
+    assert_eq!(response.hit().launch_time, 0.0);
+}
+
+/// One that crosses 400 small bumps at 5 a second, and those bumps.
+fn walker_on_bumps() -> (Value, Value) {
+    let heights: Vec<_> = (0..800).map(|index| f64::from(index % 2) / 10.0).collect();
+    let field = json!({"origin": {"x": -5, "z": -5}, "column_step": {"x": 1}, "row_step": {"z": 10}, "up": {"y": 1}, "columns": 400, "heights": heights});
+    let walker = json!({"position": {"y": 0.7}, "velocity": {"x": 5}, "radius": 0.5, "walker": {"up": {"y": 1}, "gravity": {"y": -10}}});
+    (walker, json!({"obstacles": [{"heightfield": field}]}))
+}
+
+#[test]
+fn a_gunner_that_runs_out_does_not_spoil_the_walk_that_others_aim_at() {
+    let (walker, surroundings) = walker_on_bumps();
+    let gunner = |most: u32| json!({"request": {"shooter": {"position": {"y": 9}}, "projectile": {"flight_time": 40}, "limits": {"max_iterations": most}}});
+    let last_impact = |gunners: &[Value]| {
+        let battle = json!({"gunners": gunners, "candidates": [{"target": walker, "health": 9}], "surroundings": surroundings});
+        let response: AssignTargetsResponse =
+            Engine::new().ask("AssignTargets", message::<AssignTargetsRequest>(battle)).unwrap();
+        let shots = response.assignments.into_iter().filter_map(|assignment| assignment.response);
+        shots.map(|response| response.hit().impact_point).collect::<Vec<_>>()
+    };
+    let alone = last_impact(&[gunner(0)]);
+    assert_eq!((alone.len(), last_impact(&[gunner(1), gunner(0)])), (1, alone));
+}
+
+#[test]
+fn looking_for_alternatives_does_not_lose_the_hit() {
+    let (walker, surroundings) = walker_on_bumps();
+    for most in (20..1500).step_by(70) {
+        let response = Engine::new().solve(json!({
+            "shooter": {"position": {"y": 9}}, "projectile": {"speed": 90, "gravity": {"y": -4}}, "target": walker,
+            "surroundings": surroundings, "include_alternatives": true, "limits": {"max_iterations": most},
+        }));
+        assert_eq!(response.outcome(), Outcome::Hit, "with {most}");
+    }
 }

@@ -44,7 +44,7 @@ fn the_corpus_gets_the_same_answers_and_errors() {
         if let Value::Array(ticks) = request {
             let (mut stream, engine) = (Ticks::open(server.client()).unwrap(), engine(&level));
             for (sequence, tick) in ticks.into_iter().enumerate() {
-                let named = json!({"world": "a world of the corpus", "open": sequence == 0, "sequence": sequence, "tick": tick});
+                let named = json!({"world": "a-world-of-the-corpus", "open": sequence == 0, "sequence": sequence, "tick": tick});
                 let reply = server.post("TickWorld", &[http::JSON], named.to_string());
                 assert_eq!(reply.text().as_bytes(), call("TickWorld", &named).unwrap(), "{named}");
                 let request = message::<InterceptStreamRequest>(tick.clone()).encode_to_vec();

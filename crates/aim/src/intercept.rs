@@ -115,12 +115,27 @@ fn solve(problem: &Problem<'_>, budget: &IterationBudget<'_>) -> Solution {
         MotionKind::Accelerating(motion) => against(problem, motion, budget),
         MotionKind::Turn(motion) => against_any(problem, &**motion, budget),
         MotionKind::Route(motion) => against_any(problem, &**motion, budget),
-        MotionKind::Walker(walker) => {
-            against_any(problem, &Walk::new(walker, *position, *radius, problem.surroundings, work), budget)
-        }
+        MotionKind::Walker(walker) => against_walker(
+            problem,
+            &Walk::new(walker, *position, *radius, problem.surroundings, work),
+            budget,
+        ),
         MotionKind::History(history) => forecast::solve(problem, history, &Tuning::FITTED, budget),
         MotionKind::Flight(shot) => against_projectile(problem, shot, budget),
     }
+}
+
+/// Looking for alternatives can take a walk far ahead in one step. If that is stopped, the first hit still stands.
+#[inline(never)]
+fn against_walker(problem: &Problem<'_>, walk: &dyn Motion, budget: &IterationBudget<'_>) -> Solution {
+    if !problem.include_alternatives {
+        return against_any(problem, walk, budget);
+    }
+    let first = against_any(&Problem { include_alternatives: false, ..problem.clone() }, walk, budget);
+    let whole = budget.if_affordable(|| against_any(problem, walk, budget));
+    whole
+        .filter(|whole| whole.outcome == first.outcome)
+        .unwrap_or(Solution { iterations: budget.used(), ..first })
 }
 
 /// `shot` is the problem of the projectile that the target is.

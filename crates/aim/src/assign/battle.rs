@@ -64,12 +64,13 @@ impl Battle {
             work.pay(alike.len() as u64 * (PAIR_WORK + (ignored.len() + target.hitboxes.len()) as u64))?;
             let ignored: Vec<_> = ignored.iter().map(String::as_str).collect();
             let surroundings = scene.as_deref().map(|scene| SceneView::new(scene, &ignored));
-            let walk = match &target.motion {
+            let new_walk = || match &target.motion {
                 MotionKind::Walker(walker) => {
                     Some(Walk::new(walker, target.position, target.radius, surroundings, work))
                 }
                 _ => None,
             };
+            let mut walk = new_walk();
             for &index in alike {
                 let gunner = &self.gunners[index];
                 let problem =
@@ -84,6 +85,10 @@ impl Battle {
                 let solution =
                     gunner.sight.sees(&problem, gunner.is_spotted, work).then(solve).transpose()?;
                 work.check()?;
+                // A walk is worked out as it is needed, so a shot whose work was stopped has spoilt it.
+                if solution.as_ref().is_some_and(|solution| solution.outcome == Outcome::IterationLimit) {
+                    walk = new_walk();
+                }
                 found(index, solution.filter(|solution| solution.outcome == Outcome::Hit));
             }
         }

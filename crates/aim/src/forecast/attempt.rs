@@ -21,7 +21,7 @@ const MAX_CANDIDATES: usize = 8;
 const MAX_TIME_MISMATCH: f64 = 0.3;
 /// The rough shot may take one part in this many of the iterations, and always the few that a plain one needs.
 const ROUGH_PARTS: u32 = 8;
-const FEWEST_ITERATIONS: u32 = 50;
+const FEWEST_ITERATIONS: u32 = 20;
 
 /// The best shot at one path, and how it comes in.
 pub struct Attempt {

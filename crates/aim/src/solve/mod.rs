@@ -60,15 +60,19 @@ pub fn solution<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) 
 /// For a problem whose work was stopped: a shot toward where the target is now.
 #[cold]
 pub fn unsolved(problem: &Problem<'_>, budget: &IterationBudget<'_>) -> Solution {
-    let problem = &Problem { handicap: None, cap: None, ..problem.clone() };
+    let (is_handicapped, problem) =
+        (problem.handicap.is_some(), &Problem { handicap: None, cap: None, ..problem.clone() });
     let context = SolveContext::new(problem, &Accelerating::AT_REST, budget.work);
     let frame = context.first_launch();
     let toward = problem.given.as_ref().map_or(frame.target_at(0.0), |given| given.direction);
-    let aim = frame.aim(0.0, toward, frame.given_speed().unwrap_or(0.0));
-    let decision = Decision::only(Verdict::attempt(context, aim, Outcome::IterationLimit));
-    describe(context, decision, budget, |_| {
-        problem.is_forecast().then_some(Odds { chance: 0.0, damage: None })
-    })
+    let aim = frame.aim(0.0, toward, frame.given_speed().unwrap_or(frame.target_at(0.0).length()));
+    let described = || {
+        let decision = Decision::only(Verdict::attempt(context, aim, Outcome::IterationLimit));
+        describe(context, decision, budget, |_| {
+            problem.is_forecast().then_some(Odds { chance: 0.0, damage: None })
+        })
+    };
+    Solution { ideal_shot: is_handicapped.then(|| Box::new(described().shot)), ..described() }
 }
 
 impl Decision {

@@ -223,7 +223,7 @@ pub fn solve_quadratic(
         work += integrate(flight, search.hits, 2 * steps, &mut fine);
         let mut wants_more_steps = false;
         for (lane, error) in errors.iter_mut().enumerate() {
-            let (miss, flown) = (search.miss(lane, &fine), settings.muzzle.speed * fine.a[lane]);
+            let (miss, flown) = (search.miss(lane, &fine), settings.muzzle.speed * fine.a[lane].abs());
             // The second term is for the difference changing as the rest of the miss is corrected.
             *error = miss.distance(search.miss(lane, &coarse))
                 * (EXTRAPOLATION_ERROR + 10.0 * miss.length() / flown);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, RwLock};
 
 use bytes::Bytes;
 use glam::DVec3;
@@ -17,6 +17,7 @@ use crate::wire::{Fields, proto};
 
 /// The shots of one part.
 const BLOCK: usize = 8 * LANES;
+const UNPOISONED: &str = "nothing panics while it is written";
 
 /// How a volley went, for the metrics.
 pub struct OutcomeCounts {
@@ -27,7 +28,8 @@ pub struct OutcomeCounts {
 }
 
 pub struct Volley {
-    request: Bytes,
+    /// Empty once every block has been solved, so that the response can take its place in memory.
+    request: RwLock<Bytes>,
     library: Arc<Library>,
     opened: OnceLock<Opened>,
     stage: AtomicUsize,
@@ -35,14 +37,14 @@ pub struct Volley {
 
 struct Opened {
     weapon: Weapon,
-    request: PackedRequest,
+    request: RwLock<PackedRequest>,
     blocks: Vec<OnceLock<PackedShots>>,
 }
 
 impl Volley {
     /// From an encoded `InterceptVolleyRequest`.
     pub fn new(library: Arc<Library>, request: Bytes) -> Self {
-        Self { request, library, opened: OnceLock::new(), stage: AtomicUsize::new(0) }
+        Self { request: request.into(), library, opened: OnceLock::new(), stage: AtomicUsize::new(0) }
     }
 
     /// Of the present stage.
@@ -67,25 +69,31 @@ impl Volley {
             Some(opened) if self.stage.load(Relaxed) == 1 => {
                 drop(opened.blocks[part].set(opened.solve(part, work)?))
             }
-            Some(opened) => return Ok(Some(opened.answer(output))),
+            Some(opened) => {
+                *self.request.write().expect(UNPOISONED) = Bytes::new();
+                *opened.request.write().expect(UNPOISONED) = PackedRequest::default();
+                return Ok(Some(opened.answer(output)));
+            }
         }
         Ok(None)
     }
 
     fn open(&self, work: &WorkBudget<'_>) -> Result<Opened, Unanswered> {
-        let (mut request, mut fields) = (PackedRequest::default(), Fields(&self.request));
-        while let Some(undecoded) = request.read_field(&self.request, &mut fields)? {
+        let bytes = self.request.read().expect(UNPOISONED);
+        let (mut request, mut fields) = (PackedRequest::default(), Fields(&bytes));
+        while let Some(undecoded) = request.read_field(&bytes, &mut fields)? {
             work.pay(1 + reading_work(undecoded))?;
         }
         let weapon = Weapon::new(request.check(&self.library.ceilings)?);
         let blocks = request.vectors()[1].chunks(BLOCK).map(|_| OnceLock::new()).collect();
-        Ok(Opened { weapon, request, blocks })
+        Ok(Opened { weapon, request: request.into(), blocks })
     }
 }
 
 impl Opened {
     fn solve(&self, block: usize, work: &WorkBudget<'_>) -> Result<PackedShots, Interrupted> {
-        let [shooters, targets, velocities] = self.request.vectors();
+        let request = self.request.read().expect(UNPOISONED);
+        let [shooters, targets, velocities] = request.vectors();
         let Range { start, end } = block * BLOCK..targets.len().min((block + 1) * BLOCK);
         let (mut shots, mut hits, mut packed) =
             (Shots::default(), Hits::default(), PackedShots::hits(end - start));

@@ -50,6 +50,8 @@ struct Trial {
     arrives: bool,
     /// Whether it goes well into the body.
     is_deep: bool,
+    /// Whether something stops it.
+    is_stopped: bool,
 }
 
 impl Trial {
@@ -194,12 +196,21 @@ impl Search<'_> {
         self.budget.spend()?;
         let aim = fired_like(self.context, direction).expect("any direction is a launch of a given speed");
         let frame = self.context.launching_at(aim.launch_time);
-        let curve = frame.sketch(&aim, self.horizon, self.roughness);
-        let known = (curve.known_until() / curve.duration()).min(1.0);
-        let touch = self.goal.first_touch(&frame, &curve).filter(|touch| touch.0 <= known);
+        // Where one has been stopped on its way, most are, and what they would do after that is of no interest.
+        let mut until = self
+            .stopped
+            .map_or(self.horizon, |stopped| self.horizon.min(1.5 * stopped.aim.flight_time + 0.1));
+        let (Trajectory { curve, contact }, touch, known) = loop {
+            let curve = frame.sketch(&aim, until, self.roughness);
+            let known = (curve.known_until() / curve.duration()).min(1.0);
+            let touch = self.goal.first_touch(&frame, &curve).filter(|touch| touch.0 <= known);
+            let flown = Trajectory::along(&frame, &aim, curve, touch.map_or(known, |touch| touch.0));
+            if flown.contact.is_some() || touch.is_some() || known < 1.0 || until >= self.horizon {
+                break (flown, touch, known);
+            }
+            until = self.horizon.min(4.0 * until);
+        };
         let is_deep = known == 1.0 && curve.moves_until() < curve.duration();
-        let Trajectory { curve, contact } =
-            Trajectory::along(&frame, &aim, curve, touch.map_or(known, |touch| touch.0));
         let hits = touch.filter(|&(fraction, hitbox)| {
             let is_too_close = frame.is_too_close(curve.along(fraction), fraction * curve.duration());
             contact.is_none() && self.goal.body.hitboxes[hitbox].value > 0.0 && !is_too_close
@@ -216,7 +227,8 @@ impl Search<'_> {
         let aim = Aim { flight_time: fraction * curve.duration(), ..aim };
         let direction =
             self.context.problem.shooter.restrain(self.context.first_launch().launch_time, direction);
-        let trial = Trial { direction, aim, miss, arrives: touch.is_some(), is_deep };
+        let trial =
+            Trial { direction, aim, miss, arrives: touch.is_some(), is_deep, is_stopped: contact.is_some() };
         if hits.is_some() {
             // A little longer, since this one may not pass the judge.
             self.horizon =
@@ -250,8 +262,8 @@ impl Search<'_> {
         let problem = self.context.problem;
         for (index, step) in STEPS.into_iter().enumerate() {
             let has_hit = self.nearest.is_some_and(|nearest| nearest.miss == 0.0);
-            // With a hit in hand, a miss is worth only the long steps.
-            if has_hit && index >= if best.miss == 0.0 { 4 } else { 2 } {
+            // With a hit in hand, a miss is worth only the long steps. So is one that would slide along a wall.
+            if (has_hit || best.is_stopped) && index >= if best.miss == 0.0 { 4 } else { 2 } {
                 break;
             }
             compass_search(

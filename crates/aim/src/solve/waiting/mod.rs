@@ -52,15 +52,16 @@ struct Moment {
 }
 
 pub fn decide<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) -> Decision {
-    /// A missile's fan is flown again and again, and would take all that there is. A few shots at each time find most.
-    const FOR_A_MISSILE: u32 = 6;
-    let problem = context.problem;
+    /// A missile's fan is flown again and again, and would take all that there is. Once the whole fan has failed at the
+    /// first moment, a few shots at each later one find most.
+    const FOR_A_MISSILE: u32 = 10;
+    let (problem, at_once) = (context.problem, full_search(context, budget, 2));
     let is_rationed = problem.projectile.homing.is_some() && problem.given.is_none() && budget.is_ample();
-    budget.with_part(if is_rationed { FOR_A_MISSILE } else { 1 }, |budget| search(context, budget))
+    budget.with_part(if is_rationed { FOR_A_MISSILE } else { 1 }, |budget| search(context, at_once, budget))
 }
 
-fn search<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) -> Decision {
-    let (shooter, mut at_once) = (&context.problem.shooter, full_search(context, budget, 3));
+fn search<'a>(context: SolveContext<'a>, mut at_once: Decision, budget: &'a IterationBudget<'a>) -> Decision {
+    let shooter = &context.problem.shooter;
     let prober = Prober::new(context, budget);
     let is_good = at_once.hits() && prober.depth_shortfall(&at_once.verdict) <= 0.0;
     // Another arc may be ready sooner than the one that lands first.

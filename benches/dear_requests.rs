@@ -9,13 +9,14 @@ use prost::Message;
 use prost_reflect::{DynamicMessage, Kind, ReflectMessage, Value as Field};
 use serde_json::json;
 use support::anything::{self, Kind as Plant};
-use support::proto::{InterceptBatchRequest, InterceptRequest, InterceptResponse};
+use support::proto::{InterceptBatchRequest, InterceptRequest, InterceptResponse, ProjectileSpec};
 use support::random::Random;
 use support::{descriptor_of, every_field, message, to_json};
 
 const MOST_BYTES: usize = 2000;
 /// Each lineage keeps only its dearest request, so that one dear kind does not crowd out the rest.
-const LINEAGES: usize = 200;
+const LINEAGES: usize = 100;
+const SHOWN: usize = 10;
 const COUNTS: [u32; 8] = [0, 1, 2, 3, 8, 60, 1000, 10_000];
 
 #[derive(Clone)]
@@ -71,6 +72,24 @@ fn mutate(message: &mut DynamicMessage, donor: Option<&DynamicMessage>, random: 
     }
 }
 
+/// With a flight that has a formula, whose iterations may cost less.
+fn with_a_formula(mut request: InterceptRequest) -> InterceptRequest {
+    request.projectile = request.projectile.map(|spec| ProjectileSpec {
+        launch: spec.launch,
+        gravity: spec.gravity,
+        linear_drag: spec.linear_drag,
+        radius: spec.radius,
+        lifetime: spec.lifetime,
+        splash: spec.splash,
+        bounce: spec.bounce,
+        fuse: spec.fuse,
+        proximity: spec.proximity,
+        inherit_velocity: spec.inherit_velocity,
+        ..Default::default()
+    });
+    request
+}
+
 /// The least of a few times, since a busy machine only adds to them.
 fn seconds(engine: &Engine, method: &str, request: &[u8], runs: usize) -> f64 {
     let run = |_| {
@@ -97,7 +116,7 @@ fn peak_bytes() -> f64 {
 
 pub fn main() {
     let mut numbers = std::env::args().filter_map(|argument| argument.parse::<usize>().ok());
-    let (count, seed) = (numbers.next().unwrap_or(40_000), numbers.next().unwrap_or(0));
+    let (count, seed) = (numbers.next().unwrap_or(10_000), numbers.next().unwrap_or(0));
     let (engine, random) = (Engine::default(), &mut Random::new(seed as u64));
     engine.load("patrol-v1.model", include_bytes!("../tests/data/patrol-v1.model")).unwrap();
     let plain = json!({"target": {"position": {"x": 100, "y": 2}, "velocity": {"z": 6}}, "projectile": {"speed": 90}});
@@ -117,6 +136,7 @@ pub fn main() {
             }
             request.transcode_to().unwrap()
         };
+        let request = if step % LINEAGES < LINEAGES / 2 { with_a_formula(request) } else { request };
         if let Some(found) = dearer(&engine, request, lineage.seconds) {
             *lineage = found;
         }
@@ -124,17 +144,22 @@ pub fn main() {
     for Timed { request, seconds: least } in &mut lineages {
         *least = least.min(seconds(&engine, "Intercept", &request.encode_to_vec(), 3));
     }
-    lineages.sort_by(|one, other| other.seconds.total_cmp(&one.seconds));
     println!("A plain shot of a batch takes {:.2} µs in process.", item * 1e6);
     println!("Over {count} requests, the peak memory grew by {:.1} MB.\n", (peak_bytes() - before) / 1e6);
-    for Timed { request, seconds } in &lineages[..LINEAGES / 5] {
-        let response = engine.call("Intercept", Encoding::Protobuf, &request.encode_to_vec());
-        let outcome = response.map(|response| InterceptResponse::decode(&response[..]).unwrap().outcome());
-        println!(
-            "{:.1} ms, {:.0} plain shots, {outcome:?}: {}",
-            seconds * 1e3,
-            seconds / item,
-            to_json(request)
-        );
+    for (kind, lineages) in
+        ["With a formula", "Of any flight"].into_iter().zip(lineages.chunks_mut(LINEAGES / 2))
+    {
+        lineages.sort_by(|one, other| other.seconds.total_cmp(&one.seconds));
+        for Timed { request, seconds } in &lineages[..SHOWN] {
+            let response = engine.call("Intercept", Encoding::Protobuf, &request.encode_to_vec());
+            let outcome =
+                response.map(|response| InterceptResponse::decode(&response[..]).unwrap().outcome());
+            println!(
+                "{kind}, {:.1} ms, {:.0} plain shots, {outcome:?}: {}",
+                seconds * 1e3,
+                seconds / item,
+                to_json(request)
+            );
+        }
     }
 }

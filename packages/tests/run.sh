@@ -43,6 +43,8 @@ install_python() {
     shot python > shot.py
     shot python 2 > volley.py
     shot python 3 > level.py
+    example ../README.md 15 python > readme.py
+    expect "the README's example hits" "$(venv/bin/python readme.py)" "x: 0.8" "z: 0.6"
     cp "$packages/tests/python_driver.py" driver.py
 
     ruff check --quiet --no-cache --config "$packages/ruff.toml" ./*.py

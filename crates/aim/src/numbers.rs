@@ -22,3 +22,14 @@ pub fn direction_of(vector: DVec3) -> Option<DVec3> {
 pub fn rounding_error(lengths: f64) -> f64 {
     4.0 * f64::EPSILON * lengths
 }
+
+/// By way of double precision, since platforms round the last digit of their own single-precision one differently,
+/// and that would show in a forecast's direction.
+pub fn exp(power: f32) -> f32 {
+    f64::from(power).exp() as f32
+}
+
+/// As [`exp`].
+pub fn ln(number: f32) -> f32 {
+    f64::from(number).ln() as f32
+}

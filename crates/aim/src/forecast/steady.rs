@@ -4,6 +4,8 @@
 
 use glam::Vec3A;
 
+use crate::numbers::exp;
+
 /// Radians. A move of up to `FREE` in one tick is no leap, and the worth fades over about `FADE` more.
 const FREE: f32 = 7_f32.to_radians();
 const FADE: f32 = 1.5_f32.to_radians();
@@ -17,7 +19,7 @@ const MOST_TIMES: f32 = 9.0;
 /// What is added to the `chance` of a shot along `direction`.
 pub fn bonus(previous: Option<Vec3A>, direction: Vec3A, chance: f32) -> f32 {
     previous.map_or(0.0, |previous| {
-        let nearness = (-followed(previous, direction).distance_squared(direction) * PRECISION / 2.0).exp();
+        let nearness = exp(-followed(previous, direction).distance_squared(direction) * PRECISION / 2.0);
         nearness * WORTH.min(MOST_TIMES * chance)
     })
 }

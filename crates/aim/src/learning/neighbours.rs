@@ -11,6 +11,7 @@ use super::views::View;
 use crate::budget::WorkBudget;
 use crate::model::component::{Component, KNOTS, LEGS, leg_at};
 use crate::model::level_axes;
+use crate::numbers::{exp, ln};
 use crate::rng::Rng;
 
 /// Comparing this many keys is one unit of work.
@@ -48,7 +49,7 @@ pub fn replay(
     };
     // A dodger's habits change, so older moments under fire count as farther off.
     let age_penalty =
-        |age: usize| if view == View::UnderFire { 0.3 * (age as f32 / 200.0).ln_1p() } else { 0.0 };
+        |age: usize| if view == View::UnderFire { 0.3 * ln(1.0 + age as f32 / 200.0) } else { 0.0 };
     let neighbours = memory.nearest(
         view,
         &view.key(present, scale),
@@ -65,8 +66,7 @@ pub fn replay(
         View::UnderFire => (0.4, 0.01),
     };
     let nearest = neighbours.iter().map(|neighbour| neighbour.distance).fold(f32::MAX, f32::min);
-    let weight =
-        |neighbour: &Neighbour<'_>| ((nearest - neighbour.distance) / (width * (nearest + 0.3))).exp();
+    let weight = |neighbour: &Neighbour<'_>| exp((nearest - neighbour.distance) / (width * (nearest + 0.3)));
     let total: f32 = neighbours.iter().map(weight).sum();
     let to_level = level_axes(scale.up).as_mat3() / scale.speed;
     let from_view = to_level * view.axes(present, scale).transpose();
@@ -120,6 +120,6 @@ pub fn random_component(scale: &Scale, direction: DVec3, seed: u64) -> Component
     let side = Vec3A::Z.cross(ahead).normalize_or(Vec3A::X);
     let [across, upward] = [side, ahead.cross(side)].map(|way| way * (2.0 * rng.uniform() - 1.0) as f32);
     // Jumps come down again, so only a target that flies gets far upward.
-    let velocity = across + upward * spread(scale).powf(3.0);
+    let velocity = across + upward * spread(scale) * spread(scale) * spread(scale);
     Component { weight: 1.0, points: KNOTS.map(|time| velocity * time), sigma: [spread(scale) * 0.7; LEGS] }
 }

@@ -5,6 +5,7 @@ use glam::{DVec3, Mat3, Vec3};
 use super::moment::{FARTHEST_WALL, Moment};
 use super::scale::Scale;
 use crate::model::level_axes;
+use crate::numbers::ln;
 
 /// Sixteen bytes, since one vector instruction gives the Manhattan distance between two such.
 pub type Key = [u8; 16];
@@ -99,7 +100,7 @@ fn enemy_features(
     scale: &Scale,
     if_fired_at: f32,
 ) -> [f32; 16] {
-    let range = moment.from_enemy.map_or(f32::MIN, |from_enemy| (from_enemy.length() / scale.speed).ln());
+    let range = moment.from_enemy.map_or(f32::MIN, |from_enemy| ln(from_enemy.length() / scale.speed));
     let round = [2.0 * v[0].x, 4.0 * (v[0].x - v[1].x), 0.8 * v[3].x, 0.6 * v[4].x, 0.4 * v[5].x];
     let away_and_up = [1.5 * v[0].y, 0.5 * v[3].y, 1.5 * v[0].z, 0.7 * v[3].z];
     let habits = [2.0 * recency(moment.since_reversal), recency(moment.since_change)];

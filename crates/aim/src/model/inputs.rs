@@ -5,6 +5,7 @@ use glam::Vec3A;
 use super::component::KNOTS;
 use super::frame::LocalFrame;
 use super::neighbour_index::{Neighbour, Replay};
+use crate::numbers::ln;
 use crate::track::Trail;
 
 /// Seconds into the past. The mean velocity between each two is an input.
@@ -21,7 +22,7 @@ pub fn of_movement(trail: Trail<'_>, local_frame: &LocalFrame) -> Vec<f32> {
     let velocity = local_frame.from_level * local_frame.velocity;
     let mut inputs = Vec::with_capacity(WITH_PLACE);
     inputs.extend([velocity.x, 0.0, velocity.z]);
-    inputs.extend([(velocity.x + 0.02).ln(), 0.0, trail.duration().min(2.0) as f32]);
+    inputs.extend([ln(velocity.x + 0.02), 0.0, trail.duration().min(2.0) as f32]);
     let mut later = velocity;
     // Changes, since the velocities themselves are too much alike to learn from quickly.
     for lags in LAGS.windows(2) {
@@ -40,7 +41,7 @@ pub fn add_place(inputs: &mut Vec<f32>, local_frame: &LocalFrame, neighbours: &[
     inputs.extend((local_frame.from_level * position).with_z(position.x.abs()).to_array());
     inputs.extend(heading.with_z(position.y.abs()).to_array());
     // The 1 tells the level from its mirror image.
-    inputs.extend([(support + 0.01).ln(), 1.0, 0.0]);
+    inputs.extend([ln(support + 0.01), 1.0, 0.0]);
     for knot in SUMMARISED {
         let time = KNOTS[knot];
         let swerve = |neighbour| {

@@ -6,6 +6,7 @@ use glam::Vec3A;
 use multiversion::multiversion;
 
 use super::component::{Component, LEGS, leg_times};
+use crate::numbers::exp;
 
 /// For each component: its log weight, and for each leg a velocity and a log sigma.
 pub const OUTPUTS_PER_COMPONENT: usize = 1 + 6 * LEGS;
@@ -91,18 +92,18 @@ fn apply(weights: &[f32], reads: &[f32], writes: &mut [f32]) {
 pub fn read_outputs(outputs: &[f32], ground_speed: f32, least: f32) -> Vec<Component> {
     let rows = outputs.as_chunks::<OUTPUTS_PER_COMPONENT>().0;
     let highest = rows.iter().map(|row| row[0]).fold(f32::MIN, f32::max);
-    let total: f32 = rows.iter().map(|row| (row[0] - highest).exp()).sum();
+    let total: f32 = rows.iter().map(|row| exp(row[0] - highest)).sum();
     let component = |(row, weight): (&[f32; OUTPUTS_PER_COMPONENT], f32)| {
         let mut component = Component { weight, points: [Vec3A::ZERO; LEGS], sigma: [Vec3A::ZERO; LEGS] };
         for (leg, outputs) in row[1..].as_chunks::<6>().0.iter().enumerate() {
             let velocity = Vec3A::from_slice(outputs) + Vec3A::X * ground_speed;
             component.points[leg] = component.start_of(leg) + velocity * leg_times(leg).1;
-            component.sigma[leg] = Vec3A::from_slice(&outputs[3..]).map(|log| log.min(3.0).exp());
+            component.sigma[leg] = Vec3A::from_slice(&outputs[3..]).map(|log| exp(log.min(3.0)));
         }
         component
     };
     rows.iter()
-        .map(|row| (row, (row[0] - highest).exp() / total))
+        .map(|row| (row, exp(row[0] - highest) / total))
         .filter(|&(_, weight)| weight > least)
         .map(component)
         .collect()

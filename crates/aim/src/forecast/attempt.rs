@@ -11,7 +11,7 @@ use crate::context::{Aim, SolveContext};
 use crate::numbers::direction_of;
 use crate::problem::{Problem, Projectile, Target};
 use crate::solution::Outcome;
-use crate::solve::{Decide, Decision, at_nearest};
+use crate::solve::{Decide, Decision, at_nearest, has_outer_search};
 
 /// A path that is ruled out gives way to the next, unless that is under this fraction as likely.
 const WORTH_A_SHOT: f64 = 0.1;
@@ -74,7 +74,8 @@ impl Attempt {
     ) -> Self {
         let problem = mixture.known.problem;
         let mut best = Self::at(likeliest.path, problem, Decision::reach, budget);
-        if best.decision.hits() {
+        // A blast that can reach another path is found by the search over scenarios, for far less.
+        if best.decision.hits() || (problem.projectile.splash.is_some() && !has_outer_search(problem)) {
             return best;
         }
         let others =

@@ -1,6 +1,6 @@
 //! A target's body at one moment: whether it is falling, and what that makes of a path.
 
-use std::cell::OnceCell;
+use std::cell::Cell;
 
 use glam::DVec3;
 
@@ -30,7 +30,7 @@ pub struct Body<'a> {
     pub(super) problem: &'a Problem<'a>,
     pub(super) work: &'a WorkBudget<'a>,
     /// Worked out when a path first comes to one.
-    stops_at_ledges: OnceCell<bool>,
+    stops_at_ledges: Cell<Option<bool>>,
     /// `None` with no surroundings.
     pub(super) confines: Option<Confines<'a>>,
     jumps: Option<Jumps>,
@@ -90,7 +90,7 @@ impl<'a> Body<'a> {
             history,
             problem,
             work,
-            stops_at_ledges: OnceCell::new(),
+            stops_at_ledges: Cell::new(None),
             confines,
             jumps,
             fall,
@@ -194,12 +194,18 @@ impl<'a> Body<'a> {
             }
         }
         if let Some(jumps) = self.jumps.as_ref().filter(|_| !knows_jumps && self.follows_the_ground()) {
-            let habit = || ledges::stops_at_ledges(self.history.trail(), confines, self.up);
-            let stops = || *self.stops_at_ledges.get_or_init(habit);
             let landed = points.partition_point(|point| point.0 <= self.time_in_air(f64::INFINITY));
-            confines.settle(&mut points[landed..], jumps.gravity, until, stops);
+            confines.settle(&mut points[landed..], jumps.gravity, until, || self.stops_at_ledges(confines));
         }
         stopped_at
+    }
+
+    fn stops_at_ledges(&self, confines: &Confines<'_>) -> bool {
+        let habit = || ledges::stops_at_ledges(self.history.trail(), confines, self.up);
+        let stops = self.stops_at_ledges.get().unwrap_or_else(habit);
+        // Stopped work sees no ledge, and a cheaper forecast may follow it.
+        self.stops_at_ledges.set(self.work.check().ok().map(|()| stops));
+        stops
     }
 
     /// If the target was in the air at the past time `then`: the rest of that spell, up to `horizon` later.

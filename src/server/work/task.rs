@@ -68,9 +68,8 @@ fn gunzip(bytes: &[u8], most: usize, work: &WorkBudget<'_>) -> Result<Vec<u8>, U
         })?;
         work.pay(reading_work(read))?;
         if inflated.len() > most {
-            let complaint = format_args!(
-                "inflates to more than this server's limit of {most} bytes (--max-message-bytes)"
-            );
+            let complaint =
+                format_args!("inflates to more than the limit of {most} bytes (--max-message-bytes)");
             return Err(Refusal::new(Reason::TooLarge, "", complaint).into());
         } else if read < CHUNK {
             return Ok(inflated);

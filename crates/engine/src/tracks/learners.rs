@@ -77,7 +77,7 @@ impl Learners {
                     .filter(|(_, entry)| entry.tracks == 0)
                     .min_by_key(|(_, entry)| entry.released);
                 let complaint = format_args!(
-                    "is new, and the world's tracks have this server's ceiling of {} names (--max-learnt-names)",
+                    "is new, and the world's tracks have reached the ceiling of {} names (--max-learnt-names)",
                     ceilings.max_learnt_names
                 );
                 let (unused, _) =

@@ -121,7 +121,7 @@ impl Tracks {
             Some(_) => {}
             None if self.by_name.len() >= ceilings.max_tracks as usize => {
                 let complaint = format_args!(
-                    "is new, and the world has this server's ceiling of {} tracks (--max-tracks): forget some",
+                    "is new, and the world has reached the ceiling of {} tracks (--max-tracks): forget some",
                     ceilings.max_tracks
                 );
                 return Err(Refusal::new(Reason::AboveCeiling, "track", complaint));

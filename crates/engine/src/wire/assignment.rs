@@ -102,7 +102,7 @@ pub fn gunner(
 
 pub fn too_many_pairs(ceilings: &Ceilings) -> Refusal {
     let complaint = format_args!(
-        "have more candidates in range, in all, than this server's ceiling of {} (--max-pairs): give them a sight_range",
+        "have more candidates in range, in all, than the ceiling of {} (--max-pairs): give them a sight_range",
         ceilings.max_pairs
     );
     Refusal::new(Reason::AboveCeiling, "gunners", complaint)

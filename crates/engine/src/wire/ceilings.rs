@@ -113,7 +113,7 @@ impl Ceilings {
         let most = self.max_message_bytes;
         if bytes > most {
             return Err(Reason::TooLarge.error(format!(
-                "the message has {bytes} bytes, and this server's limit is {most} (--max-message-bytes)"
+                "the message has {bytes} bytes, and the limit is {most} (--max-message-bytes)"
             )));
         }
         Ok(())
@@ -125,7 +125,7 @@ impl Ceilings {
         let most = self.max_response_bytes;
         if bytes > most {
             return Err(Reason::TooLarge.error(format!(
-                "the response would be over this server's limit of {most} bytes (--max-response-bytes)"
+                "the response would be over the limit of {most} bytes (--max-response-bytes)"
             )));
         }
         Ok(())
@@ -136,14 +136,14 @@ impl Ceilings {
     pub fn too_much_work(&self) -> Error {
         let most = self.max_work;
         Reason::TooLarge
-            .error(format!("the call takes more work than this server's limit of {most} units (--max-work)"))
+            .error(format!("the call takes more work than the limit of {most} units (--max-work)"))
     }
 }
 
 /// `value`, unless it is above the ceiling that `flag` sets.
 pub fn at_most<T: PartialOrd + Display>(value: T, field: &str, ceiling: T, flag: &str) -> Result<T, Refusal> {
     if value > ceiling {
-        let complaint = format_args!("is {value}, above this server's ceiling of {ceiling} ({flag})");
+        let complaint = format_args!("is {value}, above the ceiling of {ceiling} ({flag})");
         return Err(Refusal::new(Reason::AboveCeiling, field, complaint));
     }
     Ok(value)
@@ -153,6 +153,6 @@ pub fn too_many(field: &str, ceiling: u32, flag: &str) -> Refusal {
     Refusal::new(
         Reason::AboveCeiling,
         field,
-        format_args!("has more elements than this server's ceiling of {ceiling} ({flag})"),
+        format_args!("has more elements than the ceiling of {ceiling} ({flag})"),
     )
 }

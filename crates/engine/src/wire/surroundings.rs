@@ -48,7 +48,7 @@ impl ShapeBytes {
         let (total, most) = (self.0.saturating_add(shape_bytes(obstacle)), ceilings.max_shape_bytes);
         if total > most as usize {
             let complaint = format_args!(
-                "brings the shapes sent together to {total} bytes, above this server's ceiling of {most} (--max-shape-bytes)"
+                "brings the shapes sent together to {total} bytes, above the ceiling of {most} (--max-shape-bytes)"
             );
             return Err(Refusal::new(Reason::AboveCeiling, "", complaint));
         }

@@ -43,7 +43,7 @@ impl MemoryBudget {
         let (total, most) = (self.held.get() + bytes, self.most);
         if total > most {
             let complaint = format_args!(
-                "would bring the world to {total} bytes, over this server's limit of {most} (--max-world-bytes)"
+                "would bring the world to {total} bytes, over the limit of {most} (--max-world-bytes)"
             );
             return Err(Refusal::new(Reason::TooLarge, "", complaint));
         }

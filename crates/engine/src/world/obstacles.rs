@@ -117,7 +117,7 @@ impl Obstacles {
         let old = self.by_id.get(&given.id).map_or(&[][..], Vec::as_slice);
         if old.is_empty() && self.scene.obstacle_count() >= ceilings.max_obstacles as usize {
             let complaint = format_args!(
-                "is new, and the world has this server's ceiling of {} obstacles (--max-obstacles): remove some",
+                "is new, and the world has reached the ceiling of {} obstacles (--max-obstacles): remove some",
                 ceilings.max_obstacles
             );
             return Err(Refusal::new(Reason::AboveCeiling, "id", complaint));

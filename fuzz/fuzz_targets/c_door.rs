@@ -32,7 +32,8 @@ const NAMES: [&CStr; 13] = [
 
 /// Frees a reply, and gives a copy.
 unsafe fn taken(bytes: Bytes) -> Vec<u8> {
-    let whole = (!bytes.data.is_null()).then(|| unsafe { std::slice::from_raw_parts(bytes.data, bytes.length + 1) });
+    let whole =
+        (!bytes.data.is_null()).then(|| unsafe { std::slice::from_raw_parts(bytes.data, bytes.length + 1) });
     let mut copy = whole.unwrap_or(&[0]).to_vec();
     assert_eq!(copy.pop(), Some(0));
     unsafe { door::leadshot_bytes_free(bytes) };
@@ -58,7 +59,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| unsafe {
     for part in parts {
         let [_, name, flags, data @ ..] = part else { continue };
         let (name, data) = (NAMES.get(usize::from(name % 16)), data.strip_suffix(b"~").unwrap_or(data));
-        let (is_file, encoding) = (name.is_some_and(|name| name.to_bytes().contains(&b'.')), i32::from(flags % 4) % 3);
+        let (is_file, encoding) =
+            (name.is_some_and(|name| name.to_bytes().contains(&b'.')), i32::from(flags % 4) % 3);
         let name = name.map_or(ptr::null(), |name| name.as_ptr());
         let (start, mut reply) = (if *flags == 0xff { ptr::null() } else { data.as_ptr() }, Bytes::NONE);
         if is_file {

@@ -18,7 +18,7 @@ import {
 import { connect, readFile, wasmModule } from "#platform";
 import { CallError, status } from "./errors.js";
 import type { Connection, Server } from "./transport.js";
-import { WasmEngine } from "./wasm.js";
+import { LoadError, WasmEngine } from "./wasm.js";
 
 export interface ServerOptions {
   /** Sent to a server as a bearer token. */
@@ -76,8 +76,7 @@ export class Engine {
     try {
       place.load(file, bytes);
     } catch (error) {
-      if (error instanceof TypeError || !(error instanceof Error)) throw error;
-      throw new CallError({ code: status.INVALID_ARGUMENT, message: error.message, field: "" });
+      throw error instanceof LoadError ? new CallError({ code: error.code, message: error.message, field: "" }) : error;
     }
   }
 

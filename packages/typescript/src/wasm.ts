@@ -6,6 +6,17 @@ export interface WasmReply {
   reply: Uint8Array;
 }
 
+/** A file was refused, or its loading failed. */
+export class LoadError extends Error {
+  /** A gRPC status code. */
+  readonly code: number;
+
+  constructor(code: number, message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
 /** A pointer above 2 GiB comes back negative, so each one that is returned needs `>>> 0`. */
 interface Exports {
   memory: WebAssembly.Memory;
@@ -180,7 +191,8 @@ export class WasmEngine {
     checkText(fileName, "fileName");
     checkBytes(data, "data");
     const answer = this.#run((instance) => instance.load(fileName, data));
-    if (answer?.status !== 0) throw new Error(answer ? decoder.decode(answer.reply) : `${fileName}: ${TRAPPED}`);
+    if (!answer) throw new LoadError(INTERNAL, `${fileName}: ${TRAPPED}`);
+    if (answer.status !== 0) throw new LoadError(answer.status, decoder.decode(answer.reply));
     this.#files.delete(fileName);
     this.#files.set(fileName, new Uint8Array(data));
   }

@@ -57,7 +57,7 @@ await test("a file whose loading traps is not kept", async () => {
   doomed = "leadshot_load";
   assert.throws(() => {
     engine.load("yard.obj", WALL);
-  }, /yard\.obj.*worlds are lost/);
+  }, { code: INTERNAL, message: /yard\.obj.*worlds are lost/ });
   await assert.rejects(engine.intercept({ ...atPost, surroundings: { level: "yard" } }), { code: NOT_FOUND });
 });
 

@@ -5,7 +5,7 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-use leadshot_engine::{Ceilings, Encoding, Engine};
+use leadshot_engine::{Encoding, Engine};
 use prost::Message;
 use serde_json::{Value, json};
 use support::message;
@@ -26,8 +26,7 @@ fn measure(name: &str, changes: Value) {
             other => request[field] = other.clone(),
         }
     }
-    let (engine, request) =
-        (Engine::new(Ceilings::DEFAULT), message::<InterceptRequest>(request).encode_to_vec());
+    let (engine, request) = (Engine::default(), message::<InterceptRequest>(request).encode_to_vec());
     let solve = || engine.call("Intercept", Encoding::Protobuf, black_box(&request)).unwrap();
     InterceptResponse::decode(&solve()[..]).unwrap().hit();
     let (start, mut least) = (Instant::now(), f64::MAX);

@@ -5,7 +5,7 @@
 use std::f64::consts::TAU;
 
 use glam::DVec3;
-use leadshot_engine::{Ceilings, Encoding, Engine};
+use leadshot_engine::{Encoding, Engine};
 use prost::Message;
 use serde_json::json;
 use support::players::{Samples, history, position, read_tracks};
@@ -73,7 +73,7 @@ fn main() {
     let Some(tracks) = arguments.first() else {
         return eprintln!("give a file of tracks, and perhaps a model");
     };
-    let (tracks, engine) = (read_tracks(tracks), Engine::new(Ceilings::DEFAULT));
+    let (tracks, engine) = (read_tracks(tracks), Engine::default());
     let model =
         arguments.get(1).map(|path| engine.load("given.model", &std::fs::read(path).unwrap()).unwrap());
     for model in [""].into_iter().chain(model.map(|()| "given")) {

@@ -1,8 +1,6 @@
 //! Tells a game server where to aim so that a projectile hits a moving target.
 //!
-//! leadshot is a service, and its interface is `proto/leadshot/v1/aim.proto`. Rust callers generate
-//! a client from that file like everyone else. The generated structs are not exported here, because
-//! a new field would break every program that names them all.
+//! This crate is the service, whose interface is `proto/leadshot/v1/aim.proto`. To aim in process, use `leadshot-engine`.
 
 #![warn(missing_docs)]
 

@@ -7,7 +7,7 @@ use leadshot_engine::proto::projectile_spec::Launch;
 use leadshot_engine::proto::{
     ArcChoice, InterceptVolleyRequest, InterceptVolleyResponse, Outcome, ProjectileSpec, Vec3,
 };
-use leadshot_engine::{Ceilings, Encoding, Engine};
+use leadshot_engine::{Encoding, Engine};
 use prost::Message;
 
 const SHOTS: u32 = 1024;
@@ -45,7 +45,7 @@ fn main() {
         }
         .encode_to_vec()
     });
-    let engine = Engine::new(Ceilings::DEFAULT);
+    let engine = Engine::default();
     let fire = |volley: &Vec<u8>| engine.call("InterceptVolley", Encoding::Protobuf, volley).unwrap();
     for volley in &volleys {
         let response = InterceptVolleyResponse::decode(&fire(volley)[..]).unwrap();

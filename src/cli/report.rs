@@ -1,5 +1,6 @@
 //! Hit rates as text.
 
+use leadshot_fit::calibration::significant;
 use leadshot_fit::training::trials::{Aimer, DISTANCES, Weapon};
 use leadshot_fit::training::{Comparison, Entry, Rate};
 
@@ -22,13 +23,9 @@ fn percent(rate: Rate) -> String {
     format!("{:5.1}% ± {:4.1}", 100.0 * rate.fraction, 100.0 * rate.margin)
 }
 
-/// Four digits, however large the number is.
-fn rounded(number: f64) -> f64 {
-    format!("{number:.3e}").parse().unwrap_or(number)
-}
-
 pub fn rates(comparison: &Comparison<'_>, weapon: Weapon) -> String {
-    let (shots, speed, radius) = (comparison.trials.len(), rounded(weapon.speed), rounded(weapon.radius));
+    let (shots, speed, radius) =
+        (comparison.trials.len(), significant(weapon.speed, 4), significant(weapon.radius, 4));
     let mut text = format!(
         "{shots} shots at speed {speed} and radius {radius}. Nobody dodges them, and no wall blocks them.\n\n"
     );

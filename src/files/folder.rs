@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use leadshot_engine::formats::Named;
 
 use super::watched::{Change, Inputs, Occasion, Watched, all_loaded};
+use crate::flags::in_file;
 
 pub struct File<'a> {
     pub path: &'a Path,
@@ -83,8 +84,7 @@ impl<T> Folder<T> {
         let Some(folder) = &self.path else { return Ok(listing) };
         let entries =
             fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-        let mut paths: Vec<_> =
-            entries.map_err(|error| format!("{} ({}): {error}", folder.display(), self.format.flag))?;
+        let mut paths: Vec<_> = entries.map_err(in_file(folder, self.format.flag))?;
         paths.sort();
         for path in paths {
             let (stem, suffix) = (path.file_stem().unwrap_or_default(), path.extension().unwrap_or_default());

@@ -26,7 +26,7 @@ impl Engine {
     }
 
     pub fn with(ceilings: Ceilings) -> Self {
-        Self(leadshot_engine::Engine::new(ceilings))
+        Self(leadshot_engine::Engine::new(ceilings).unwrap())
     }
 
     /// Loads the model `patrol-v1`.

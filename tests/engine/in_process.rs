@@ -39,7 +39,18 @@ fn a_file_that_cannot_be_loaded_says_why() {
         "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
         "bufferViews": [{"buffer": 0, "byteLength": 36}], "buffers": [{"uri": "map.bin", "byteLength": 36}],
     });
+    let crowd = |nodes: usize, count: u32| {
+        let node =
+            json!({"mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 0}}}});
+        let zeros = json!({"componentType": 5126, "count": count, "type": "VEC3"});
+        let scene = json!({"nodes": (0..nodes).collect::<Vec<_>>()});
+        merged(gltf.clone(), &json!({"scenes": [scene], "nodes": vec![node; nodes], "accessors": [zeros]}))
+            .to_string()
+            .into()
+    };
     for (file_name, bytes, words) in [
+        ("map.gltf", crowd(1, 1 << 27), "too many instances"),
+        ("map.gltf", crowd(500, 1 << 17), "places over 1048576 meshes"),
         ("map.fbx", obj(1.0), ".obj, .gltf, .glb or .model"),
         (".obj", obj(1.0), "needs a name"),
         ("map.model", obj(1.0), "not a leadshot model"),
@@ -65,8 +76,17 @@ fn an_unknown_method_and_each_ceiling_on_a_call_are_errors() {
 }
 
 #[test]
+fn a_tick_that_fits_the_ceilings_fits_them_in_json_too() {
+    let engine = Engine::with(Ceilings { max_response_bytes: 150, max_work: 900, ..Ceilings::DEFAULT });
+    let tick = json!({"removeObstacles": ["x".repeat(100)], "requests": [valid()]});
+    let response =
+        in_json(&engine, "TickWorld", json!({"world": "w".repeat(16), "open": true, "tick": tick})).unwrap();
+    assert!(response.to_string().len() > 150 && response.to_string().contains("OUTCOME_HIT"), "{response}");
+}
+
+#[test]
 fn ceilings_are_read_from_json_and_a_bad_one_is_named() {
-    let ceilings = Ceilings::from_json(r#"{"max_work": 900, "max_time": 2.5}"#).unwrap();
+    let ceilings = Ceilings::from_json(r#"{"max_work": 9e2, "max_time": 2.5}"#).unwrap();
     assert_eq!((ceilings.max_work, ceilings.max_time, ceilings.max_worlds), (900, 2.5, 1000));
     for (text, words) in [
         (r#"{"max-work": 1}"#, "unknown field `max-work`"),
@@ -74,7 +94,7 @@ fn ceilings_are_read_from_json_and_a_bad_one_is_named() {
         (r#"{"max_track_samples": 0}"#, "max_track_samples must be above 0"),
         ("[1]", "expected a map"),
     ] {
-        let error = Ceilings::from_json(text).unwrap_err();
+        let error = Ceilings::from_json(text).and_then(leadshot_engine::Engine::new).err().unwrap();
         assert!(error.message.contains(words), "{error}");
     }
 }

@@ -142,6 +142,18 @@ fn they_hide_targets_catch_blasts_and_hold_forecasts() {
 }
 
 #[test]
+fn a_blast_finds_the_floor_beside_the_cube_that_a_hidden_target_stands_on() {
+    let is_solid = |cube: IVec3| cube.z == 0 || cube == IVec3::new(10, 10, 1);
+    let floor =
+        chunk("rock", DVec3::new(-10.5, -10.5, -1.0), 1.0, IVec3::ZERO, IVec3::new(21, 21, 2), is_solid);
+    let shield = json!({"sphere": {"center": {"z": 15}, "radius": 1}});
+    let request = line([0.0, 0.0, 30.0], [0.0, 0.0, 2.0], &json!({"obstacles": [floor, shield]}));
+    let rocket = json!({"target": {"radius": 0.5}, "projectile": {"splash": {"radius": 6}}});
+    let response = Engine::new().solve(merged(request, &rocket));
+    assert_near(vector(response.hit().impact_point).z, 0.0, 0.01);
+}
+
+#[test]
 fn they_can_move() {
     let mut door = chunk("door", DVec3::new(5.0, -3.0, -0.5), 1.0, IVec3::ZERO, IVec3::ONE, |_| true);
     let engine = Engine::new();

@@ -2,7 +2,7 @@
 //!
 //! If `CORPUS_CALLS` names a folder, the corpus's calls and those replies are left there, for `checks/doors.sh` to replay.
 
-use leadshot_engine::{Ceilings, Encoding, Engine};
+use leadshot_engine::{Encoding, Engine};
 use prost::Message;
 use serde_json::{Value, json};
 use support::battle::battle;
@@ -18,7 +18,7 @@ use support::{corpus, http, message};
 use tonic_types::StatusExt;
 
 fn engine(level: &Mesh) -> Engine {
-    let engine = Engine::new(Ceilings::DEFAULT);
+    let engine = Engine::default();
     engine.load("level.obj", level.to_obj().as_bytes()).unwrap();
     engine.load("patrol-v1.model", include_bytes!("../data/patrol-v1.model")).unwrap();
     engine
@@ -83,8 +83,7 @@ fn the_corpus_gets_the_same_answers_and_errors() {
 fn a_battle_that_workers_share_is_assigned_the_same() {
     let server = Server::with(&["--workers=2"]);
     let shared = block_on(server.client().assign_targets(battle(1))).unwrap();
-    let alone =
-        Engine::new(Ceilings::DEFAULT).call("AssignTargets", Encoding::Protobuf, &battle(1).encode_to_vec());
+    let alone = Engine::default().call("AssignTargets", Encoding::Protobuf, &battle(1).encode_to_vec());
     assert_eq!(shared.into_inner(), Message::decode(&alone.unwrap()[..]).unwrap());
 }
 

@@ -55,7 +55,7 @@ int32_t leadshot_call(leadshot_engine *engine, const char *method, int32_t encod
 
 /* Takes in a level (.obj, .gltf or .glb) or a model (.model) from the bytes of its file, which the
  * caller may then free. Requests name it by the stem of `file_name`: "maps/dm2.obj" is "dm2". It
- * replaces and frees any of the same kind and name, though a world keeps the level that it has.
+ * replaces and frees any of the same kind and name. A world uses the new one from its next tick.
  *
  * It returns a gRPC status code. If that is not 0, nothing has changed and *error says why, in UTF-8. */
 int32_t leadshot_load(leadshot_engine *engine, const char *file_name, const uint8_t *data,

@@ -55,7 +55,7 @@ pub unsafe extern "C" fn leadshot_new_with(ceilings: *const c_char, error: *mut 
     let make = || {
         // SAFETY: the header asks for a C string.
         let ceilings = Ceilings::from_json(unsafe { arguments::text(ceilings, "ceilings") }?)?;
-        engine = into_raw(Engine::new(ceilings));
+        engine = into_raw(Engine::new(ceilings)?);
         Ok(None)
     };
     // SAFETY: the header asks for null, or room for the error.

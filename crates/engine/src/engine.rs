@@ -51,7 +51,7 @@ pub struct Engine {
 
 impl Default for Engine {
     fn default() -> Self {
-        Self::new(Ceilings::DEFAULT)
+        Self::new(Ceilings::DEFAULT).expect("the defaults are valid")
     }
 }
 
@@ -67,9 +67,10 @@ impl From<Library> for Engine {
 }
 
 impl Engine {
-    /// With no levels and no models.
-    pub fn new(ceilings: Ceilings) -> Self {
-        Library { ceilings, levels: Named::new(), models: Named::new() }.into()
+    /// With no levels and no models. It fails if a ceiling leaves no room for any request.
+    pub fn new(ceilings: Ceilings) -> Result<Self, Error> {
+        ceilings.check()?;
+        Ok(Library { ceilings, levels: Named::new(), models: Named::new() }.into())
     }
 
     /// Takes in a level or a model, in place of any of that name. As in a server's folders, the extension
@@ -102,9 +103,11 @@ impl Engine {
         catching_panics(|| match encoding {
             Encoding::Protobuf => self.answer(method, &library, request),
             Encoding::Json => {
-                let request = run(&Job::request_from_json(method, request), ceilings)?;
+                // The ceilings on a message bound these too. A tick that has been applied must not fail in being written.
+                let unmetered = &Ceilings { max_work: u64::MAX, max_response_bytes: usize::MAX, ..*ceilings };
+                let request = run(&Job::request_from_json(method, request), unmetered)?;
                 let response = self.answer(method, &library, request.into())?;
-                run(&Job::response_to_json(method, response), ceilings)
+                run(&Job::response_to_json(method, response), unmetered)
             }
         })
     }

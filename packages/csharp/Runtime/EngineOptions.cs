@@ -14,7 +14,7 @@ namespace Leadshot
         /// <summary>The deadline of each call to a server, in seconds.</summary>
         public double Timeout { get; set; } = 1;
 
-        /// <summary>In process only. <c>{"max_work": 1000}</c> stands for the server's <c>--max-work 1000</c>.</summary>
+        /// <summary>In process only. <c>{"max_work": 50000}</c> stands for the server's <c>--max-work 50000</c>.</summary>
         public Json? Ceilings { get; set; }
 
         internal EngineOptions Copy() => (EngineOptions)MemberwiseClone();

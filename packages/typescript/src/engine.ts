@@ -30,7 +30,7 @@ export interface ServerOptions {
 }
 
 export interface EngineOptions extends ServerOptions {
-  /** In process only. `{ max_work: 1000 }` stands for the server's `--max-work 1000`. */
+  /** In process only. `{ max_work: 50000 }` stands for the server's `--max-work 50000`. */
   ceilings?: Record<string, number> | undefined;
 }
 

@@ -167,8 +167,7 @@ function checkText(value: unknown, name: string): void {
 export class WasmEngine {
   readonly #module: WebAssembly.Module;
   readonly #ceilings: string;
-  /** In the order of loading, since a later file can replace an earlier one. */
-  readonly #files = new Map<string, Uint8Array>();
+  readonly #files = new Map<string, { fileName: string; data: Uint8Array }>();
   #instance: Instance | undefined;
   #isFreed = false;
 
@@ -193,8 +192,9 @@ export class WasmEngine {
     const answer = this.#run((instance) => instance.load(fileName, data));
     if (!answer) throw new LoadError(INTERNAL, `${fileName}: ${TRAPPED}`);
     if (answer.status !== 0) throw new LoadError(answer.status, decoder.decode(answer.reply));
-    this.#files.delete(fileName);
-    this.#files.set(fileName, new Uint8Array(data));
+    // It replaces the level or the model of the same stem.
+    const key = fileName.replace(/^.*[/\\]/s, "").replace(/\.[^.]*$/, (suffix) => (/^\.model$/i.test(suffix) ? "/model" : "/level"));
+    this.#files.set(key, { fileName, data: new Uint8Array(data) });
   }
 
   /** The playground's query about what lies near a shot, in JSON. */
@@ -224,7 +224,7 @@ export class WasmEngine {
 
   #restart(): Instance {
     const instance = new Instance(this.#module, this.#ceilings);
-    for (const [fileName, data] of this.#files) instance.load(fileName, data);
+    for (const { fileName, data } of this.#files.values()) instance.load(fileName, data);
     return instance;
   }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::budget::{Interrupted, WorkBudget};
 use crate::intercept::{intercept, intercept_along};
 use crate::motion::Walk;
-use crate::problem::{MotionKind, Problem, Target};
+use crate::problem::{Limits, MotionKind, Problem, Target};
 use crate::scene::{Scene, SceneView};
 use crate::sight::Sight;
 use crate::solution::{Outcome, Solution};
@@ -76,8 +76,11 @@ impl Battle {
                 let problem =
                     Problem { target: target.clone(), surroundings, ..gunner.problems[*kind].clone() };
                 let solve = || match &walk {
-                    // In a 2D game it takes another path.
-                    Some(walk) if plane_of_2d_game(&problem).is_none() => {
+                    // In a 2D game it takes another path. A low limit must not count on what others have paid for.
+                    Some(walk)
+                        if plane_of_2d_game(&problem).is_none()
+                            && problem.limits.max_iterations >= Limits::DEFAULT.max_iterations =>
+                    {
                         intercept_along(&problem, walk, work)
                     }
                     _ => intercept(&problem, work),

@@ -23,9 +23,9 @@ mod trial;
 mod weights;
 
 pub use basic_forces::BasicForces;
-pub use contact::{Impact, Rebound};
+pub use contact::Impact;
 pub use curve::{Curve, Leg, Legs};
-pub use forces::{Attractor, Bounds, DragCurve, Force, Forces, Situation, Spin};
+pub use forces::{Attractor, Bounds, DragCurve, Force, Forces, Spin};
 pub use guidance::{Guidance, Homing, Tracked};
 pub use kind::Flight;
 pub use linear::{Law, LinearFlight};

@@ -53,7 +53,9 @@ impl Ticks {
         mut visit: impl FnMut(State<DVec4>),
     ) -> bool {
         let ticks = ((until / self.tick) as u32).saturating_add(1).min(MAX_SUBSTEPS / self.substeps);
-        let run_work = u64::from(RUN / 2) * (u64::from(self.substeps) + 3 * dynamics.cost());
+        // An engine is handed the forces once a tick, and a loop sums them in every substep.
+        let substep_cost = if self.is_engine { 1 } else { 1 + dynamics.forces.others.len() as u64 };
+        let run_work = u64::from(RUN / 2) * (u64::from(self.substeps) * substep_cost + 3 * dynamics.cost());
         let mut state = dynamics.start.state();
         for done in 0..ticks {
             let (time, before) = (f64::from(done) * self.tick, state.position);

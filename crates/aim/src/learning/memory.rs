@@ -206,7 +206,7 @@ impl Memory {
     }
 }
 
-/// A bit for each of up to 64 keys that is nearer than `farthest`. Out of line, it has no branch and keeps to registers.
+/// A bit for each of up to 64 keys that is nearer than `farthest`. It has no branch, and keeps to registers.
 #[multiversion::multiversion(targets("x86_64+avx2"))]
 fn within(key: &Key, block: &[Key], farthest: u32) -> u64 {
     block.iter().rev().fold(0, |near, other| near << 1 | u64::from(distance(key, other) < farthest))

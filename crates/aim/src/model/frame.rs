@@ -6,7 +6,7 @@ use crate::numbers::direction_of;
 use crate::track::Trail;
 
 /// Seconds. A target's velocity is measured over this window, which holds a few samples.
-pub const VELOCITY_WINDOW: f64 = 0.12;
+const VELOCITY_WINDOW: f64 = 0.12;
 /// Seconds. Its heading is from the first of these in which it moved, so that one at rest has one.
 const HEADING_WINDOWS: [f64; 3] = [VELOCITY_WINDOW, 0.6, 3.0];
 

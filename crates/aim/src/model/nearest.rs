@@ -7,7 +7,7 @@ use std::collections::BinaryHeap;
 use glam::Vec4;
 
 /// A position, a velocity and an earlier level velocity.
-pub const DIMENSIONS: usize = 8;
+const DIMENSIONS: usize = 8;
 pub type Key = [f32; DIMENSIONS];
 
 /// Points in a leaf. Scanning this many costs about as much as descending to them.

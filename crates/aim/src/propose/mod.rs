@@ -14,5 +14,5 @@ pub use arcs::{Branch, Proposer, Receiver};
 pub use corrector::minimise_miss;
 pub use fan::{fired_like, launches};
 pub use query::{Query, SearchEnd};
-pub use single::{Proposal, by_shortcut, on_branch, on_branch_near, with_proposer};
+pub use single::{Proposal, by_shortcut, count_shortcut, on_branch, on_branch_near, with_proposer};
 pub use slew::SHORTFALL_PRECISION;

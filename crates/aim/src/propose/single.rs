@@ -75,6 +75,12 @@ pub fn by_shortcut(context: SolveContext<'_>, lob: bool, budget: &IterationBudge
     }
 }
 
+/// False if there is no iteration left for it. A polynomial is one, whether a shortcut or the search solves it.
+#[inline(always)]
+pub fn count_shortcut(context: SolveContext<'_>, budget: &IterationBudget<'_>) -> bool {
+    context.first_launch().strategy() != Strategy::ClosedForm || budget.count_one()
+}
+
 pub fn on_branch(
     context: SolveContext<'_>,
     branch: Branch,
@@ -82,10 +88,7 @@ pub fn on_branch(
 ) -> Result<Proposal, SearchStop> {
     let quick = matches!(branch, Branch::Nth(0) | Branch::Lob)
         .then(|| by_shortcut(context, branch == Branch::Lob, budget));
-    if let Some(aim) = quick
-        .flatten()
-        .filter(|_| context.first_launch().strategy() != Strategy::ClosedForm || budget.count_one())
-    {
+    if let Some(aim) = quick.flatten().filter(|_| count_shortcut(context, budget)) {
         return Ok(Proposal::Shot(aim));
     }
     with_proposer(context, budget, |proposer| {

@@ -1,6 +1,6 @@
 //! Searches a tree that has no pointers, since a cell's place in its level tells its children.
 //!
-//! parry has both grids, but its BVH over their cells would take over ten times the memory.
+//! parry has heightfields and voxels, but its BVH over their cells would take over ten times the memory.
 
 use arrayvec::ArrayVec;
 use glam::{DVec3, UVec3};

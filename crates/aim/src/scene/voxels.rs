@@ -10,7 +10,7 @@ use super::solid::Solid;
 /// The children of a node.
 const FAN_OUT: usize = 8;
 /// Covers a block, its share of the tree, and the room to sort it in.
-const BYTES_A_BLOCK: usize = 32;
+const BYTES_A_BLOCK: usize = 36;
 
 /// The least and the greatest cube of a cuboid.
 type Cubes = [UVec3; 2];
@@ -85,7 +85,8 @@ impl Voxels {
     /// `runs` are of empty cubes and of solid ones in turn. They add up to all the cubes, whose number fits a `u32`.
     pub fn new(origin: DVec3, size: f64, counts: UVec3, runs: &[u32]) -> Self {
         let cubes = |ends: [u64; 2]| ends.map(|index| pyramid::cell_of(index as u32, counts));
-        let mut level: Vec<_> = blocks_of(counts, runs).map(cubes).collect();
+        let mut level = Vec::with_capacity(blocks_of(counts, runs).count());
+        level.extend(blocks_of(counts, runs).map(cubes));
         join(&mut level, 1);
         join(&mut level, 2);
         pack(&mut level);

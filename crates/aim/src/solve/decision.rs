@@ -6,9 +6,8 @@ use crate::budget::{IterationBudget, SearchStop};
 use crate::context::{Aim, SolveContext};
 use crate::judge::{Centre, Verdict};
 use crate::problem::{ArcChoice, Problem};
-use crate::propose::{Branch, Proposer, SHORTFALL_PRECISION, by_shortcut, with_proposer};
+use crate::propose::{Branch, Proposer, SHORTFALL_PRECISION, by_shortcut, count_shortcut, with_proposer};
 use crate::solution::Outcome;
-use crate::strategy::Strategy;
 
 /// In radii. A graze keeps a tenth to spare if it can, with a little over for the search's precision.
 const DEEP_GRAZE: f64 = 0.895;
@@ -54,9 +53,7 @@ impl Decision {
         let aim =
             if include_alternatives { None } else { by_shortcut(context, arc == ArcChoice::High, budget) }?;
         let verdict = Verdict::judge(context, &Centre, aim);
-        // A polynomial is one iteration, whether this or the search solves it.
-        let hits = verdict.hits()
-            && (context.first_launch().strategy() != Strategy::ClosedForm || budget.count_one());
+        let hits = verdict.hits() && count_shortcut(context, budget);
         hits.then(|| Self {
             verdict,
             alternatives: Vec::new(),

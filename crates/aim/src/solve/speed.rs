@@ -51,9 +51,9 @@ pub fn decide<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) ->
     }
     let (problem, projectile) = (context.problem, &context.problem.projectile);
     // A fan can take any amount, and the other speeds need theirs.
-    let is_rationed = projectile.is_indirect() && projectile.least_power < 1.0 && budget.is_ample();
+    let is_rationed = projectile.is_indirect() && projectile.least_power < 1.0;
     let at = |power: f64| {
-        budget.with_part(if is_rationed { 2 } else { 1 }, |budget| {
+        budget.rationed(if is_rationed { 2 } else { 1 }, |budget| {
             indirect::decide(SolveContext { power, ..context }, budget)
         })
     };

@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use serde_json::Map;
+
 use super::error::{Error, Reason};
 use super::refusal::Refusal;
 
@@ -47,7 +49,7 @@ pub struct Ceilings {
     pub max_message_bytes: usize,
     /// The largest response message, in bytes.
     pub max_response_bytes: usize,
-    /// The most work in one call or tick. The default is about ten seconds of one core.
+    /// The most work in answering one call, or the shots of one tick. The default is about ten seconds of one core.
     pub max_work: u64,
     /// The most named worlds that may be open at once.
     pub max_worlds: usize,
@@ -92,18 +94,27 @@ impl Ceilings {
     pub fn from_json(text: &str) -> Result<Self, Error> {
         let refuse = |cause: &dyn Display| Reason::InvalidValue.error(format!("ceilings: {cause}"));
         // As a map first, since serde would also take a list, in the order of the fields.
-        let object: serde_json::Map<_, _> = serde_json::from_str(text).map_err(|cause| refuse(&cause))?;
-        let ceilings: Self = serde_path_to_error::deserialize(object).map_err(|cause| refuse(&cause))?;
+        let mut object: Map<_, _> = serde_json::from_str(text).map_err(|cause| refuse(&cause))?;
+        // Many languages write a million as 1e6 or 1000000.0, which serde takes for no count.
+        for value in object.values_mut().filter(|value| value.is_f64()) {
+            if let Some(whole) = value.as_f64().filter(|&number| number == number as u64 as f64) {
+                *value = (whole as u64).into();
+            }
+        }
+        serde_path_to_error::deserialize(object).map_err(|cause| refuse(&cause))
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
         let must_be_positive = [
-            ("max_iterations", ceilings.max_iterations.into()),
-            ("max_time", ceilings.max_time),
-            ("max_tolerance", ceilings.max_tolerance),
-            ("max_step", ceilings.max_step),
-            ("max_track_samples", ceilings.max_track_samples.into()),
+            ("max_iterations", self.max_iterations.into()),
+            ("max_time", self.max_time),
+            ("max_tolerance", self.max_tolerance),
+            ("max_step", self.max_step),
+            ("max_track_samples", self.max_track_samples.into()),
         ];
-        match must_be_positive.iter().find(|(_, value)| *value <= 0.0) {
-            Some((name, _)) => Err(refuse(&format_args!("{name} must be above 0"))),
-            None => Ok(ceilings),
+        match must_be_positive.iter().find(|(_, value)| value.is_nan() || *value <= 0.0) {
+            Some((name, _)) => Err(Reason::InvalidValue.error(format!("ceilings: {name} must be above 0"))),
+            None => Ok(()),
         }
     }
 

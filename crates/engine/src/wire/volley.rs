@@ -18,7 +18,7 @@ const ARRAYS: [&str; 3] = ["shooter_positions", "target_positions", "target_velo
 const ARRAY_NUMBERS: [u32; 3] =
     [volley_request::SHOOTER_POSITIONS, volley_request::TARGET_POSITIONS, volley_request::TARGET_VELOCITIES];
 const DOUBLE: usize = 8;
-pub const VECTOR: usize = 3 * DOUBLE;
+const VECTOR: usize = 3 * DOUBLE;
 
 #[inline]
 pub fn read_vector(vector: &[u8; VECTOR]) -> DVec3 {

@@ -23,7 +23,7 @@ var _idle_connections: Array[Connection] = []
 
 ## The address is HOST:PORT, or https://HOST:PORT for TLS with the default authorities. For a server
 ## the options are token, ca_cert (an X509Certificate) and timeout (seconds). In process there is
-## ceilings, in which {"max_work": 1000} stands for the server's --max-work 1000.
+## ceilings, in which {"max_work": 50000} stands for the server's --max-work 50000.
 func _init(address := "", options := {}) -> void:
 	for option in options:
 		if not _OPTIONS.has(str(option)):

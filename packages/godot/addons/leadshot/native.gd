@@ -28,9 +28,7 @@ func _init(ceilings: Dictionary) -> void:
 	_extension = ClassDB.instantiate(CLASS)
 	var encoded := {}
 	for name in ceilings:
-		# The engine takes no 1000.0 for a count, and that is how Godot reads 1000 from JSON.
-		var value: Variant = Wire.encode(ceilings[name])
-		encoded[str(name)] = int(value) if value is float and value == int(value) else value
+		encoded[str(name)] = Wire.encode(ceilings[name])
 	failure = _as_error(_extension.call(&"open", _c_string(Wire.text(encoded)), PackedByteArray()))
 
 

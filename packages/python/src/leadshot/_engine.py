@@ -28,7 +28,7 @@ class Engine:
         token: Sent to a server as a bearer token.
         ca_cert: Use TLS, and trust only these PEM authorities.
         timeout: The deadline of each call to a server, in seconds.
-        ceilings: In process only. `{"max_work": 1000}` stands for the server's `--max-work 1000`.
+        ceilings: In process only. `{"max_work": 50000}` stands for the server's `--max-work 50000`.
     """
 
     def __init__(

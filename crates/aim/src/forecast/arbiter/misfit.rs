@@ -11,6 +11,7 @@ use crate::forecast::predictor::{PREDICTORS, Predictor};
 use crate::history::History;
 use crate::model::component::{Component, KNOTS};
 use crate::model::{Model, Prediction};
+use crate::numbers::exp;
 use crate::track::{REMEMBERED, Trail, teleports};
 
 /// The evidence for each factor of e by which a target's brisk speed is outside a model's range.
@@ -147,7 +148,7 @@ fn likeliest(components: &[Component], radius: f32) -> (Vec3A, f64) {
             let off = point - component.points[LEG];
             component.weight
                 * (ball / variance).element_product().sqrt()
-                * (-off.dot(off / variance) / 2.0).exp()
+                * exp(-off.dot(off / variance) / 2.0)
         };
         components.iter().map(of_component).sum::<f32>()
     };

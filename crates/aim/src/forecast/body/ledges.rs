@@ -15,11 +15,13 @@ const BALKED: f64 = 0.8;
 pub fn stops_at_ledges(trail: Trail<'_>, confines: &Confines<'_>, up: DVec3) -> bool {
     let moments =
         (0..).map(|back| -AHEAD - SPACING * f64::from(back)).take_while(|&time| time > trail.times[0]);
-    let balks = |time: f64| {
-        let (from, onward) =
-            (trail.at(time), trail.velocity(time, SPACING / 2.0).reject_from_normalized(up) * AHEAD);
-        let went = (trail.at(time + AHEAD) - from).dot(onward) / onward.length_squared();
-        confines.is_ledge(from - trail.here(), onward).then_some(if went < BALKED { 1 } else { -1 })
-    };
-    moments.filter_map(balks).sum::<i32>() > 0
+    let onward = |time: f64| trail.velocity(time, SPACING / 2.0).reject_from_normalized(up) * AHEAD;
+    let (turns, others): (Vec<_>, Vec<_>) = moments.partition(|&time| {
+        let onward = onward(time);
+        (trail.at(time + AHEAD) - trail.at(time)).dot(onward) < BALKED * onward.length_squared()
+    });
+    let is_at_ledge = |&time: &f64| confines.is_ledge(trail.at(time) - trail.here(), onward(time));
+    // Each look is a cast, and most targets have turned back at none.
+    let balks = turns.into_iter().filter(is_at_ledge).count();
+    others.into_iter().filter(is_at_ledge).take(balks).count() < balks
 }

@@ -3,7 +3,8 @@
 use glam::DVec3;
 
 use crate::context::SolveContext;
-use crate::scene::{Convex, Part, Piece, Solid};
+use crate::problem::Problem;
+use crate::scene::{Convex, Part, Piece, SceneView, Solid};
 
 /// In blast radii. Points of a fine mesh that are closer together than this are one surface.
 const SAME_SURFACE: f64 = 0.1;
@@ -51,13 +52,6 @@ pub fn near<'a>(
             other.normal.dot(surface.normal) > 0.9
                 && other.point.distance(surface.point) < SAME_SURFACE * splash.radius
         };
-        let is_buried = || {
-            let is_block = |piece: Piece<'_>| matches!(piece.part(), Part::Block(_));
-            let outside =
-                surface.point + surface.normal * (context.problem.limits.tolerance - projectile.radius);
-            is_block(surface.piece)
-                && view.near(outside, 0.0, time, context.work).iter().any(|found| is_block(found.0))
-        };
         if surfaces.len() == most || !context.work.charge(4 + surfaces.len() as u64 / 8) {
             break;
         }
@@ -66,9 +60,7 @@ pub fn near<'a>(
         let is_needless = faces_the_plane
             || (is_behind && !splash.through_walls)
             || (is_fragment && surfaces.iter().any(is_like));
-        if !is_needless && !is_buried() {
-            surfaces.push(surface);
-        }
+        surfaces.extend((!is_needless).then(|| surface.exposed(context, view, reach / 2.0, time)).flatten());
     }
     surfaces
 }
@@ -100,6 +92,23 @@ impl<'a> Surface<'a> {
             }
         }
         sides.into_iter().flatten()
+    }
+
+    /// Itself, unless it is a point of a block's face that another block covers. A wide face may be bare `aside` from that.
+    fn exposed(self, context: SolveContext<'_>, view: SceneView<'_>, aside: f64, time: f64) -> Option<Self> {
+        let Problem { projectile, limits, .. } = context.problem;
+        let is_block = |piece: Piece<'_>| matches!(piece.part(), Part::Block(_));
+        let is_bare = |surface: &Self| {
+            let outside = surface.point + surface.normal * (limits.tolerance - projectile.radius);
+            !is_block(surface.piece)
+                || !view.near(outside, 0.0, time, context.work).iter().any(|found| is_block(found.0))
+        };
+        let ways = DVec3::AXES
+            .into_iter()
+            .filter(|axis| axis.dot(self.normal) == 0.0)
+            .flat_map(|axis| [axis, -axis]);
+        let others = ways.map(|way| self.nearest_to(self.point + way * aside, time, projectile.radius));
+        [self].into_iter().chain(others).find(is_bare)
     }
 
     /// The same surface, where a ball of `radius` touches it nearest to `point`.

@@ -100,10 +100,10 @@ pub fn decide<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) ->
         let seemed_to_hit = search.nearest.is_some_and(|nearest| nearest.miss == 0.0);
         (search.hit.take().unwrap_or_else(|| search.failure(is_known)), seemed_to_hit)
     };
-    let (verdict, seemed_to_hit) = budget.with_half(|budget| attempt(roughness, budget));
+    let (verdict, seemed_to_hit) = budget.rationed(2, |budget| attempt(roughness, budget));
     // Rough flights hit where true ones do not, as they can where a missile only grazes the body.
     let finer = (seemed_to_hit && !verdict.hits())
-        .then(|| budget.with_half(|budget| attempt(problem.limits.tolerance, budget).0));
+        .then(|| budget.rationed(2, |budget| attempt(problem.limits.tolerance, budget).0));
     Decision::only(
         finer
             .filter(|finer| finer.outcome != Outcome::IterationLimit || !budget.is_ample())

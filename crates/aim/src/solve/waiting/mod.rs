@@ -56,8 +56,8 @@ pub fn decide<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) ->
     /// first moment, a few shots at each later one find most.
     const FOR_A_MISSILE: u32 = 10;
     let (problem, at_once) = (context.problem, full_search(context, budget, 2));
-    let is_rationed = problem.projectile.homing.is_some() && problem.given.is_none() && budget.is_ample();
-    budget.with_part(if is_rationed { FOR_A_MISSILE } else { 1 }, |budget| search(context, at_once, budget))
+    let is_rationed = problem.projectile.homing.is_some() && problem.given.is_none();
+    budget.rationed(if is_rationed { FOR_A_MISSILE } else { 1 }, |budget| search(context, at_once, budget))
 }
 
 fn search<'a>(context: SolveContext<'a>, mut at_once: Decision, budget: &'a IterationBudget<'a>) -> Decision {

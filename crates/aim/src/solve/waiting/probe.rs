@@ -303,8 +303,9 @@ impl<'a> Prober<'a> {
 
 /// Over speeds, bounces and a missile's launches. A fan can take any amount, so it gets one of so many `parts` of what is left.
 pub fn full_search<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>, parts: u32) -> Decision {
-    let is_rationed = context.problem.projectile.can_deflect() && budget.is_ample();
-    budget.with_part(if is_rationed { parts } else { 1 }, |budget| speed::decide(context, budget))
+    budget.rationed(if context.problem.projectile.can_deflect() { parts } else { 1 }, |budget| {
+        speed::decide(context, budget)
+    })
 }
 
 /// The shot, timed at its nearest to the target up to `until`, and its miss, which is above zero.

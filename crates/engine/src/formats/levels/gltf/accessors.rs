@@ -2,7 +2,6 @@
 
 use super::buffers::Buffers;
 use super::document::{Accessor, Whole, element};
-use crate::formats::levels::mesh::MAX_ELEMENTS;
 
 /// A component type's size, how to read one, and the value that stands for 1 when it is normalised.
 type Format = (usize, fn(&[u8]) -> f64, f64);
@@ -59,7 +58,9 @@ pub fn normalise<const N: usize>(accessor: &Accessor, elements: &mut [[f64; N]])
     Ok(())
 }
 
-/// With no buffer view they are zeros.
+/// An accessor with no buffer view is all zeros, and takes no room in its file.
+const MAX_ZEROS: usize = 1 << 20;
+
 fn elements<const N: usize>(
     buffers: &Buffers<'_>,
     place: &Accessor,
@@ -68,7 +69,7 @@ fn elements<const N: usize>(
     what: &str,
 ) -> Result<Vec<[f64; N]>, String> {
     let Some(view) = place.buffer_view else {
-        return (count <= MAX_ELEMENTS)
+        return (count <= MAX_ZEROS)
             .then(|| vec![[0.0; N]; count])
             .ok_or_else(|| format!("it has too many {what}"));
     };

@@ -81,7 +81,7 @@ fn chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), String> {
     }
     // Each begins with its length and its type.
     let chunk = |at: usize, kind: &[u8]| {
-        let (found, data) = bytes.get(at + 4..at + 8 + word(at)?)?.split_at(4);
+        let (found, data) = bytes.get(at + 4..word(at)?.checked_add(at + 8)?)?.split_at(4);
         (found == kind).then_some(data)
     };
     let json = chunk(HEADER, b"JSON").ok_or("its JSON chunk is missing or cut short")?;

@@ -16,6 +16,8 @@ use document::{Attributes, Document, Node, Packed, Primitive, Whole, element};
 const TRIANGLES: Whole = Whole(4);
 const STRIP: Whole = Whole(5);
 const FAN: Whole = Whole(6);
+/// Nodes can share their lists of instances, so a small file can place very many.
+const MAX_INSTANCES: usize = 1 << 20;
 
 pub fn parse(bytes: &[u8], read_file: ReadFile<'_>) -> Result<Mesh, String> {
     let (document, binary_chunk) = container::open(bytes)?;
@@ -41,6 +43,7 @@ fn placements(buffers: &Buffers<'_>) -> Result<Vec<Vec<DMat4>>, String> {
     };
     let mut pending: Vec<_> = roots.nodes.iter().map(|&node| (node, DMat4::IDENTITY)).collect();
     let (mut seen, mut placed) = (vec![false; nodes.len()], vec![Vec::new(); meshes.len()]);
+    let mut count = 0;
     while let Some((index, parent)) = pending.pop() {
         let node = element(nodes, "nodes", index)?;
         if std::mem::replace(&mut seen[index.0], true) {
@@ -52,6 +55,10 @@ fn placements(buffers: &Buffers<'_>) -> Result<Vec<Vec<DMat4>>, String> {
             element(meshes, "meshes", mesh).map_err(|cause| format!("nodes[{}].mesh: {cause}", index.0))?;
             let instances =
                 instances(buffers, node).map_err(|cause| format!("nodes[{}]: {cause}", index.0))?;
+            count += instances.len();
+            if count > MAX_INSTANCES {
+                return Err(format!("it places over {MAX_INSTANCES} meshes"));
+            }
             placed[mesh.0].extend(instances.into_iter().map(|instance| transform * instance));
         }
         pending.extend(node.children.iter().map(|&child| (child, transform)));

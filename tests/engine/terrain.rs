@@ -150,7 +150,7 @@ fn a_blast_finds_the_floor_beside_the_cube_that_a_hidden_target_stands_on() {
     let request = line([0.0, 0.0, 30.0], [0.0, 0.0, 2.0], &json!({"obstacles": [floor, shield]}));
     let rocket = json!({"target": {"radius": 0.5}, "projectile": {"splash": {"radius": 6}}});
     let response = Engine::new().solve(merged(request, &rocket));
-    assert_near(vector(response.hit().impact_point).z, 0.0, 0.01);
+    assert_near(vector(response.hit().burst_point).z, 0.0, 0.01);
 }
 
 #[test]

@@ -6,9 +6,11 @@ use glam::{DVec3, IVec3};
 use prost::Message;
 use serde_json::{Value, json};
 use support::http::JSON;
-use support::proto::{InterceptStreamRequest, Obstacle, TickWorldRequest, obstacle};
+use support::proto::{
+    InterceptResponse, InterceptResult, InterceptStreamRequest, Obstacle, TickWorldRequest, obstacle,
+};
 use support::random::Random;
-use support::server::Server;
+use support::server::{Server, unpack};
 use support::terrain::{chunk, cubes_of};
 use support::ticks::Ticks;
 use support::world::Ticker;
@@ -43,6 +45,14 @@ fn any_shot(random: &mut Random) -> Value {
     json!({"shooter": {"position": xyz(random.direction() * 16.0)}, "target": target, "projectile": projectile})
 }
 
+/// Without their `iterations`, which count work, and so depend on the shape that the index of obstacles has grown to.
+fn answers(results: &[InterceptResult]) -> Vec<InterceptResponse> {
+    results
+        .iter()
+        .map(|result| InterceptResponse { iterations: 0, ..unpack(result.clone()).unwrap() })
+        .collect()
+}
+
 #[test]
 fn a_world_built_by_random_changes_answers_as_one_sent_whole() {
     let (server, random) = (Server::start(), &mut Random::new(1));
@@ -66,7 +76,11 @@ fn a_world_built_by_random_changes_answers_as_one_sent_whole() {
         let changed =
             world.tick(json!({"remove_obstacles": removals, "put_obstacles": puts, "requests": requests}));
         let whole = stream.exchange(json!({"surroundings": {"obstacles": standing.values().collect::<Vec<_>>()}, "requests": requests}));
-        assert_eq!((&changed.errors[..], &changed.results), (&[][..], &whole.results), "after {changes}");
+        assert_eq!(
+            (&changed.errors[..], answers(&changed.results)),
+            (&[][..], answers(&whole.results)),
+            "after {changes}"
+        );
         blocked += changed.verdicts().iter().filter(|verdict| verdict.parse::<u32>().is_ok()).count();
     }
     assert!(blocked > 200, "{blocked}");
@@ -135,12 +149,12 @@ fn a_put_that_json_cannot_carry_fails_alone_and_is_known_by_its_id() {
 
 #[test]
 fn a_world_is_bounded_in_obstacles_and_bytes() {
-    let cube = |id: &str, edge: i32| json!({"id": id, "voxels": {"origin": {"y": 5}, "size": 1, "count_x": edge, "count_y": edge, "count_z": edge, "runs": [0, edge.pow(3)]}});
+    let fence = |id: &str, posts: usize| json!({"id": id, "voxels": {"origin": {"y": 5}, "size": 1, "count_x": 2 * posts, "count_y": 1, "count_z": 1, "runs": vec![1; 2 * posts]}});
     for (flag, puts) in [
         ("--max-obstacles=2", [wall("a", 20.0), wall("b", 20.0), wall("c", 20.0)]),
-        ("--max-world-bytes=700000", [cube("a", 100), cube("b", 100), cube("c", 100)]),
-        ("--max-buffered-bytes=500000", [cube("a", 100), cube("b", 100), cube("c", 2)]),
-        ("--max-shape-bytes=700000", [cube("a", 100), cube("b", 100), cube("c", 200)]),
+        ("--max-world-bytes=700000", [fence("a", 7500), fence("b", 7500), fence("c", 7500)]),
+        ("--max-buffered-bytes=500000", [fence("a", 7500), fence("b", 7500), fence("c", 1)]),
+        ("--max-shape-bytes=700000", [fence("a", 7500), fence("b", 7500), fence("c", 60_000)]),
     ] {
         let server = Server::with(&[flag]);
         let world = &mut World::new(server.channel(), "bounded");

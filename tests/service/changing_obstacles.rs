@@ -7,7 +7,7 @@ use prost::Message;
 use serde_json::{Value, json};
 use support::http::JSON;
 use support::proto::{
-    InterceptResponse, InterceptResult, InterceptStreamRequest, Obstacle, TickWorldRequest, obstacle,
+    InterceptResponse, InterceptResult, InterceptStreamRequest, Obstacle, Outcome, TickWorldRequest, obstacle,
 };
 use support::random::Random;
 use support::server::{Server, unpack};
@@ -58,7 +58,7 @@ fn a_world_built_by_random_changes_answers_as_one_sent_whole() {
     let (server, random) = (Server::start(), &mut Random::new(1));
     let (mut world, mut stream) =
         (World::new(server.channel(), "changed"), Ticks::open(server.client()).unwrap());
-    let (mut standing, mut changes, mut blocked) = (BTreeMap::new(), 0, 0);
+    let (mut standing, mut changes, mut blocked, mut ran_out) = (BTreeMap::new(), 0, 0, 0);
     while changes < 1000 {
         // Few ids at first, so that the world is often empty or nearly.
         let ids = 3 + changes / 8;
@@ -82,8 +82,12 @@ fn a_world_built_by_random_changes_answers_as_one_sent_whole() {
             "after {changes}"
         );
         blocked += changed.verdicts().iter().filter(|verdict| verdict.parse::<u32>().is_ok()).count();
+        ran_out += answers(&whole.results)
+            .iter()
+            .filter(|answer| answer.outcome() == Outcome::IterationLimit)
+            .count();
     }
-    assert!(blocked > 200, "{blocked}");
+    assert!(blocked > 200 && ran_out <= 1, "{blocked} were blocked, and {ran_out} ran out");
 }
 
 fn verdict(world: &mut World, changes: Value) -> String {

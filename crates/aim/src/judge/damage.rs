@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::blast::Blast;
+use super::blast::{Blast, Shields};
 use super::body::Body;
 use super::goal::{Goal, Score};
 use crate::context::{Aim, LaunchFrame, SolveContext};
@@ -149,7 +149,12 @@ impl<'a> Damage<'a> {
         Score {
             burst_point: Some(pivot + burst.end),
             friend: struck.or_else(|| {
-                blast.endangered(point, contact.map_or(DVec3::ZERO, |contact| contact.normal), time)
+                blast.endangered(
+                    point,
+                    contact.map_or(DVec3::ZERO, |contact| contact.normal),
+                    time,
+                    &Shields::default(),
+                )
             }),
             blocked: score.blocked && struck.is_none(),
             ..score

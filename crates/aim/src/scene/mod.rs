@@ -18,6 +18,7 @@ mod voxels;
 pub use contact::Contact;
 pub use convex::{Convex, Move, Nearest};
 pub use heightfield::{Heightfield, Lattice};
+pub use index::PIECE_WORK;
 pub use layout::Layout;
 pub use mesh::Mesh;
 pub use nearby::Nearby;

@@ -7,7 +7,7 @@ use glam::DVec3;
 use crate::context::{Aim, SolveContext};
 use crate::fly::{Ray, Trajectory};
 use crate::forecast::scenarios::{Scenario, Scenarios};
-use crate::judge::Damage;
+use crate::judge::{Damage, Shields};
 use crate::motion::Motion;
 use crate::scene::{Contact, Move};
 
@@ -106,9 +106,10 @@ impl<'a> Cloud<'a> {
             }
         };
         let [from, to] = [0.0, last.min(2.0)].map(|multiple| end + rate * (multiple - 1.0));
+        let [of_target, of_friends] = [(); 2].map(|()| Shields::default());
         let is_unsafe = |burst: DVec3, normal: DVec3, time: f64| {
             frame.is_too_close(burst - frame.pivot(), time - aim.launch_time)
-                || blast.is_some_and(|blast| blast.endangered(burst, normal, time).is_some())
+                || blast.is_some_and(|blast| blast.endangered(burst, normal, time, &of_friends).is_some())
         };
 
         self.context.work.charge(self.members.len() as u64);
@@ -136,7 +137,8 @@ impl<'a> Cloud<'a> {
             };
             let Some((blast, (point, time))) = blast.zip(burst) else { return (0.0, false) };
             let is_shielded = |nearest| {
-                shielded |= u128::from(known.is_none() && !blast.reaches(point, nearest, time)) << index;
+                shielded |=
+                    u128::from(known.is_none() && !blast.reaches(point, nearest, time, &of_target)) << index;
                 shielded >> index & 1 == 1
             };
             (blast.damage_unless(body, centre(time), point, time, is_shielded), false)

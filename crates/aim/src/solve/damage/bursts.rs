@@ -13,7 +13,7 @@ use super::trials::Trials;
 use crate::budget::SearchStop;
 use crate::context::SolveContext;
 use crate::fly::Ray;
-use crate::judge::{Blast, Body, Score};
+use crate::judge::{Blast, Body, Score, Shields};
 use crate::roots::bisect;
 use crate::scene::Contact;
 
@@ -49,6 +49,7 @@ struct BlastSearch<'s, 'g, 'a> {
     centre: DVec3,
     time: f64,
     bearings: u32,
+    shields: Shields<'a>,
 }
 
 /// A surface, the damage that is expected of its best point, and how much was known when that was found.
@@ -74,6 +75,7 @@ pub fn search<'g, 'a>(trials: &mut Trials<'g, 'a>, blast: &'g Blast<'a>) -> Resu
         centre,
         time,
         bearings: effort.bearings,
+        shields: Shields::default(),
     };
     let bound = |surface: Surface<'a>| (surface, search.unshielded(&surface), None);
     let mut promises: Vec<Promise<'a>> =
@@ -123,8 +125,7 @@ impl<'a> BlastSearch<'_, '_, 'a> {
             if top.2 == known {
                 return Ok(Some(index));
             }
-            trials.has_iterations()?;
-            let (surface, damage) = self.best_point(&top.0, least);
+            let (surface, damage) = self.best_point(&top.0, least, trials)?;
             *top = (surface, damage, known);
         }
     }
@@ -149,13 +150,30 @@ impl<'a> BlastSearch<'_, '_, 'a> {
             surface.point + surface.normal * self.context.problem.limits.tolerance,
             self.time_at(surface.point),
         );
-        let is_open = self.obstructions.allow(point - self.centre, None)
-            && self.blast.endangered(point, surface.normal, time).is_none();
-        if is_open { self.blast.damage(self.body, self.context.target_at(time), point, time) } else { 0.0 }
+        // The cheapest tests first.
+        let is_shielded = |nearest| {
+            self.obstructions.hide(point - self.centre, None)
+                || !self.blast.reaches(point, nearest, time, &self.shields)
+        };
+        let damage =
+            self.blast.damage_unless(self.body, self.context.target_at(time), point, time, is_shielded);
+        let is_open = damage > 0.0
+            && self.obstructions.allow(point - self.centre, None)
+            && self
+                .blast
+                .endangered(point, surface.normal, time, &self.obstructions.shields_of_friends)
+                .is_none();
+        if is_open { damage } else { 0.0 }
     }
 
     /// The point of a surface that is expected to do most damage. One that does no more than `least` may be passed over.
-    fn best_point(&self, surface: &Surface<'a>, least: f64) -> (Surface<'a>, f64) {
+    fn best_point(
+        &self,
+        surface: &Surface<'a>,
+        least: f64,
+        trials: &Trials<'_, '_>,
+    ) -> Result<(Surface<'a>, f64), SearchStop> {
+        trials.has_iterations()?;
         // Alternating projections between the surface and the body, which moves while the shot flies.
         let mut nearest = self.touching(surface, self.centre);
         for _ in 0..3 {
@@ -165,27 +183,28 @@ impl<'a> BlastSearch<'_, '_, 'a> {
         }
         let mut best = (nearest, self.expected(&nearest));
         if best.1 > 0.0 {
-            return best;
+            return Ok(best);
         }
         let (step, mut bearing) = (TAU / f64::from(self.bearings), 0.0);
         let mut try_bearing = |angle: f64, bearing: &mut f64| {
             if let Some(found) = self.first_open(&nearest, angle, best.1.max(least)) {
                 (best, *bearing) = (found, angle);
             }
+            trials.has_iterations()
         };
         if self.context.problem.plane.is_some() {
             // There a surface is a line.
-            [0.0, PI].into_iter().for_each(|angle| try_bearing(angle, &mut bearing));
-            return best;
+            [0.0, PI].into_iter().try_for_each(|angle| try_bearing(angle, &mut bearing))?;
+            return Ok(best);
         }
-        (0..self.bearings).for_each(|index| try_bearing(step * f64::from(index), &mut bearing));
+        (0..self.bearings).try_for_each(|index| try_bearing(step * f64::from(index), &mut bearing))?;
         for halvings in 1..=BISECTIONS as i32 - 1 {
             let around = bearing;
-            [-1.0, 1.0]
-                .into_iter()
-                .for_each(|side| try_bearing(around + side * step * 0.5_f64.powi(halvings), &mut bearing));
+            [-1.0, 1.0].into_iter().try_for_each(|side| {
+                try_bearing(around + side * step * 0.5_f64.powi(halvings), &mut bearing)
+            })?;
         }
-        best
+        Ok(best)
     }
 
     /// Going out from a hidden point along one bearing: the first that does damage, if that is above `least`.

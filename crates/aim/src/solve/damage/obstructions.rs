@@ -9,7 +9,7 @@ use super::trials::Trials;
 use crate::budget::SearchStop;
 use crate::context::SolveContext;
 use crate::fly::{Ray, ShapeCaster, Waypoint};
-use crate::judge::{Damage, Score};
+use crate::judge::{Damage, Score, Shields};
 use crate::numbers::direction_of;
 use crate::propose::Proposal;
 use crate::scene::{Contact, Convex, Move, Piece};
@@ -47,6 +47,7 @@ pub struct Obstructions<'g, 'a> {
     model: Option<(Differentials<'a>, Rules)>,
     known: Vec<Obstruction<'a>>,
     fragments: usize,
+    pub shields_of_friends: Shields<'a>,
 }
 
 impl<'g, 'a> Obstructions<'g, 'a> {
@@ -61,6 +62,7 @@ impl<'g, 'a> Obstructions<'g, 'a> {
             model: None,
             known: Vec::new(),
             fragments: 0,
+            shields_of_friends: Shields::default(),
         }
     }
 
@@ -177,9 +179,12 @@ impl<'g, 'a> Obstructions<'g, 'a> {
 
     /// Whether a shot that ends at `offset` is expected to get there, and to keep the rules.
     pub fn allow(&self, offset: DVec3, wanted: Option<usize>) -> bool {
+        !self.hide(offset, wanted) && self.keeps_the_rules(offset)
+    }
+
+    pub fn hide(&self, offset: DVec3, wanted: Option<usize>) -> bool {
         self.anchor.work.charge(2 + 2 * self.known.len() as u64);
-        !self.known.iter().any(|obstruction| self.is_behind(obstruction, offset, wanted))
-            && self.keeps_the_rules(offset)
+        self.known.iter().any(|obstruction| self.is_behind(obstruction, offset, wanted))
     }
 
     /// Whether one convex thing hides all these points, and so everything between them.
@@ -201,11 +206,9 @@ impl<'g, 'a> Obstructions<'g, 'a> {
         launch.w <= problem.projectile.lifetime
             && (problem.min_range..=problem.max_range).contains(&end.truncate().distance(pivot))
             && problem.shooter.can_point(end.w - launch.w, launch.truncate())
-            && self
-                .goal
-                .blast
-                .as_ref()
-                .is_none_or(|blast| blast.endangered(end.truncate(), DVec3::ZERO, end.w).is_none())
+            && self.goal.blast.as_ref().is_none_or(|blast| {
+                blast.endangered(end.truncate(), DVec3::ZERO, end.w, &self.shields_of_friends).is_none()
+            })
     }
 
     /// When a shot gets to `offset`, once any shot is known.

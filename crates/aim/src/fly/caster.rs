@@ -24,7 +24,7 @@ const THINNEST_SKIN: f64 = 1e-13;
 pub struct ShapeCaster<'a> {
     view: SceneView<'a>,
     pub skin: f64,
-    work: &'a WorkBudget<'a>,
+    pub(super) work: &'a WorkBudget<'a>,
 }
 
 /// A point of a flight, in the world and at a time since time zero.

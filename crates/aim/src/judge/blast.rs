@@ -1,15 +1,13 @@
 //! What a burst reaches. Positions are in the world, and times count from time zero.
 
-use std::cell::Cell;
-
 use glam::DVec3;
 
 use super::body::Body;
 use crate::budget::WorkBudget;
 use crate::context::SolveContext;
-use crate::fly::{ShapeCaster, Waypoint};
+use crate::fly::{Occluders, ShapeCaster, Waypoint};
 use crate::problem::Splash;
-use crate::scene::{PIECE_WORK, Part, Piece, SceneView};
+use crate::scene::{Part, Piece, SceneView};
 
 pub struct Blast<'a> {
     pub splash: Splash,
@@ -18,10 +16,6 @@ pub struct Blast<'a> {
     surroundings: Option<SceneView<'a>>,
     work: &'a WorkBudget<'a>,
 }
-
-/// The latest pieces that cut a blast's lines. Nearby lines are mostly cut by the same, which saves searching the scene.
-#[derive(Default)]
-pub struct Shields<'a>(Cell<[Option<Piece<'a>>; 3]>);
 
 impl<'a> Blast<'a> {
     pub fn of(context: SolveContext<'a>) -> Option<Self> {
@@ -35,22 +29,17 @@ impl<'a> Blast<'a> {
         })
     }
 
-    pub fn reaches(&self, burst: DVec3, point: DVec3, time: f64, known: &Shields<'a>) -> bool {
-        let Some(caster) = self.caster.as_ref().filter(|_| burst != point) else { return true };
-        let ([from, to], shields) =
-            ([burst, point].map(|position| Waypoint { position, time }), known.0.get());
-        let cuts = |piece| self.work.charge(PIECE_WORK) && caster.entry(piece, from, to, 0.0).is_some();
-        if shields.into_iter().flatten().any(cuts) {
-            return false;
-        }
-        let shield = caster.shield(burst, point, time);
-        shield.inspect(|_| known.0.set([shield, shields[0], shields[1]])).is_none()
+    pub fn reaches(&self, burst: DVec3, point: DVec3, time: f64, known: &Occluders<'a>) -> bool {
+        let [from, to] = [burst, point].map(|position| Waypoint { position, time });
+        self.caster.as_ref().is_none_or(|caster| {
+            burst == point || !known.cut(caster, [from, to], 0.0, || caster.shield(burst, point, time))
+        })
     }
 
     /// To a body whose centre is at `centre`.
     pub fn damage(&self, body: &Body<'_>, centre: DVec3, burst: DVec3, time: f64) -> f64 {
         self.damage_unless(body, centre, burst, time, |nearest| {
-            !self.reaches(burst, nearest, time, &Shields::default())
+            !self.reaches(burst, nearest, time, &Occluders::default())
         })
     }
 
@@ -81,7 +70,7 @@ impl<'a> Blast<'a> {
         burst: DVec3,
         normal: DVec3,
         time: f64,
-        known: &Shields<'a>,
+        known: &Occluders<'a>,
     ) -> Option<Piece<'a>> {
         /// In blast radii. Games differ in where they start and end a blast's line, so a friend's cover
         /// must also hold from up to this far off the surface to as far inside the friend.

@@ -2,12 +2,12 @@
 
 use glam::DVec3;
 
-use super::blast::{Blast, Shields};
+use super::blast::Blast;
 use super::body::Body;
 use super::goal::{Goal, Score};
 use crate::context::{Aim, LaunchFrame, SolveContext};
 use crate::flight::Curve;
-use crate::fly::{advance, first_contact};
+use crate::fly::{Occluders, advance, first_contact};
 use crate::scene::{Contact, Convex, Move};
 
 /// A touch is timed to this fraction of the tolerance.
@@ -153,7 +153,7 @@ impl<'a> Damage<'a> {
                     point,
                     contact.map_or(DVec3::ZERO, |contact| contact.normal),
                     time,
-                    &Shields::default(),
+                    &Occluders::default(),
                 )
             }),
             blocked: score.blocked && struck.is_none(),

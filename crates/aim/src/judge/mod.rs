@@ -7,7 +7,7 @@ mod damage;
 mod goal;
 mod verdict;
 
-pub use blast::{Blast, Shields};
+pub use blast::Blast;
 pub use body::Body;
 pub use centre::Centre;
 pub use damage::Damage;

@@ -5,9 +5,9 @@
 use glam::DVec3;
 
 use crate::context::{Aim, SolveContext};
-use crate::fly::{Ray, Trajectory};
+use crate::fly::{Occluders, Ray, Trajectory};
 use crate::forecast::scenarios::{Scenario, Scenarios};
-use crate::judge::{Damage, Shields};
+use crate::judge::Damage;
 use crate::motion::Motion;
 use crate::scene::{Contact, Move};
 
@@ -106,7 +106,7 @@ impl<'a> Cloud<'a> {
             }
         };
         let [from, to] = [0.0, last.min(2.0)].map(|multiple| end + rate * (multiple - 1.0));
-        let [of_target, of_friends] = [(); 2].map(|()| Shields::default());
+        let [of_target, of_friends] = [(); 2].map(|()| Occluders::default());
         let is_unsafe = |burst: DVec3, normal: DVec3, time: f64| {
             frame.is_too_close(burst - frame.pivot(), time - aim.launch_time)
                 || blast.is_some_and(|blast| blast.endangered(burst, normal, time, &of_friends).is_some())

@@ -12,8 +12,8 @@ use super::surfaces::{Surface, near};
 use super::trials::Trials;
 use crate::budget::SearchStop;
 use crate::context::SolveContext;
-use crate::fly::Ray;
-use crate::judge::{Blast, Body, Score, Shields};
+use crate::fly::{Occluders, Ray};
+use crate::judge::{Blast, Body, Score};
 use crate::roots::bisect;
 use crate::scene::Contact;
 
@@ -49,7 +49,7 @@ struct BlastSearch<'s, 'g, 'a> {
     centre: DVec3,
     time: f64,
     bearings: u32,
-    shields: Shields<'a>,
+    shields: Occluders<'a>,
 }
 
 /// A surface, the damage that is expected of its best point, and how much was known when that was found.
@@ -75,7 +75,7 @@ pub fn search<'g, 'a>(trials: &mut Trials<'g, 'a>, blast: &'g Blast<'a>) -> Resu
         centre,
         time,
         bearings: effort.bearings,
-        shields: Shields::default(),
+        shields: Occluders::default(),
     };
     let bound = |surface: Surface<'a>| (surface, search.unshielded(&surface), None);
     let mut promises: Vec<Promise<'a>> =

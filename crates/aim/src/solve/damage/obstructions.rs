@@ -1,6 +1,8 @@
 //! What failed shots have shown to be in the way, as quick tests on other aim points.
 //!
-//! This is a shadow cache. The tests are estimates, and only choose which shot is flown next.
+//! The tests are estimates, and only choose which shot is flown next.
+
+use std::cell::Cell;
 
 use glam::DVec3;
 
@@ -8,8 +10,8 @@ use super::differentials::{Differentials, Linear};
 use super::trials::Trials;
 use crate::budget::SearchStop;
 use crate::context::SolveContext;
-use crate::fly::{Ray, ShapeCaster, Waypoint};
-use crate::judge::{Damage, Score, Shields};
+use crate::fly::{Occluders, Ray, ShapeCaster, Waypoint};
+use crate::judge::{Damage, Score};
 use crate::numbers::direction_of;
 use crate::propose::Proposal;
 use crate::scene::{Contact, Convex, Move, Piece};
@@ -47,7 +49,10 @@ pub struct Obstructions<'g, 'a> {
     model: Option<(Differentials<'a>, Rules)>,
     known: Vec<Obstruction<'a>>,
     fragments: usize,
-    pub shields_of_friends: Shields<'a>,
+    /// The index of the one that last hid a point.
+    latest: Cell<usize>,
+    scenery: Occluders<'a>,
+    pub shields_of_friends: Occluders<'a>,
 }
 
 impl<'g, 'a> Obstructions<'g, 'a> {
@@ -62,7 +67,9 @@ impl<'g, 'a> Obstructions<'g, 'a> {
             model: None,
             known: Vec::new(),
             fragments: 0,
-            shields_of_friends: Shields::default(),
+            latest: Cell::new(0),
+            scenery: Occluders::default(),
+            shields_of_friends: Occluders::default(),
         }
     }
 
@@ -170,7 +177,10 @@ impl<'g, 'a> Obstructions<'g, 'a> {
                     .map(|end| end.at(offset))
                     .map(|end| Waypoint { position: end.truncate(), time: end.w });
                 piece.map_or_else(
-                    || caster.cast(from, to, *radius).is_some(),
+                    || {
+                        self.scenery
+                            .cut(caster, [from, to], *radius, || Some(caster.cast(from, to, *radius)?.1))
+                    },
                     |piece| caster.entry(piece, from, to, *radius).is_some(),
                 )
             }),
@@ -183,8 +193,11 @@ impl<'g, 'a> Obstructions<'g, 'a> {
     }
 
     pub fn hide(&self, offset: DVec3, wanted: Option<usize>) -> bool {
-        self.anchor.work.charge(2 + 2 * self.known.len() as u64);
-        self.known.iter().any(|obstruction| self.is_behind(obstruction, offset, wanted))
+        self.anchor.work.charge(2);
+        let hides =
+            |&index: &usize| self.anchor.work.charge(3) && self.is_behind(&self.known[index], offset, wanted);
+        let found = (self.latest.get()..self.known.len()).chain(0..self.latest.get()).find(hides);
+        found.inspect(|&index| self.latest.set(index)).is_some()
     }
 
     /// Whether one convex thing hides all these points, and so everything between them.

@@ -84,6 +84,11 @@ impl<'a> IterationBudget<'a> {
         self.with_part(if self.is_ample() { parts } else { 1 }, fan)
     }
 
+    /// The units of work that [`Self::rationed`] would give.
+    pub fn ration(&self, parts: u32) -> u64 {
+        self.rationed(parts, Self::work_left)
+    }
+
     /// For a task that cannot stop between steps. `None` if it takes over two thirds of the work that is left.
     pub fn if_affordable<T>(&self, task: impl FnOnce() -> T) -> Option<T> {
         let outer = self.work.narrow(self.work_left() / 3 * 2);

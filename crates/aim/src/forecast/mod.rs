@@ -133,7 +133,7 @@ fn with_odds<'a>(
         || (problem.given.is_some() && (problem.counts_damage() || is_cut_short))
     {
         describe(context, decision, budget, |verdict| {
-            Some(flown::odds(context, mixture, &at_nearest(context, verdict)))
+            Some(flown::odds(context, mixture, &at_nearest(context, verdict), budget))
         })
     } else if problem.counts_damage() {
         expected_damage::best_shot(context, mixture, &decision, 0.0, budget)

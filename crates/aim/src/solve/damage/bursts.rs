@@ -26,11 +26,15 @@ struct Effort {
     flights: u32,
     /// A hidden point is searched around along this many, and then between the best two.
     bearings: u32,
+    /// Under an ample limit, hidden points are searched around for one of so many parts of the iterations that are left.
+    parts: u32,
 }
 
-const THOROUGH: Effort = Effort { surfaces: 48, flights: 12, bearings: 24 };
+const THOROUGH: Effort = Effort { surfaces: 48, flights: 12, bearings: 24, parts: 2 };
 /// A forecast is too unsure for a narrow way to a far surface to be worth finding.
-const FOR_A_FORECAST: Effort = Effort { surfaces: 24, flights: 6, bearings: 8 };
+const FOR_A_FORECAST: Effort = Effort { surfaces: 24, flights: 6, bearings: 8, parts: 2 };
+/// So it is for one of the many launch times of a wait.
+const FOR_A_WAIT: Effort = Effort { surfaces: 16, flights: 4, bearings: 6, parts: 64 };
 /// A surface must promise this much more than the shot in hand. The contract allows a tenth.
 const WORTH_A_SHOT: f64 = 1.04;
 /// In blast radii: how far out each bearing is tried, nearest first.
@@ -49,6 +53,8 @@ struct BlastSearch<'s, 'g, 'a> {
     centre: DVec3,
     time: f64,
     bearings: u32,
+    /// The work after which only a surface's nearest point is tried.
+    last_work: u64,
     shields: Occluders<'a>,
 }
 
@@ -63,7 +69,11 @@ pub fn search<'g, 'a>(trials: &mut Trials<'g, 'a>, blast: &'g Blast<'a>) -> Resu
     }
     let (aim, reach) = (proposal.aim(), blast.splash.radius + body.bound);
     let (time, centre) = (aim.impact_time(), context.target_at(aim.impact_time()));
-    let effort = if context.problem.is_forecast() { FOR_A_FORECAST } else { THOROUGH };
+    let effort = match context.held_until {
+        Some(_) => FOR_A_WAIT,
+        None if context.problem.is_forecast() => FOR_A_FORECAST,
+        None => THOROUGH,
+    };
     let anchor = context.fixed_at(centre);
     let arrival = Ray::new(anchor, aim).arrival();
     let mut obstructions = Obstructions::new(trials, anchor, reach);
@@ -75,6 +85,7 @@ pub fn search<'g, 'a>(trials: &mut Trials<'g, 'a>, blast: &'g Blast<'a>) -> Resu
         centre,
         time,
         bearings: effort.bearings,
+        last_work: context.work.used().saturating_add(trials.budget.ration(effort.parts)),
         shields: Occluders::default(),
     };
     let bound = |surface: Surface<'a>| (surface, search.unshielded(&surface), None);
@@ -182,7 +193,7 @@ impl<'a> BlastSearch<'_, '_, 'a> {
             nearest = self.touching(surface, centre + self.body.nearest(nearest.point - centre, time).1);
         }
         let mut best = (nearest, self.expected(&nearest));
-        if best.1 > 0.0 {
+        if best.1 > 0.0 || self.context.work.used() > self.last_work {
             return Ok(best);
         }
         let (step, mut bearing) = (TAU / f64::from(self.bearings), 0.0);

@@ -10,7 +10,7 @@ pub struct Trials<'g, 'a> {
     pub context: SolveContext<'a>,
     pub goal: &'g Damage<'a>,
     pub branch: Branch,
-    budget: &'a IterationBudget<'a>,
+    pub budget: &'a IterationBudget<'a>,
     used_before: u32,
     /// While this is set, a hit counts only if it bursts on the surroundings.
     pub surfaces_only: bool,

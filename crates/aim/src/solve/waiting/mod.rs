@@ -83,8 +83,11 @@ fn search<'a>(context: SolveContext<'a>, mut at_once: Decision, budget: &'a Iter
         (Ok(Some(decision)), _) => decision,
         (_, Some((_, graze))) if !is_good => graze,
         _ if at_once.hits() => at_once,
-        // A long search that runs out in its last stride has only passed over that stride.
-        (Err(_), _) if !(budget.is_ample() && wait.latest >= end - EDGE) => {
+        // A long search that runs out in its last stride has only passed over that stride. A missile's has a ration.
+        (Err(_), _)
+            if !(budget.is_ample()
+                && (wait.latest >= end - EDGE || context.problem.projectile.homing.is_some())) =>
+        {
             at_once.verdict.outcome = Outcome::IterationLimit;
             at_once
         }

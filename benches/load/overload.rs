@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 use prost::Message;
 use serde_json::json;
-use support::proto::{InterceptBatchRequest, InterceptRequest};
+use support::encoded_batch::EncodedBatch;
+use support::proto::InterceptRequest;
 use support::raw::Raw;
 use support::server::{Server, block_on};
 use support::{merged, message};
@@ -61,17 +62,14 @@ pub fn run() {
 fn overload(server: Server) -> (Duration, Vec<f64>) {
     let lobs =
         (0..1000).map(|index| message(merged(shot(index, &dragged()), &json!({"arc": "ARC_CHOICE_HIGH"}))));
-    let batch = InterceptBatchRequest { requests: lobs.collect(), surroundings: None };
+    let batch = EncodedBatch::new(lobs);
     let cost = Raw::connect(&server).fastest("InterceptBatch", &batch.encode_to_vec());
     let request: InterceptRequest = message(shot(0, &json!({})));
-    let (costly, cheap, health) = (server.client(), server.client(), HealthClient::new(server.channel()));
+    let (costly, cheap, health) = (server.channel(), server.client(), HealthClient::new(server.channel()));
 
     let (batches, calls, checks, memory) = block_on(async {
         tokio::join!(
-            offer(cost / 10, || {
-                let (mut client, batch) = (costly.clone(), batch.clone());
-                async move { client.intercept_batch(batch).await }
-            }),
+            offer(cost / 10, || batch.clone().send(costly.clone())),
             offer(Duration::from_millis(2), || {
                 let (mut client, request) = (cheap.clone(), request.clone());
                 async move { client.intercept(request).await }

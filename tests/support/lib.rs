@@ -8,6 +8,7 @@ pub mod cover;
 pub mod dodger;
 pub mod duel;
 mod engine_bounce;
+pub mod encoded_batch;
 pub mod every_field;
 pub mod flat;
 pub mod flight;

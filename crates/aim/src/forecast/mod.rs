@@ -37,6 +37,8 @@ pub use tuning::Tuning;
 
 /// If the shot at the centre is ruled out, a start that does less damage than this is not taken without a full search.
 const WORTH_TAKING: f64 = 0.3;
+/// That shot may take one part in this many of the iterations, so that the full search has the rest.
+const FOR_A_START: u32 = 5;
 
 pub fn solve(
     problem: &Problem<'_>,
@@ -56,7 +58,9 @@ pub fn solve(
 
     // The search over scenarios needs only an arc to start from, and costs far less than one at a single path does.
     if problem.counts_damage() && !has_outer_search(problem) && !problem.include_alternatives {
-        let centre = Attempt::at(likeliest.path.clone(), problem, Decision::at_centre, budget);
+        let centre = budget.rationed(FOR_A_START, |budget| {
+            Attempt::at(likeliest.path.clone(), problem, Decision::at_centre, budget)
+        });
         let least = if centre.decision.hits() { 0.0 } else { WORTH_TAKING };
         let context = SolveContext::new(problem, &centre.path, budget.work);
         if !centre.is_mistimed(&rough)

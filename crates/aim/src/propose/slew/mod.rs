@@ -18,7 +18,9 @@ use super::launch_times::{Around, Timeline, first_ready};
 use super::query::{Query, Report, SearchEnd};
 use crate::budget::{IterationBudget, SearchStop};
 use crate::context::{Aim, SolveContext};
+use crate::flight::Flight;
 use crate::mount::Turret;
+use crate::problem::{Launch, Projectile};
 use crate::roots::Bracket;
 use crate::strategy::Strategy;
 use bracketing::{LaunchWindow, TIME_PRECISION};
@@ -62,6 +64,8 @@ pub struct Slew<'a> {
     seeds: Vec<Seed>,
     /// The iterations that the walk leaves for correcting those.
     reserve: u32,
+    /// Whether a probe has run out of iterations. A hit then stands, but nothing shows that there is none.
+    is_cut_short: bool,
 }
 
 impl<'a> Slew<'a> {
@@ -85,6 +89,7 @@ impl<'a> Slew<'a> {
             probes: Vec::new(),
             seeds: Vec::new(),
             reserve: budget.left() / RESERVED,
+            is_cut_short: false,
         }
     }
 }
@@ -124,6 +129,7 @@ impl Timeline for Slew<'_> {
                 && next.launch_time - here.launch_time < 4.0 * self.window.finest_stride()
         });
         if self.nearest.is_some() && self.budget.left() < self.reserve {
+            self.is_cut_short = true;
             return Err(SearchStop::Exhausted);
         }
         let (before, probe) = (self.budget.left(), self.look(time, at_edge)?);
@@ -172,7 +178,11 @@ impl Slew<'_> {
             lob = self.follow(Branch::Lob, f64::INFINITY)?;
             lob.inspect(|&aim| receiver.offer_lob(aim));
         }
-        for nth in 0..MAX_BRANCHES {
+        let has_one_shot = matches!(
+            self.window.context.problem.projectile.launch,
+            Launch::MinSpeed | Launch::FlightTime(_) | Launch::Hitscan
+        );
+        for nth in 0..if has_one_shot { 1 } else { MAX_BRANCHES } {
             if receiver.deadline() <= self.window.context.problem.shooter.delay && self.nearest.is_some() {
                 break;
             }
@@ -184,7 +194,7 @@ impl Slew<'_> {
                 break;
             }
         }
-        Ok(earliest.is_some() || lob.is_some())
+        if self.is_cut_short { Err(SearchStop::Exhausted) } else { Ok(earliest.is_some() || lob.is_some()) }
     }
 
     /// Offers those that both leave and land before the `earliest` shot, and says whether there were any.
@@ -243,6 +253,17 @@ impl Slew<'_> {
         }
     }
 
+    /// A probe may take one part in this many of the iterations that are left.
+    ///
+    /// To show by flown shots that a launch time has none can take thousands, mostly for long flights. Those are tried
+    /// last, so a probe that is cut short seldom overlooks a shot. The slowest shot may be at any flight time.
+    fn parts_for_a_probe(&self) -> u32 {
+        const PARTS: u32 = 6;
+        let Projectile { flight, launch, .. } = &self.window.context.problem.projectile;
+        let is_dear = matches!(flight, Flight::Simulated(_)) && !matches!(launch, Launch::MinSpeed);
+        if is_dear && self.budget.is_ample() { PARTS } else { 1 }
+    }
+
     /// Beside a known shot, only whether there is one here matters, and not how near one comes.
     fn look(&mut self, launch_time: f64, beside_shot: bool) -> Result<Probe, SearchStop> {
         let problem = self.window.context.problem;
@@ -264,17 +285,25 @@ impl Slew<'_> {
             miss_precision: measured.then_some(SHORTFALL_PRECISION),
         };
         let (mut count, mut last) = (0, None);
-        let report = launch::find(&frame, query, self.budget, &mut |aim| {
-            (count, last) = (count + 1, Some(aim));
-            if self.branch == Branch::Nth(count - 1) { Err(SearchStop::Satisfied) } else { Ok(()) }
+        let parts = self.parts_for_a_probe();
+        let report = self.budget.with_part(parts, |budget| {
+            launch::find(&frame, query, budget, &mut |aim| {
+                (count, last) = (count + 1, Some(aim));
+                if self.branch == Branch::Nth(count - 1) { Err(SearchStop::Satisfied) } else { Ok(()) }
+            })
         });
         if self.nearest.is_none_or(|nearest| report.shortfall + problem.limits.tolerance < nearest.shortfall)
         {
             self.nearest = Some(report);
         }
+        if matches!(report.ending, SearchEnd::Stopped(SearchStop::Exhausted)) {
+            self.is_cut_short = true;
+            if parts == 1 || self.budget.is_spent() {
+                return Err(SearchStop::Exhausted);
+            }
+        }
 
         let found = match (report.ending, self.branch, last) {
-            (SearchEnd::Stopped(SearchStop::Exhausted), ..) => return Err(SearchStop::Exhausted),
             (SearchEnd::Stopped(SearchStop::Satisfied), _, Some(aim))
             | (SearchEnd::OutOfReach, Branch::Lob, Some(aim)) => {
                 let turret = problem.shooter.turret_at(launch_time).expect("it has one");

@@ -76,3 +76,15 @@ fn none_runs_out_of_iterations_and_every_hit_is_true() {
     }
     assert!(ran_out.len() <= requests.len() / 10_000, "{} ran out: {ran_out:#?}", ran_out.len());
 }
+
+#[test]
+fn one_part_of_a_search_leaves_iterations_for_the_rest() {
+    for line in include_str!("../data/long_searches.jsonl").lines() {
+        let case: Value = serde_json::from_str(line).unwrap();
+        let response = Engine::new().solve(case["request"].clone());
+        assert_eq!(response.outcome().as_str_name(), case["outcome"], "{}", case["name"]);
+        if response.outcome() == Outcome::Hit {
+            referee::check(&message(case["request"].clone()), response.hit()).unwrap();
+        }
+    }
+}

@@ -61,8 +61,14 @@ pub fn decide<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) ->
     if fastest.hits() || projectile.least_power == 1.0 {
         return fastest;
     }
-    let is_direct = projectile.homing.is_none() && fastest.verdict.outcome != Outcome::Unreachable;
-    if is_direct
+    // No direct shot gets there sooner than the fastest. A slower lob does come down sooner.
+    let falls_short = match fastest.verdict.outcome {
+        Outcome::Unreachable => true,
+        Outcome::Expired => problem.arc != ArcChoice::High,
+        _ => false,
+    };
+    if projectile.homing.is_none()
+        && !falls_short
         && let Ok(Some(verdict)) = Family::new(context, &fastest.verdict.aim, budget).middle_of_a_gap()
     {
         // Only the whole search knows the other arcs, and the most damage.
@@ -83,7 +89,8 @@ pub fn decide<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) ->
         .map(at)
         .find(Decision::hits)
         .unwrap_or_else(|| {
-            if budget.is_spent() && !is_rationed {
+            let stands = is_rationed || (falls_short && budget.is_ample());
+            if budget.is_spent() && !stands {
                 fastest.verdict.outcome = Outcome::IterationLimit;
             }
             fastest

@@ -69,9 +69,14 @@ impl<'a> IterationBudget<'a> {
 
     /// Runs `search` on at most one of so many `parts` of what is left.
     pub fn with_part<T>(&self, parts: u32, search: impl FnOnce(&Self) -> T) -> T {
+        self.with_share((1, parts), search)
+    }
+
+    /// Runs `search` on at most so many of the `parts` of what is left.
+    pub fn with_share<T>(&self, (taken, parts): (u32, u32), search: impl FnOnce(&Self) -> T) -> T {
         let part = Self {
-            last: self.counted.get() + (self.last - self.counted.get()) / parts,
-            end: self.work.used() + self.work_left() / u64::from(parts),
+            last: self.counted.get() + (self.last - self.counted.get()) / parts * taken,
+            end: self.work.used() + self.work_left() / u64::from(parts) * u64::from(taken),
             ..self.clone()
         };
         let result = search(&part);

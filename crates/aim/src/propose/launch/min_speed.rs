@@ -21,6 +21,8 @@ use crate::strategy::Strategy;
 const RELATIVE_PRECISION: f64 = 1e-12;
 /// Each search of flown shots over all flight times takes at most one part in this many of the iterations.
 const PARTS: u32 = 12;
+/// The same for a turret, which searches again at each launch time.
+const PARTS_FOR_A_TURRET: u32 = 48;
 
 pub fn find(
     frame: &LaunchFrame<'_>,
@@ -34,7 +36,8 @@ pub fn find(
     // No speed is lower than none, so first see whether a dropped projectile hits.
     let exact = Query { strategy: Strategy::Bracketing, max_time, graze: 0.0, miss_precision: None, ..query };
     let is_flown = !matches!(frame.problem.projectile.flight, Flight::Linear(_));
-    let drop = budget.with_part(if is_flown { PARTS } else { 1 }, |budget| {
+    let for_flown = if frame.problem.shooter.slewing_turret().is_some() { PARTS_FOR_A_TURRET } else { PARTS };
+    let drop = budget.with_part(if is_flown { for_flown } else { 1 }, |budget| {
         at_speed::find(frame, 0.0, exact, budget, &mut |_| Err(SearchStop::Satisfied))
     });
     let mut best = None;
@@ -46,7 +49,7 @@ pub fn find(
             let is_found = |best: &Option<Timed>| is_flown && best.is_some_and(|best| shots.arrives(&best));
             let parts = match (is_found(&best), is_flown) {
                 (true, _) if budget.has_run_long() => u32::MAX,
-                (true, _) => PARTS,
+                (true, _) => for_flown,
                 (false, true) => 2,
                 (false, false) => 1,
             };

@@ -43,10 +43,13 @@ pub fn decide<'a>(context: SolveContext<'a>, budget: &'a IterationBudget<'a>) ->
     // A fan may be needed, so iterations are kept for one.
     let is_warped =
         matches!(&projectile.flight, Flight::Simulated(flight) if !flight.forces.others.is_empty());
-    let mut direct = match projectile.is_indirect() || is_warped {
-        true => budget.with_half(|budget| Decision::direct(context, budget)),
-        false => Decision::direct(context, budget),
+    // A turret searches once for each launch time, so its direct shot takes more of them.
+    let share = match (projectile.is_indirect(), is_warped, context.awaited_turret()) {
+        (false, false, _) => (1, 1),
+        (false, true, Some(_)) => (3, 4),
+        _ => (1, 2),
     };
+    let mut direct = budget.with_share(share, |budget| Decision::direct(context, budget));
     let is_anisotropic = is_anisotropic(context, &direct.verdict);
     let can_bounce = projectile.bounce.is_some() && problem.has_scene();
     let prefers_surface = can_bounce && projectile.splash.is_some_and(|splash| splash.prefer_surface);

@@ -27,7 +27,7 @@ fn cost(server: &Server, count: usize, work: impl FnOnce()) -> f64 {
     (server.processor_seconds() - before) / count as f64
 }
 
-fn play(stream: &mut Ticks, ticks: &[InterceptStreamRequest]) {
+pub fn play(stream: &mut Ticks, ticks: &[InterceptStreamRequest]) {
     for tick in ticks {
         stream.send_message(tick.clone());
         let answer = stream.receive().unwrap();

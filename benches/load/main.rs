@@ -2,7 +2,8 @@
 //! `soak` fail if they miss their targets. Linux only: memory is read from `/proc`, and cores are
 //! assigned with `taskset`.
 //!
-//! `cargo bench --bench load -- [fleet] [throughput] [overload] [memory] [soak] [prediction] [compare] [baseline] [replay]`
+//! `cargo bench --bench load -- [fleet] [throughput] [overload] [memory] [soak] [prediction] [compare] [baseline] [replay]
+//! [scaling]`
 
 mod baseline;
 mod calls;
@@ -14,6 +15,7 @@ mod memory;
 mod overload;
 mod prediction;
 mod replay;
+mod scaling;
 mod soak;
 mod throughput;
 
@@ -75,6 +77,7 @@ fn main() {
             "baseline" => baseline::run(),
             "fleet" => fleet::run(),
             "replay" => replay::run(),
+            "scaling" => scaling::run(),
             "compare" => compare::run(),
             _ => panic!("there is no check called {name}"),
         }

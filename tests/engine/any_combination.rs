@@ -1,11 +1,12 @@
 //! Any launch, forces, stepping, mount, motion, body and scene together: plants a hit, and flies the answer.
 
+use glam::DVec3;
 use support::anything::{Kind, plant};
 use support::planting::Planted;
 use support::proto::projectile_spec::Launch;
-use support::proto::{InterceptRequest, InterceptResponse, Outcome, Shot};
+use support::proto::{InterceptRequest, InterceptResponse, Outcome, Shot, Strategy};
 use support::random::{Random, cases};
-use support::{flight, referee, simulator, to_json};
+use support::{flight, referee, simulator, to_json, vector, wire};
 
 use crate::harness::{Engine, check_share};
 
@@ -54,6 +55,33 @@ fn direct_shots() {
     println!("{} are left out, whose slowest shot is ruled out", drawn - planted.len());
     assert!(planted.len() >= drawn * 97 / 100);
     check_share(&planted, 0.999, is_true);
+}
+
+#[test]
+fn a_target_that_is_moved_far_off_or_high_up_mostly_gets_a_verdict() {
+    let moved = |random: &mut Random| {
+        let mut request = plant(random, Kind::Direct).request;
+        let from = vector(request.shooter.as_ref().unwrap().position);
+        let up = -vector(request.projectile.as_ref().unwrap().gravity).normalize_or(DVec3::NEG_Y);
+        let target = request.target.as_mut().unwrap();
+        let way = vector(target.position) - from;
+        target.position =
+            wire(from + if random.chance(0.5) { 4.0 * way } else { way + 1.5 * way.length() * up });
+        request
+    };
+    // Of the flights that have a formula, and of the rest: those with no hit, and those that ran out.
+    let (engine, mut counts) = (Engine::new(), [[0; 2]; 2]);
+    for request in cases(400, moved) {
+        let response = engine.call(request.clone()).unwrap();
+        let counts = &mut counts[usize::from(response.strategy() == Strategy::Shooting)];
+        match response.outcome() {
+            Outcome::Hit => drop(referee::check(&request, response.hit()).unwrap()),
+            outcome => *counts = [counts[0] + 1, counts[1] + usize::from(outcome == Outcome::IterationLimit)],
+        }
+    }
+    let [[by_formula, formulas_out], [flown, flown_out]] = counts;
+    println!("{formulas_out} of {by_formula} with a formula run out, and {flown_out} of {flown} without");
+    assert!(formulas_out <= by_formula / 200 && flown_out <= flown / 6);
 }
 
 /// What a missile does after that depends on where a game's ticks fall, so no HIT is promised for it.

@@ -75,7 +75,7 @@ fn a_target_that_is_moved_far_off_or_high_up_mostly_gets_a_verdict() {
         let response = engine.call(request.clone()).unwrap();
         let counts = &mut counts[usize::from(response.strategy() == Strategy::Shooting)];
         match response.outcome() {
-            Outcome::Hit => drop(referee::check(&request, response.hit()).unwrap()),
+            Outcome::Hit => referee::check(&request, response.hit()).unwrap(),
             outcome => *counts = [counts[0] + 1, counts[1] + usize::from(outcome == Outcome::IterationLimit)],
         }
     }

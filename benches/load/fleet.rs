@@ -21,7 +21,7 @@ const ROUNDS: usize = 9;
 const TICKS: usize = 120;
 
 /// The server's processor time for each of `count` things that `work` has it do.
-fn cost(server: &Server, count: usize, work: impl FnOnce()) -> f64 {
+pub fn cost(server: &Server, count: usize, work: impl FnOnce()) -> f64 {
     let before = server.processor_seconds();
     work();
     (server.processor_seconds() - before) / count as f64

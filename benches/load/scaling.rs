@@ -8,6 +8,7 @@ use support::random::Random;
 use support::ticks::Ticks;
 use support::{cuboid, half_space, message, xyz};
 
+use crate::fleet::{cost, play};
 use crate::pinned_server;
 
 const TICK: f64 = 1.0 / 15.0;
@@ -74,11 +75,6 @@ pub fn run() {
         Size { samples: 10 * USUAL.samples, ..USUAL },
     ];
     let server = pinned_server(&[]);
-    let play = |stream: &mut Ticks, ticks: &[InterceptStreamRequest]| {
-        let before = server.processor_seconds();
-        crate::fleet::play(stream, ticks);
-        (server.processor_seconds() - before) / ticks.len() as f64
-    };
     println!(
         "\n| A tick | Usual | Ten times the players | The obstacles | The samples |\n|---|---|---|---|---|"
     );
@@ -92,7 +88,8 @@ pub fn run() {
         // They take turns, so that a noisy moment falls on all alike.
         for round in 0..ROUNDS {
             for (stream, ticks, costs) in &mut worlds {
-                costs.push(play(stream, &ticks[round * TICKS_A_ROUND..][..TICKS_A_ROUND]));
+                let ticks = &ticks[round * TICKS_A_ROUND..][..TICKS_A_ROUND];
+                costs.push(cost(&server, ticks.len(), || play(stream, ticks)));
             }
         }
         let [usual, players, crates, samples] = worlds.map(|(_, _, mut costs)| {

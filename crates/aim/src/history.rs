@@ -67,7 +67,7 @@ impl History {
     /// How far noise alone may put a forecast out by `time`, as variances: of its level movement, and of its height.
     pub fn uncertainty(&self, time: f64) -> [f64; 2] {
         let variance =
-            |(stretch, variance): &(Stretch, f64)| variance * stretch.leverage(self.raw_trail(), time);
+            |(stretch, variance): &(Stretch<DVec3>, f64)| variance * stretch.leverage(self.raw_trail(), time);
         let latest = self.smoothed.as_ref().and_then(|smoothed| smoothed.latest.as_ref());
         latest.map_or([0.0; 2], |latest| latest.each_ref().map(variance))
     }

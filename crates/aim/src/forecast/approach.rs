@@ -9,6 +9,7 @@ use crate::numbers::direction_of;
 const LAST_STRETCH: f64 = 1e-3;
 
 /// Positions are relative to the target's at time zero.
+#[derive(Clone, Copy)]
 pub struct Approach {
     /// Where a straight shot that ends the same way would have left from.
     pub origin: DVec3,
@@ -19,6 +20,8 @@ pub struct Approach {
     /// When and where it is meant to hit.
     pub time: f64,
     pub point: DVec3,
+    /// The direction from `origin` in which the shooter's last answer would come in, if the aim is to be steady.
+    pub previous: Option<DVec3>,
 }
 
 impl Approach {
@@ -37,6 +40,7 @@ impl Approach {
             launch_time: aim.launch_time,
             time: aim.impact_time(),
             point,
+            previous: None,
         }
     }
 

@@ -1,7 +1,5 @@
 //! Shots at single paths of a forecast.
 
-use glam::DVec3;
-
 use super::approach::Approach;
 use super::mixture::{Candidate, Mixture};
 use super::path::{self, Path};
@@ -15,8 +13,6 @@ use crate::solve::{Decide, Decision, at_nearest, has_outer_search};
 
 /// A path that is ruled out gives way to the next, unless that is under this fraction as likely.
 const WORTH_A_SHOT: f64 = 0.1;
-/// The most paths that are tried for one shot. Each costs a solve.
-const MAX_CANDIDATES: usize = 8;
 /// A forecast is made for one time of impact. It is made again if the shot's is this fraction off.
 const MAX_TIME_MISMATCH: f64 = 0.3;
 /// The rough shot may take one part in this many of the iterations, and always the few that a plain one needs.
@@ -28,8 +24,6 @@ pub struct Attempt {
     pub path: Path,
     pub decision: Decision,
     pub approach: Approach,
-    /// The direction from the approach's origin in which the shooter's last answer would come in.
-    pub previous: Option<DVec3>,
 }
 
 impl Attempt {
@@ -43,7 +37,7 @@ impl Attempt {
             let direction = problem.in_plane(direction);
             direction_of(Approach::of(context, &Aim { direction, ..aim }).point - approach.origin)
         });
-        Self { path, decision, approach, previous }
+        Self { path, decision, approach: Approach { previous, ..approach } }
     }
 
     /// Tells about when, and from where, a shot arrives: one with nothing in its way, at a ball that keeps half of the
@@ -65,11 +59,10 @@ impl Attempt {
         Self::at(path.projected(problem.plane.as_deref()), &open, Decision::reach, &budget)
     }
 
-    /// At the `likeliest` path if that can be hit, or else at the next that can. It comes in about as `like` does.
+    /// At the `likeliest` path if that can be hit, or else at the next that can.
     pub fn best(
         mixture: &Mixture<'_>,
         likeliest: Candidate,
-        like: &Self,
         budget: &IterationBudget<'_>,
     ) -> Self {
         let problem = mixture.known.problem;
@@ -78,9 +71,8 @@ impl Attempt {
         if best.decision.hits() || (problem.projectile.splash.is_some() && !has_outer_search(problem)) {
             return best;
         }
-        let others =
-            mixture.candidates(&like.approach, like.previous, MAX_CANDIDATES, likeliest.merit * WORTH_A_SHOT);
-        for Candidate { path, .. } in others.skip(1).take_while(|_| !budget.has_run_long()) {
+        let others = mixture.others(likeliest.merit * WORTH_A_SHOT);
+        for Candidate { path, .. } in others.take_while(|_| !budget.has_run_long()) {
             let tried = Self::at(path, problem, for_others(problem), budget);
             if tried.decision.hits() {
                 return tried;

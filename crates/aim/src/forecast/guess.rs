@@ -49,8 +49,8 @@ impl Guess {
     }
 }
 
-/// Scales the weights so that they add up to `total`.
-pub fn share_out(guesses: &mut [Guess], total: f64) {
-    let scale = total / guesses.iter().map(|guess| guess.weight).sum::<f64>();
+/// Scales the weights so that they add up to one.
+pub fn normalise(guesses: &mut [Guess]) {
+    let scale = 1.0 / guesses.iter().map(|guess| guess.weight).sum::<f64>();
     guesses.iter_mut().for_each(|guess| guess.weight *= scale);
 }

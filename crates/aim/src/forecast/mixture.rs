@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, Vec3A};
 
 use super::approach::Approach;
-use super::guess::{Guess, Point, share_out};
+use super::guess::{Guess, Point, normalise};
 use super::path::Path;
 use super::scenarios::{self, Scenarios};
 use super::sources::{self, Known, Sources};
@@ -15,12 +15,18 @@ use crate::learning::{Contest, Pass, VirtualGun, VirtualShot};
 const WEIGHING_WORK: u64 = 10;
 /// A guess with less of the weight than this is not worth its time.
 const NEGLIGIBLE: f64 = 0.002;
+/// The most paths that are offered for one shot. Each costs a solve.
+const MAX_CANDIDATES: usize = 8;
 
 /// Its methods take approaches, and give paths, on the shot's clock. Its guesses count from the newest sample.
 pub struct Mixture<'a> {
     pub known: &'a Known<'a>,
     /// Never empty. Their weights add up to one.
     guesses: Vec<Guess>,
+    /// The shooter that it was made for, the guesses as that sees them, and its best directions with their merits.
+    gun: Gun,
+    gaussians: Vec<Gaussian>,
+    peaks: Vec<(Vec3A, f32)>,
     pub model_weight: f64,
     /// What each source would have fired, if a contest is due.
     virtual_shots: Vec<VirtualShot>,
@@ -37,111 +43,123 @@ pub struct Candidate {
 impl<'a> Mixture<'a> {
     /// For shots that come in about as `approach` does.
     pub fn new(sources: &Sources<'a>, approach: &Approach) -> Self {
-        let Sources { known: Known { history, .. }, shares, .. } = sources;
-        let approach = &approach.later(history.age);
-        let is_contest_due = history.learnt.as_ref().is_some_and(|learnt| learnt.is_contest_due);
-        let mut mixture =
-            Self { known: sources.known, guesses: Vec::new(), model_weight: 0.0, virtual_shots: Vec::new() };
+        let mut mixture = Self::empty(sources.known, approach);
+        let (learnt, approach) = (sources.known.history.learnt.as_deref(), mixture.gun.approach);
         let (mut total, mut of_model) = (f64::MIN_POSITIVE, 0.0);
-        for &(gun, share) in &shares.0 {
-            let mut guesses = sources.guesses(gun, approach);
-            let shot = is_contest_due.then(|| mixture.virtual_shot(&guesses, approach)).flatten();
-            mixture.virtual_shots.extend(shot.map(|(pass, _)| VirtualShot { gun, pass }));
-            share_out(&mut guesses, share);
-            guesses.retain(|guess| guess.weight > NEGLIGIBLE);
+        for &(gun, share) in &sources.shares.0 {
+            let mut guesses = sources.guesses(gun, &approach);
+            normalise(&mut guesses);
+            let slight: Vec<_> = guesses.extract_if(.., |guess| !(guess.weight * share > NEGLIGIBLE)).collect();
+            let gaussians = mixture.weigh(&mixture.gun, &guesses);
+            if learnt.is_some_and(|learnt| learnt.is_contest_due) {
+                let all = [gaussians.as_slice(), &mixture.weigh(&mixture.gun, &slight)].concat();
+                let pass = targeting::peaks(&all, None, 1).first().and_then(|peak| mixture.pass(&all, peak.0));
+                mixture.virtual_shots.extend(pass.map(|pass| VirtualShot { gun, pass }));
+            }
             total += if guesses.is_empty() { 0.0 } else { share };
             of_model += if guesses.is_empty() || gun != VirtualGun::Model { 0.0 } else { share };
-            mixture.guesses.append(&mut guesses);
-        }
-        if mixture.guesses.is_empty() {
-            // No other source has anything to go by yet.
-            mixture.guesses = sources.guesses(VirtualGun::Simple, approach);
-        }
-        if mixture.guesses.is_empty() {
-            mixture.guesses = sources::steady(sources.known, approach.time);
+            mixture.add(guesses, gaussians, share);
         }
         mixture.model_weight = of_model / total;
-        share_out(&mut mixture.guesses, 1.0);
-        mixture
+        if mixture.guesses.is_empty() {
+            // No other source has anything to go by yet.
+            let guesses = sources.guesses(VirtualGun::Simple, &approach);
+            let gaussians = mixture.weigh(&mixture.gun, &guesses);
+            mixture.add(guesses, gaussians, 1.0);
+        }
+        mixture.finished()
     }
 
     /// One that costs next to nothing.
     pub fn steady(known: &'a Known<'a>, approach: &Approach) -> Self {
-        let guesses = sources::steady(known, approach.time + known.history.age);
-        Self { known, guesses, model_weight: 0.0, virtual_shots: Vec::new() }
+        Self::empty(known, approach).finished()
     }
 
-    fn weigh<'b>(&self, guesses: &[Guess], approach: &'b Approach) -> (Gun<'b>, Vec<Gaussian>) {
-        let Known { body, problem, work, .. } = self.known;
-        work.charge(WEIGHING_WORK * guesses.len() as u64);
-        let gun = Gun::new(approach, body.up, problem.longest_flight(), problem.forecast_radius());
-        let gaussians = gun.gaussians(guesses);
-        (gun, gaussians)
+    fn empty(known: &'a Known<'a>, approach: &Approach) -> Self {
+        let Known { history, body, problem, .. } = known;
+        let gun =
+            Gun::new(approach.later(history.age), body.up, problem.longest_flight(), problem.forecast_radius());
+        let (guesses, gaussians, peaks, virtual_shots) = Default::default();
+        Self { known, guesses, gun, gaussians, peaks, model_weight: 0.0, virtual_shots }
     }
 
-    /// The best straight shot at these guesses, and the weight that it hits.
-    fn virtual_shot(&self, guesses: &[Guess], approach: &Approach) -> Option<(Pass, f64)> {
-        let (gun, gaussians) = self.weigh(guesses, approach);
-        let (direction, _) = targeting::peaks(&gaussians, None, 1).pop()?;
-        let (_, (time, point)) = meeting(&gun, &gaussians, direction);
-        let pass = Pass {
+    /// The `gaussians` are those of the `guesses`.
+    fn add(&mut self, mut guesses: Vec<Guess>, mut gaussians: Vec<Gaussian>, share: f64) {
+        gaussians.iter_mut().for_each(|gaussian| gaussian.guess += self.guesses.len());
+        scale(&mut guesses, &mut gaussians, share);
+        self.guesses.append(&mut guesses);
+        self.gaussians.append(&mut gaussians);
+    }
+
+    fn finished(mut self) -> Self {
+        if self.guesses.is_empty() {
+            self.guesses = sources::steady(self.known, self.gun.approach.time);
+            self.gaussians = self.weigh(&self.gun, &self.guesses);
+        }
+        let total: f64 = self.guesses.iter().map(|guess| guess.weight).sum();
+        scale(&mut self.guesses, &mut self.gaussians, total.recip());
+        let previous = self.gun.approach.previous.map(|previous| self.gun.own(previous));
+        self.peaks = targeting::peaks(&self.gaussians, previous, MAX_CANDIDATES);
+        self
+    }
+
+    fn weigh(&self, gun: &Gun, guesses: &[Guess]) -> Vec<Gaussian> {
+        self.known.work.charge(WEIGHING_WORK * guesses.len() as u64);
+        gun.gaussians(guesses)
+    }
+
+    /// The straight shot along `direction`, as it passes these guesses.
+    fn pass(&self, gaussians: &[Gaussian], direction: Vec3A) -> Option<Pass> {
+        let (_, (time, point)) = self.gun.meeting_along(gaussians, direction);
+        Some(Pass {
             time: self.known.history.learnt.as_ref()?.now + time,
             point: self.known.problem.target.position + point,
-            direction: gun.in_game(direction),
-            slowness: approach.slowness,
-        };
-        Some((pass, targeting::true_chance(&gaussians, direction)))
+            direction: self.gun.in_game(direction),
+            slowness: self.gun.approach.slowness,
+        })
     }
 
     /// For the world to score, if a contest is due.
-    pub fn into_contest(self, approach: &Approach) -> Option<Contest> {
-        (!self.virtual_shots.is_empty()).then_some(())?;
-        let (pooled, fraction) = self.virtual_shot(&self.guesses, &approach.later(self.known.history.age))?;
-        Some(Contest { pooled, claim: self.claim(fraction), shots: self.virtual_shots })
+    pub fn into_contest(self) -> Option<Contest> {
+        let &(direction, _) = self.peaks.first().filter(|_| !self.virtual_shots.is_empty())?;
+        Some(Contest {
+            pooled: self.pass(&self.gaussians, direction)?,
+            claim: self.claim(targeting::true_chance(&self.gaussians, direction)),
+            shots: self.virtual_shots,
+        })
     }
 
     fn path(&self, points: impl IntoIterator<Item = Point>) -> Path {
         Path::through(points).aged(self.known.history.age)
     }
 
-    pub fn likeliest(&self, approach: &Approach, previous: Option<DVec3>) -> Candidate {
-        self.candidates(approach, previous, 1, f64::NEG_INFINITY).next().expect("there is always a candidate")
+    pub fn likeliest(&self) -> Candidate {
+        self.unmet().unwrap_or_else(|| self.at_peak(self.peaks[0]))
     }
 
-    /// The best, and up to `most` in all whose merit is above `least`. `previous` is the direction in which the last
-    /// answer would come in.
-    pub fn candidates(
-        &self,
-        approach: &Approach,
-        previous: Option<DVec3>,
-        most: usize,
-        least: f64,
-    ) -> impl Iterator<Item = Candidate> {
-        let approach = approach.later(self.known.history.age);
-        let (gun, gaussians) = self.weigh(&self.guesses, &approach);
-        let peaks = targeting::peaks(&gaussians, previous.map(|previous| gun.own(previous)), most);
-        // Where no straight shot meets the likeliest guesses, the real one still may. If it cannot, that is the answer.
-        let is_met = |index: &usize| gaussians.binary_search_by_key(index, |gaussian| gaussian.guess).is_ok();
-        let unmet =
-            || (0..self.guesses.len()).filter(|index| !is_met(index)).map(|index| &self.guesses[index]);
-        let weight: f64 = unmet().map(|guess| guess.weight).sum();
-        let heaviest = unmet().max_by(|one, other| one.weight.total_cmp(&other.weight));
-        let first = heaviest.filter(|_| weight > 0.5 || peaks.is_empty());
+    /// Those after the likeliest whose merit is above `least`. Each is swept through the level only when it is asked for.
+    pub fn others(&self, least: f64) -> impl Iterator<Item = Candidate> {
+        let peaks = self.peaks.iter().skip(usize::from(self.unmet().is_none())).take(MAX_CANDIDATES - 1);
+        peaks.filter(move |peak| f64::from(peak.1) > least).map(|&peak| self.at_peak(peak))
+    }
+
+    /// Where no straight shot meets the likeliest guesses, the real one still may. If it cannot, that is the answer.
+    fn unmet(&self) -> Option<Candidate> {
+        let is_met = |index: &usize| self.gaussians.binary_search_by_key(index, |met| met.guess).is_ok();
+        let unmet: Vec<_> =
+            (0..self.guesses.len()).filter(|index| !is_met(index)).map(|index| &self.guesses[index]).collect();
+        let weight: f64 = unmet.iter().map(|guess| guess.weight).sum();
+        (weight > 0.5 || self.peaks.is_empty()).then_some(())?;
+        let heaviest = unmet.into_iter().max_by(|one, other| one.weight.total_cmp(&other.weight))?;
         // It is as hard to hit, for its weight, as those that are met.
-        let merit = peaks.first().map_or(0.0, |peak| f64::from(peak.1) * weight / (1.0 - weight));
-        let first = first.map(|guess| Candidate { path: self.path(guess.points.clone()), merit });
-        let is_first = usize::from(first.is_none());
-        let worthy = peaks
-            .into_iter()
-            .enumerate()
-            .filter(|(place, peak)| *place < is_first || f64::from(peak.1) > least);
-        let meetings: Vec<_> = worthy.map(|(_, peak)| (meeting(&gun, &gaussians, peak.0), peak.1)).collect();
-        // Each path is swept through the level, so only when it is asked for.
-        let candidate = move |((guess, met), merit): ((usize, Point), f32)| Candidate {
-            path: self.clear_path(bent(&self.guesses[guess], met, approach.origin), met.0),
-            merit: merit.into(),
-        };
-        first.into_iter().chain(meetings.into_iter().map(candidate)).take(most)
+        let merit = self.peaks.first().map_or(0.0, |peak| f64::from(peak.1) * weight / (1.0 - weight));
+        Some(Candidate { path: self.path(heaviest.points.iter().copied()), merit })
+    }
+
+    fn at_peak(&self, (direction, merit): (Vec3A, f32)) -> Candidate {
+        let (guess, met) = self.gun.meeting_along(&self.gaussians, direction);
+        let points = bent(&self.guesses[guess], met, self.gun.approach.origin);
+        Candidate { path: self.clear_path(points, met.0), merit: merit.into() }
     }
 
     /// The path through points that have been moved off a guess, and so may be in a wall, for a shot that lands about
@@ -154,8 +172,11 @@ impl<'a> Mixture<'a> {
     /// The chance that the shot which comes in along `approach` hits.
     pub fn chance(&self, approach: &Approach) -> f64 {
         let approach = approach.later(self.known.history.age);
-        let (gun, gaussians) = self.weigh(&self.guesses, &approach);
-        self.calibrated(targeting::true_chance(&gaussians, gun.own(approach.direction)))
+        let along = |gun: &Gun, gaussians: &[_]| targeting::true_chance(gaussians, gun.own(approach.direction));
+        self.calibrated(match self.gun.moved_to(approach) {
+            Some(gun) => along(&gun, &self.weigh(&gun, &self.guesses)),
+            None => along(&self.gun, &self.gaussians),
+        })
     }
 
     pub fn scenarios(&self) -> Scenarios {
@@ -194,16 +215,9 @@ impl<'a> Mixture<'a> {
     }
 }
 
-/// The index of the guess that a direction is likeliest to hit, and where the shot is as it passes the guesses.
-fn meeting(gun: &Gun<'_>, gaussians: &[Gaussian], direction: Vec3A) -> (usize, Point) {
-    let (mut likeliest, mut total, mut ranges) = ((0, 0.0), f64::MIN_POSITIVE, 0.0);
-    for gaussian in gaussians {
-        let chance = f64::from(gaussian.chance(direction));
-        likeliest = if chance > likeliest.1 { (gaussian.guess, chance) } else { likeliest };
-        (total, ranges) = (total + chance, ranges + chance * gaussian.range);
-    }
-    let (Approach { origin, slowness, launch_time, .. }, range) = (gun.approach, ranges / total);
-    (likeliest.0, (launch_time + slowness * range, origin + gun.in_game(direction) * range))
+fn scale(guesses: &mut [Guess], gaussians: &mut [Gaussian], factor: f64) {
+    guesses.iter_mut().for_each(|guess| guess.weight *= factor);
+    gaussians.iter_mut().for_each(|gaussian| gaussian.height *= factor as f32);
 }
 
 /// The guess, bent so that the shot from `origin` that passes through this point hits it dead centre.

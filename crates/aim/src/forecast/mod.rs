@@ -54,7 +54,7 @@ pub fn solve(
     let first = pooled(&rough.approach);
     let is_whole = first.is_some();
     let mut mixture = first.unwrap_or_else(|| Mixture::steady(known, &rough.approach));
-    let likeliest = mixture.likeliest(&rough.approach, rough.previous);
+    let likeliest = mixture.likeliest();
 
     // The search over scenarios needs only an arc to start from, and costs far less than one at a single path does.
     if problem.counts_damage() && !has_outer_search(problem) && !problem.include_alternatives {
@@ -67,16 +67,16 @@ pub fn solve(
             && let Some(solution) =
                 expected_damage::best_shot(context, &mixture, &centre.decision, least, budget)
         {
-            return with_sources(solution, known, mixture, &centre.approach);
+            return with_sources(solution, known, mixture);
         }
     }
 
-    let mut best = Attempt::best(&mixture, likeliest, &rough, budget);
+    let mut best = Attempt::best(&mixture, likeliest, budget);
     if best.is_mistimed(&rough)
         && (best.decision.hits() || !budget.has_run_long())
         && let Some(retimed) = pooled(&best.approach)
     {
-        let second = Attempt::best(&retimed, retimed.likeliest(&best.approach, best.previous), &best, budget);
+        let second = Attempt::best(&retimed, retimed.likeliest(), budget);
         if second.decision.hits() {
             (mixture, best) = (retimed, second);
         } else if second.decision.verdict.outcome == Outcome::IterationLimit && !best.decision.hits() {
@@ -88,7 +88,7 @@ pub fn solve(
     }
     let solution =
         with_odds(SolveContext::new(problem, &best.path, budget.work), &mixture, best.decision, budget);
-    with_sources(solution, known, mixture, &best.approach)
+    with_sources(solution, known, mixture)
 }
 
 /// Adds the model's weight, and what a world is to learn from.
@@ -96,7 +96,6 @@ fn with_sources(
     mut solution: Solution,
     known: &Known<'_>,
     mixture: Mixture<'_>,
-    approach: &Approach,
 ) -> Solution {
     let Known { history, problem, .. } = known;
     let model_weight = history.model.as_ref().map(|_| mixture.model_weight);
@@ -116,7 +115,7 @@ fn with_sources(
             launch_time: snapshot.now + history.age + solution.shot.launch_time,
             launch_position: solution.shot.launch_position,
             hit_probability: solution.shot.hit_probability.unwrap_or_default(),
-            contest: mixture.into_contest(approach),
+            contest: mixture.into_contest(),
         })
     });
     solution

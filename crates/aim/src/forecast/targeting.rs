@@ -21,23 +21,27 @@ const LANES: usize = 16;
 
 /// Only this many of the best starts are taken to their peaks. A later one seldom overtakes them.
 const CLIMBED: usize = 3;
+/// Two guns are one if they differ by less than this fraction of the radii, and of their slowness.
+const SAME_GUN: f64 = 1e-5;
 
 /// A straight shooter. Its directions are in axes of its own, so that single precision rounds them alike in any game.
-pub struct Gun<'a> {
-    pub approach: &'a Approach,
+pub struct Gun {
+    pub approach: Approach,
+    up: DVec3,
     /// Rows: ahead, aside and over.
     axes: DMat3,
-    last_impact: f64,
+    longest_flight: f64,
     radii: f64,
 }
 
+#[derive(Clone)]
 pub struct Gaussian {
     /// Its guess's index.
     pub guess: usize,
     /// How far the shot goes to meet it.
-    pub range: f64,
+    range: f64,
     direction: Vec3A,
-    height: f32,
+    pub height: f32,
     precision: Mat3A,
     /// What its precision would be with no spread.
     sharpest: f32,
@@ -50,12 +54,21 @@ struct Meeting {
     velocity: DVec3,
 }
 
-impl<'a> Gun<'a> {
-    pub fn new(approach: &'a Approach, up: DVec3, longest_flight: f64, radii: f64) -> Self {
+impl Gun {
+    pub fn new(approach: Approach, up: DVec3, longest_flight: f64, radii: f64) -> Self {
         let ahead = approach.direction;
         let aside = up.cross(ahead).try_normalize().unwrap_or_else(|| ahead.any_orthonormal_vector());
         let axes = DMat3::from_cols(ahead, aside, ahead.cross(aside)).transpose();
-        Self { approach, axes, last_impact: approach.launch_time + longest_flight, radii }
+        Self { approach, up, axes, longest_flight, radii }
+    }
+
+    /// The gun for another approach. `None` if it is this one turned, as for any straight shot from the same place.
+    pub fn moved_to(&self, other: Approach) -> Option<Self> {
+        let Approach { origin, slowness, launch_time, .. } = self.approach;
+        let is_same = other.origin.distance(origin) <= SAME_GUN * self.radii
+            && (other.slowness - slowness).abs() <= SAME_GUN * slowness
+            && other.launch_time == launch_time;
+        (!is_same).then(|| Self::new(other, self.up, self.longest_flight, self.radii))
     }
 
     pub fn own(&self, direction: DVec3) -> Vec3A {
@@ -67,7 +80,7 @@ impl<'a> Gun<'a> {
     }
 
     fn meeting(&self, guess: &Guess) -> Option<Meeting> {
-        let Approach { origin, slowness, launch_time, .. } = *self.approach;
+        let Approach { origin, slowness, launch_time, .. } = self.approach;
         let is_reached = |&(time, point): &Point| {
             time >= launch_time
                 && slowness * slowness * point.distance_squared(origin) <= (time - launch_time).powi(2)
@@ -82,7 +95,7 @@ impl<'a> Gun<'a> {
         let flight = if squared > 0.0 { squared / (root - along) } else { 0.0 };
         let time = launch_time + flight;
         // A meeting so brief that it falls between two points is on no leg that was found.
-        (flight >= 0.0 && (0.999 * from.0..=self.last_impact).contains(&time)).then(|| Meeting {
+        (flight >= 0.0 && (0.999 * from.0..=launch_time + self.longest_flight).contains(&time)).then(|| Meeting {
             time,
             point: from.1 + velocity * (time - from.0),
             velocity,
@@ -128,6 +141,18 @@ impl<'a> Gun<'a> {
         }
         gaussians
     }
+
+    /// The index of the guess that a direction is likeliest to hit, and where the shot is as it passes the guesses.
+    pub fn meeting_along(&self, gaussians: &[Gaussian], direction: Vec3A) -> (usize, Point) {
+        let (mut likeliest, mut total, mut ranges) = ((0, 0.0), f64::MIN_POSITIVE, 0.0);
+        for gaussian in gaussians {
+            let chance = f64::from(gaussian.chance(direction));
+            likeliest = if chance > likeliest.1 { (gaussian.guess, chance) } else { likeliest };
+            (total, ranges) = (total + chance, ranges + chance * gaussian.range);
+        }
+        let (Approach { origin, slowness, launch_time, .. }, range) = (self.approach, ranges / total);
+        (likeliest.0, (launch_time + slowness * range, origin + self.in_game(direction) * range))
+    }
 }
 
 fn outer(vector: Vec3A) -> Mat3A {
@@ -137,7 +162,7 @@ fn outer(vector: Vec3A) -> Mat3A {
 impl Gaussian {
     /// The chance that the target takes this guess and that a shot along `direction` hits it.
     #[inline]
-    pub fn chance(&self, direction: Vec3A) -> f32 {
+    fn chance(&self, direction: Vec3A) -> f32 {
         let off = direction - self.direction;
         self.at(off.dot(self.precision * off))
     }
@@ -227,18 +252,21 @@ fn mean_shift(gaussians: &[Gaussian], previous: Option<Vec3A>, start: (Vec3A, f3
     for _ in 0..MEAN_SHIFT_STEPS {
         let (mut stiffness, mut pull, mut total) = (Mat3A::ZERO, Vec3A::ZERO, 0.0);
         for gaussian in gaussians {
-            let share = gaussian.chance(direction) / start.1;
-            let weighted = gaussian.precision * share;
-            stiffness += weighted;
-            pull += weighted * (gaussian.direction - direction);
-            total += share;
+            let off = gaussian.direction - direction;
+            let toward = gaussian.precision * off;
+            let chance = gaussian.at(off.dot(toward));
+            stiffness += gaussian.precision * chance;
+            pull += toward * chance;
+            total += chance;
         }
         if let Some(last) = previous {
-            let held = steady::bonus(previous, direction, total * start.1) / start.1 * steady::PRECISION;
+            let held = steady::bonus(previous, direction, total) * steady::PRECISION;
             stiffness += Mat3A::IDENTITY * held;
             pull += (steady::followed(last, direction) - direction) * held;
         }
-        direction = (direction + stiffness.inverse() * pull).normalize_or(direction);
+        // Scaled, so that the determinant of a slim chance does not underflow.
+        let shift = (stiffness / start.1).inverse() * (pull / start.1);
+        direction = (direction + shift).normalize_or(direction);
     }
     let merit = merit(gaussians, previous, direction);
     if merit > start.1 { (direction, merit) } else { start }

@@ -4,10 +4,11 @@ use std::collections::VecDeque;
 
 use glam::DVec3;
 
+use super::keys::{BLOCK, Keys};
 use super::moment::Moment;
 use super::scale::Scale;
 use super::trend::Trend;
-use super::views::{Key, STEPS, View, distance};
+use super::views::{Key, STEPS, View};
 
 const MOMENT_BYTES: usize = size_of::<Moment>() + View::ALL.len() * size_of::<Key>();
 /// About half an hour of one track. A search scans them all, so this bounds its cost.
@@ -33,7 +34,7 @@ pub struct Capacity {
 pub struct Memory {
     moments: VecDeque<Moment>,
     /// By view, for each moment.
-    keys: [VecDeque<Key>; View::ALL.len()],
+    keys: [Keys; View::ALL.len()],
     /// How many moments have been dropped. Ids are consecutive, so this is also the oldest moment's id.
     forgotten: u64,
     /// This many of the oldest have keys from another scale.
@@ -69,9 +70,12 @@ impl Memory {
     }
 
     pub fn of(moments: Vec<Moment>, up: Option<DVec3>) -> Self {
-        let keys = std::array::from_fn(|_| vec![Key::default(); moments.len()].into());
-        let mut memory = Self { moments: moments.into(), keys, up, ..Self::default() };
+        let mut memory = Self { moments: moments.into(), up, ..Self::default() };
         memory.moments.shrink_to_fit();
+        for keys in &mut memory.keys {
+            keys.set_capacity(memory.moments.len());
+            memory.moments.iter().for_each(|_| keys.push(Key::default()));
+        }
         memory.rescale();
         while memory.stale > 0 {
             memory.refresh_some_keys();
@@ -103,12 +107,12 @@ impl Memory {
             let most = if capacity.may_grow { capacity.moments() } else { FEWEST_MOMENTS };
             let more = (self.len() / 4).max(FEWEST_MOMENTS).min(most.saturating_sub(self.len()));
             self.moments.reserve_exact(more);
-            self.keys.iter_mut().for_each(|keys| keys.reserve_exact(more));
+            self.keys.iter_mut().for_each(|keys| keys.set_capacity(self.moments.capacity()));
             self.forget(usize::from(more == 0));
         }
         self.moments.push_back(moment);
         for (keys, view) in self.keys.iter_mut().zip(View::ALL) {
-            keys.push_back(self.scale.map(|scale| view.key(&moment, &scale)).unwrap_or_default());
+            keys.push(self.scale.map(|scale| view.key(&moment, &scale)).unwrap_or_default());
         }
         let count = self.forgotten + self.len() as u64;
         if self.scale.is_none() || count.is_power_of_two() || count.is_multiple_of(SCALE_SAMPLE as u64) {
@@ -123,13 +127,13 @@ impl Memory {
         if self.moments.capacity() > most {
             self.forget(self.len().saturating_sub(most));
             self.moments.shrink_to(most);
-            self.keys.iter_mut().for_each(|keys| keys.shrink_to(most));
+            self.keys.iter_mut().for_each(|keys| keys.set_capacity(most));
         }
     }
 
     fn forget(&mut self, count: usize) {
         self.moments.drain(..count);
-        self.keys.iter_mut().for_each(|keys| drop(keys.drain(..count)));
+        self.keys.iter_mut().for_each(|keys| keys.forget(count));
         (self.forgotten, self.stale) = (self.forgotten + count as u64, self.stale.saturating_sub(count));
     }
 
@@ -149,7 +153,7 @@ impl Memory {
         let done = self.stale.saturating_sub(KEYED_AT_ONCE);
         for index in done..std::mem::replace(&mut self.stale, done) {
             for (keys, view) in self.keys.iter_mut().zip(View::ALL) {
-                keys[index] = view.key(&self.moments[index], &scale);
+                keys.set(index, view.key(&self.moments[index], &scale));
             }
         }
     }
@@ -169,31 +173,20 @@ impl Memory {
         age_penalty: impl Fn(usize) -> f32,
         allowed: impl Fn(&Moment) -> bool,
     ) -> Vec<Neighbour<'_>> {
-        /// Keys that share one age penalty.
-        const BLOCK: usize = 64;
-        let (mut found, mut farthest, mut age) = (Vec::with_capacity(2 * count + BLOCK), u32::MAX, 0);
-        let keep_nearest = |found: &mut Vec<(u32, usize)>| {
-            let (_, &mut (farthest, _), _) = found.select_nth_unstable(count - 1);
-            found.truncate(count);
-            farthest
-        };
+        let penalty = |age: usize| (age_penalty(age) * STEPS) as u32;
+        let (mut found, mut farthest) = (Vec::with_capacity(2 * count + BLOCK), u32::MAX);
         // Moments are far apart in memory. Checked together, their loads overlap.
         let mut unchecked = Vec::with_capacity(count + BLOCK);
         let is_allowed = |&(_, age): &(u32, usize)| allowed(&self.moments[self.len() - 1 - age]);
-        let (older, newer) = self.keys[view as usize].as_slices();
-        for block in newer.rchunks(BLOCK).chain(older.rchunks(BLOCK)) {
-            let added = (age_penalty(age) * STEPS) as u32;
-            let mut near = within(key, block, farthest.saturating_sub(added));
-            while let Some(place) = near.checked_ilog2() {
-                near ^= 1 << place;
-                let age = age + block.len() - 1 - place as usize;
-                unchecked.push((distance(key, &block[place as usize]) + added, age));
-            }
-            age += block.len();
-            if unchecked.len() >= count || age == self.len() {
+        let mut runs = self.keys[view as usize].runs().peekable();
+        while let Some(run) = runs.next() {
+            let near = run.within(key, farthest.saturating_sub(penalty(run.least_age())));
+            unchecked.extend(near.map(|(distance, age)| (distance + penalty(age), age)));
+            if unchecked.len() >= count || runs.peek().is_none() {
                 found.extend(unchecked.drain(..).filter(is_allowed));
                 if found.len() > count {
-                    farthest = keep_nearest(&mut found);
+                    farthest = found.select_nth_unstable(count - 1).1.0;
+                    found.truncate(count);
                 }
             }
         }
@@ -204,12 +197,6 @@ impl Memory {
         };
         found.into_iter().map(neighbour).collect()
     }
-}
-
-/// A bit for each of up to 64 keys that is nearer than `farthest`. It has no branch, and keeps to registers.
-#[multiversion::multiversion(targets("x86_64+avx2"))]
-fn within(key: &Key, block: &[Key], farthest: u32) -> u64 {
-    block.iter().rev().fold(0, |near, other| near << 1 | u64::from(distance(key, other) < farthest))
 }
 
 impl Capacity {

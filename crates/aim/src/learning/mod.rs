@@ -6,6 +6,7 @@
 
 mod calibration;
 mod fired;
+mod keys;
 mod learner;
 mod memory;
 mod moment;

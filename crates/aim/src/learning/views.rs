@@ -7,8 +7,9 @@ use super::scale::Scale;
 use crate::model::level_axes;
 use crate::numbers::ln;
 
-/// Sixteen bytes, since one vector instruction gives the Manhattan distance between two such.
-pub type Key = [u8; 16];
+pub const FEATURES: usize = 16;
+/// A byte for each feature. Moments are as unlike as the Manhattan distance between their keys.
+pub type Key = [u8; FEATURES];
 /// A key's steps in one unit of distance.
 pub const STEPS: f32 = 24.0;
 
@@ -39,14 +40,15 @@ impl View {
     /// Turns a vector from the game's axes into ahead, aside and up. It may mirror it.
     pub fn axes(self, moment: &Moment, scale: &Scale) -> Mat3 {
         let up = scale.up.as_vec3();
-        let (ahead, aside) = match (self, moment.orbit(up), moment.heading(up)) {
-            (Self::Enemy | Self::UnderFire, Some((away, round)), _) => (round, away),
-            (Self::Place, ..) | (.., Vec3::ZERO) => return level_axes(scale.up).as_mat3(),
-            (.., heading) => {
-                let left = up.cross(heading);
-                let came_from = moment.velocities[1..4].iter().sum::<Vec3>().dot(left);
-                (heading, if came_from < 0.0 { -left } else { left })
-            }
+        let orbit = matches!(self, Self::Enemy | Self::UnderFire).then(|| moment.orbit(up)).flatten();
+        let by_heading = || {
+            let heading = Some(moment.heading(up)).filter(|&heading| heading != Vec3::ZERO)?;
+            let left = up.cross(heading);
+            let came_from = moment.velocities[1..4].iter().sum::<Vec3>().dot(left);
+            Some((if came_from < 0.0 { -left } else { left }, heading))
+        };
+        let Some((aside, ahead)) = orbit.or_else(|| (self != Self::Place).then(by_heading).flatten()) else {
+            return level_axes(scale.up).as_mat3();
         };
         Mat3::from_cols(ahead, aside, up).transpose()
     }
@@ -68,14 +70,14 @@ impl View {
 // Each feature is weighted by how much it tells of what comes next. The weights were set by hand, and a search
 // around them on recordings found little better. `v` has the velocities in the view's axes, the latest first.
 
-fn own_features(moment: &Moment, v: [Vec3; 7], [ahead, behind, ..]: [f32; 4]) -> [f32; 16] {
+fn own_features(moment: &Moment, v: [Vec3; 7], [ahead, behind, ..]: [f32; 4]) -> [f32; FEATURES] {
     let pace = [1.5 * v[0].x, 0.75 * (v[1].x + v[2].x), 1.4 * v[3].x, 0.7 * v[4].x, 0.4 * v[5].x];
     let turn = [6.0 * v[1].y, 4.0 * v[2].y, 2.0 * v[3].y, v[4].y, 0.3 * v[5].y, 0.3 * v[6].y];
     let rest = [2.0 * v[0].z, 1.5 * v[3].z, 1.5 * ahead, 0.5 * behind, recency(moment.since_change)];
     joined(&[&pace, &turn, &rest])
 }
 
-fn place_features(place: DVec3, v: [Vec3; 7]) -> [f32; 16] {
+fn place_features(place: DVec3, v: [Vec3; 7]) -> [f32; FEATURES] {
     // Two triangle waves on each axis fit a level of any size into bytes. Distant places can alias, but the
     // search rules those out.
     let weighted = place * DVec3::new(3.0, 3.0, 5.0);
@@ -99,7 +101,7 @@ fn enemy_features(
     [.., ahead, behind]: [f32; 4],
     scale: &Scale,
     if_fired_at: f32,
-) -> [f32; 16] {
+) -> [f32; FEATURES] {
     let range = moment.from_enemy.map_or(f32::MIN, |from_enemy| ln(from_enemy.length() / scale.speed));
     let round = [2.0 * v[0].x, 4.0 * (v[0].x - v[1].x), 0.8 * v[3].x, 0.6 * v[4].x, 0.4 * v[5].x];
     let away_and_up = [1.5 * v[0].y, 0.5 * v[3].y, 1.5 * v[0].z, 0.7 * v[3].z];
@@ -113,16 +115,7 @@ fn recency(seconds: f32) -> f32 {
     1.0 / (1.0 + 2.0 * seconds)
 }
 
-fn joined(groups: &[&[f32]]) -> [f32; 16] {
+fn joined(groups: &[&[f32]]) -> [f32; FEATURES] {
     let mut features = groups.iter().copied().flatten();
     std::array::from_fn(|_| *features.next().expect("there are sixteen"))
-}
-
-#[inline]
-pub fn distance(one: &Key, other: &Key) -> u32 {
-    // In this form the compiler keeps to bytes, even in a loop. With `abs_diff` it widens them first.
-    let apart: Key = std::array::from_fn(|byte| {
-        one[byte].saturating_sub(other[byte]) | other[byte].saturating_sub(one[byte])
-    });
-    apart.into_iter().map(u32::from).sum()
 }

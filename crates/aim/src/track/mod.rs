@@ -1,6 +1,8 @@
 //! Where a target has been.
 
+pub mod noise;
 mod pace;
+mod part;
 pub mod smoother;
 pub mod stretches;
 pub mod teleports;

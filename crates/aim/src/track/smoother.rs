@@ -2,8 +2,9 @@
 
 use glam::{DMat2, DVec3};
 
+use super::noise::noise;
 use super::pace;
-use super::stretches::{Stretch, noise, stretches};
+use super::stretches::{Stretch, stretches};
 use super::trail::Trail;
 
 /// Noise under this fraction of a typical step moves no aim, and smoothing it would only add lag.
@@ -22,7 +23,7 @@ pub struct Smoothed {
     pub noise: f64,
     /// Of the level movement and of the height: the newest stretch, and the variance of a sample. `None` if the
     /// target changes its mind too often for stretches.
-    pub latest: Option<[(Stretch, f64); 2]>,
+    pub latest: Option<[(Stretch<DVec3>, f64); 2]>,
     /// Then only its pace is evened, and this is the covariance of its distance along its path and its speed.
     pub pace: DMat2,
 }
@@ -47,7 +48,7 @@ pub fn smoothed(trail: Trail<'_>, up: DVec3) -> Option<Smoothed> {
         for stretch in &stretches {
             stretch.samples.clone().for_each(|index| positions[index] += stretch.at(trail.times[index]));
         }
-        let duration = |stretch: &Stretch| stretch.time - trail.times[stretch.samples.start];
+        let duration = |stretch: &Stretch<DVec3>| stretch.time - trail.times[stretch.samples.start];
         let mean = stretches.iter().map(|stretch| duration(stretch).powi(2)).sum::<f64>() / trail.duration();
         is_plain &= is_height || mean >= plain;
         (stretches.swap_remove(0), variance)

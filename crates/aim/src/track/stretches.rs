@@ -1,12 +1,12 @@
-//! Cuts a trail into stretches of steady acceleration, and measures the noise that is left.
+//! Cuts a trail into stretches of steady acceleration.
 //!
-//! Both work on one part of the motion, such as its height, so that a turn does not cut a jump in two.
+//! It works on one part of the motion, such as its height, so that a turn does not cut a jump in two.
 
 use std::ops::Range;
 
 use glam::DVec3;
 
-use super::teleports::quantile;
+use super::part::Part;
 use super::trail::Trail;
 
 /// A sample counts against a stretch by what it adds to the squared error, less this many variances. The stretch
@@ -20,33 +20,25 @@ const SIGNIFICANT: f64 = 10.0;
 /// Of the sum of squares, which is where the digits of a fit run out.
 const ROUNDING: f64 = 1e-10;
 
-#[derive(Clone, Copy, Default)]
-pub struct Noise {
-    /// Of one sample, summed over the axes. It counts whatever no steady acceleration explains.
-    pub variance: f64,
-    /// Whether most of that is independent from one sample to the next, as no real movement is.
-    pub is_white: bool,
-}
-
 /// A least-squares parabola.
-#[derive(Clone, Default)]
-pub struct Stretch {
+#[derive(Clone)]
+pub struct Stretch<P> {
     pub samples: Range<usize>,
     /// That of its last sample, at which it has this place and velocity.
     pub time: f64,
-    place: DVec3,
-    pub velocity: DVec3,
+    place: P,
+    pub velocity: P,
     /// Zero unless the samples show one.
-    pub acceleration: DVec3,
+    pub acceleration: P,
 }
 
-impl Stretch {
-    pub fn at(&self, time: f64) -> DVec3 {
+impl<P: Part> Stretch<P> {
+    pub fn at(&self, time: f64) -> P {
         let elapsed = time - self.time;
         self.place + (self.velocity + self.acceleration * (elapsed / 2.0)) * elapsed
     }
 
-    pub fn velocity_at(&self, time: f64) -> DVec3 {
+    pub fn velocity_at(&self, time: f64) -> P {
         self.velocity + self.acceleration * (time - self.time)
     }
 
@@ -67,7 +59,7 @@ impl Stretch {
     pub fn through(
         trail: Trail<'_>,
         samples: Range<usize>,
-        part: impl Fn(DVec3) -> DVec3,
+        part: impl Fn(DVec3) -> P,
         variance: f64,
     ) -> Self {
         let (time, place) = (trail.times[samples.end - 1], trail.positions[samples.end - 1]);
@@ -76,21 +68,21 @@ impl Stretch {
             .clone()
             .for_each(|index| sums.add(trail.times[index] - time, part(trail.positions[index] - place)));
         let [offset, velocity, half] = sums.fit(SIGNIFICANT * variance);
-        Self { samples, time, place: part(place) + offset, velocity, acceleration: 2.0 * half }
+        Self { samples, time, place: part(place) + offset, velocity, acceleration: half * 2.0 }
     }
 }
 
 /// Of powers of the time, of those times the place, and of the place's square.
 #[derive(Clone, Default)]
-struct Sums {
+struct Sums<P> {
     times: [f64; 5],
-    places: [DVec3; 3],
+    places: [P; 3],
     squares: f64,
 }
 
-impl Sums {
+impl<P: Part> Sums<P> {
     #[inline(always)]
-    fn add(&mut self, time: f64, place: DVec3) {
+    fn add(&mut self, time: f64, place: P) {
         let square = time * time;
         let powers = [1.0, time, square, square * time, square * square];
         self.times.iter_mut().zip(powers).for_each(|(sum, power)| *sum += power);
@@ -101,7 +93,7 @@ impl Sums {
     /// By Gram-Schmidt on the constant, the time and its square: the inverse of each one's squared length, and the
     /// places along it. Then the third's part along the second.
     #[inline(always)]
-    fn orthogonal(&self) -> ([f64; 3], [DVec3; 3], f64) {
+    fn orthogonal(&self) -> ([f64; 3], [P; 3], f64) {
         let ([count, first, second, third, fourth], [plain, by_time, by_square]) = (self.times, self.places);
         let per_count = count.recip();
         let (mean, mean_square) = (first * per_count, second * per_count);
@@ -124,20 +116,20 @@ impl Sums {
     }
 
     /// The coefficients, with no curve unless that explains `least`.
-    fn fit(&self, least: f64) -> [DVec3; 3] {
+    fn fit(&self, least: f64) -> [P; 3] {
         if self.times[0] < 2.0 {
-            return [self.places[0], DVec3::ZERO, DVec3::ZERO];
+            return [self.places[0], P::default(), P::default()];
         }
         let ([per_count, per_spread, per_bend], [plain, along, across], slope) = self.orthogonal();
         let is_curved = across.length_squared() * per_bend > least + ROUNDING * self.squares;
-        let half = if is_curved { across * per_bend } else { DVec3::ZERO };
+        let half = if is_curved { across * per_bend } else { P::default() };
         let velocity = along * per_spread - half * slope;
         [(plain - velocity * self.times[1] - half * self.times[2]) * per_count, velocity, half]
     }
 }
 
 /// The newest first.
-pub fn stretches(trail: Trail<'_>, part: impl Fn(DVec3) -> DVec3, variance: f64) -> Vec<Stretch> {
+pub fn stretches<P: Part>(trail: Trail<'_>, part: impl Fn(DVec3) -> P, variance: f64) -> Vec<Stretch<P>> {
     let (mut found, mut end) = (Vec::new(), trail.times.len());
     while end > 0 {
         let (mut sums, mut start, mut error, mut excess) = (Sums::default(), end - 1, 0.0, 0.0_f64);
@@ -166,20 +158,20 @@ pub fn stretches(trail: Trail<'_>, part: impl Fn(DVec3) -> DVec3, variance: f64)
 
 /// The newest stretch as two, if the target has changed its velocity or its acceleration too lately for a run of
 /// errors to show it. The two meet, so a few samples are enough to fit the newer.
-fn late_change(
+fn late_change<P: Part>(
     trail: Trail<'_>,
-    whole: &Stretch,
-    part: impl Fn(DVec3) -> DVec3,
+    whole: &Stretch<P>,
+    part: impl Fn(DVec3) -> P,
     variance: f64,
-) -> Option<[Stretch; 2]> {
+) -> Option<[Stretch<P>; 2]> {
     /// The most samples that the newer can have, and the fewest that the older can.
     const LATEST: usize = 40;
     const FEWEST: usize = 8;
     /// In variances: what a change in one of the two must explain, and a change in both.
     const PENALTIES: [f64; 3] = [10.0, 8.0, 13.0];
     let error =
-        |stretch: &Stretch, index: usize| part(trail.positions[index]) - stretch.at(trail.times[index]);
-    let squares = |stretch: &Stretch| {
+        |stretch: &Stretch<P>, index: usize| part(trail.positions[index]) - stretch.at(trail.times[index]);
+    let squares = |stretch: &Stretch<P>| {
         stretch.samples.clone().map(|index| error(stretch, index).length_squared()).sum::<f64>()
     };
     let (Range { start, end }, mut least) = (whole.samples.clone(), squares(whole));
@@ -198,7 +190,7 @@ fn late_change(
             time: whole.time,
             place: part(origin) + offset,
             velocity,
-            acceleration: 2.0 * half,
+            acceleration: half * 2.0,
         };
         let mut after = Sums::default();
         (last + 1..end)
@@ -206,8 +198,8 @@ fn late_change(
         let ([_, _, second, third, fourth], [_, by_time, by_square]) = (after.times, after.places);
         let bend = (by_square * second - by_time * third) / (second * fourth - third * third);
         let changes = [
-            (by_time / second, DVec3::ZERO),
-            (DVec3::ZERO, by_square / fourth),
+            (by_time / second, P::default()),
+            (P::default(), by_square / fourth),
             ((by_time - bend * third) / second, bend),
         ];
         for ((step, half), penalty) in changes.into_iter().zip(PENALTIES) {
@@ -219,46 +211,12 @@ fn late_change(
                     samples: last + 1..end,
                     time: whole.time,
                     place: older.place + (step + half * since) * since,
-                    velocity: older.velocity + step + 2.0 * half * since,
-                    acceleration: older.acceleration + 2.0 * half,
+                    velocity: older.velocity + step + half * 2.0 * since,
+                    acceleration: older.acceleration + half * 2.0,
                 };
                 (least, best) = (total, Some([older.until(trail.times[last]), newer]));
             }
         }
     }
     best
-}
-
-/// From the changes in acceleration while it moves. A low quantile of those passes over turns and landings.
-pub fn noise(trail: Trail<'_>, part: impl Fn(DVec3) -> DVec3) -> Noise {
-    /// The quantile, and about what fraction of the mean square that is for white noise.
-    const QUANTILE: (f64, f64) = (0.35, 0.3);
-    /// With fewer, there is no telling noise from a few turns.
-    const FEWEST: usize = 8;
-    /// About this many runs of four samples are looked at.
-    const MOST: usize = 200;
-    let offsets = |(times, places): (&[f64; 4], &[DVec3; 4])| {
-        let steps: [_; 3] = std::array::from_fn(|step| part(places[step + 1] - places[step]));
-        let is_still = steps[1] == DVec3::ZERO && (steps[0] == DVec3::ZERO || steps[2] == DVec3::ZERO);
-        (!is_still).then_some(())?;
-        let spans: [_; 3] = std::array::from_fn(|step| times[step + 1] - times[step]);
-        let velocities: [_; 3] = std::array::from_fn(|step| steps[step] * spans[step].recip());
-        // Each is how far a sample is from the chord of its neighbours, which for white noise has 1.5 variances.
-        let scale = spans[1] * spans[0].min(spans[2]);
-        let offset = |step: usize| {
-            (velocities[step + 1] - velocities[step]) * (scale / (spans[step] + spans[step + 1]))
-        };
-        Some((offset(0).distance_squared(offset(1)), -offset(0).dot(offset(1))))
-    };
-    let runs = trail.times.array_windows().zip(trail.positions.array_windows());
-    // An odd stride does not keep in step with a game that sends every other tick twice.
-    let (squares, products): (Vec<_>, Vec<_>) =
-        runs.step_by((trail.times.len() / MOST) | 1).filter_map(offsets).unzip();
-    let count = squares.len();
-    let low = quantile(squares, if count < FEWEST { 0.0 } else { QUANTILE.0 }).unwrap_or(0.0);
-    let variance = Some(low / (5.0 * QUANTILE.1)).filter(|variance| variance.is_finite()).unwrap_or(0.0);
-    // Under white noise the offsets of neighbours are opposed, by one variance on average. A turn counts as only a few.
-    let opposed =
-        products.iter().map(|product| product.min(5.0 * variance).max(-5.0 * variance)).sum::<f64>();
-    Noise { variance, is_white: count >= FEWEST && opposed > 0.3 * variance * count as f64 }
 }

@@ -6,7 +6,8 @@ use glam::DVec3;
 
 use crate::history::History;
 use crate::track::Trail;
-use crate::track::stretches::{Stretch, noise, stretches};
+use crate::track::noise::noise;
+use crate::track::stretches::{Stretch, stretches};
 
 /// The accelerations that are taken for one gravity, as multiples of it.
 const SAME_GRAVITY: RangeInclusive<f64> = 0.75..=1.3;
@@ -27,7 +28,7 @@ pub struct Jump {
     /// From its second sample, at which it could first be known, to its last.
     pub times: RangeInclusive<f64>,
     /// Of its level movement.
-    pub level: Stretch,
+    pub level: Stretch<DVec3>,
 }
 
 pub struct Jumps {
@@ -52,15 +53,15 @@ impl Jumps {
         if given.is_none() && (1..trail.times.len()).all(|index| height(index) == height(0)) {
             return None;
         }
-        let vertical = |vector: DVec3| vector.project_onto_normalized(up);
+        let vertical = |vector: DVec3| vector.dot(up);
         let stretches =
             stretches(trail, vertical, noise(trail, vertical).variance.max(history.noise().powi(2) / 3.0));
-        let gravity = given.or_else(|| gravity_of(&stretches, up))?;
-        let is_jump = |stretch: &&Stretch| {
-            is_telling(stretch, up) && SAME_GRAVITY.contains(&(pull(stretch, up) / gravity))
+        let gravity = given.or_else(|| gravity_of(&stretches))?;
+        let is_jump = |stretch: &&Stretch<f64>| {
+            is_telling(stretch) && SAME_GRAVITY.contains(&(pull(stretch) / gravity))
         };
         let level = |vector: DVec3| vector.reject_from_normalized(up);
-        let jump = |stretch: &Stretch| Jump {
+        let jump = |stretch: &Stretch<f64>| Jump {
             times: trail.times[stretch.samples.start + 1]..=stretch.time,
             level: Stretch::through(trail, stretch.samples.clone(), level, history.noise().powi(2)),
         };
@@ -71,7 +72,7 @@ impl Jumps {
         let control = steering.sum::<f64>() / (FULL_CONTROL * gravity * samples.max(1) as f64);
 
         let latest = &stretches[0];
-        let fitted = is_jump(&latest).then(|| latest.velocity.dot(up));
+        let fitted = is_jump(&latest).then_some(latest.velocity);
         let climb = present_climb(history, gravity, fitted, trail.now() - trail.times[latest.samples.start]);
         // It lands where it took off, unless it is lower than that already.
         let first = latest.samples.start;
@@ -86,23 +87,23 @@ impl Jumps {
     }
 }
 
-fn pull(stretch: &Stretch, up: DVec3) -> f64 {
-    -stretch.acceleration.dot(up)
+fn pull(stretch: &Stretch<f64>) -> f64 {
+    -stretch.acceleration
 }
 
 /// Any three samples lie on a parabola, so those count only while they are the newest and still rise.
-fn is_telling(stretch: &Stretch, up: DVec3) -> bool {
+fn is_telling(stretch: &Stretch<f64>) -> bool {
     stretch.samples.len() > 3
-        || (stretch.samples.len() == 3 && stretch.time == 0.0 && stretch.velocity.dot(up) > 0.0)
+        || (stretch.samples.len() == 3 && stretch.time == 0.0 && stretch.velocity > 0.0)
 }
 
 /// The weighted median of the downward pulls, if it explains most of the curves.
-fn gravity_of(stretches: &[Stretch], up: DVec3) -> Option<f64> {
+fn gravity_of(stretches: &[Stretch<f64>]) -> Option<f64> {
     let curves =
-        stretches.iter().filter(|stretch| is_telling(stretch, up) && stretch.acceleration != DVec3::ZERO);
+        stretches.iter().filter(|stretch| is_telling(stretch) && stretch.acceleration != 0.0);
     // A longer one tells far more.
     let mut pulls: Vec<_> =
-        curves.map(|stretch| (pull(stretch, up), (stretch.samples.len() - 2).pow(2) as f64)).collect();
+        curves.map(|stretch| (pull(stretch), (stretch.samples.len() - 2).pow(2) as f64)).collect();
     pulls.sort_by(|one, other| one.0.total_cmp(&other.0));
     let weight = |counts: &dyn Fn(f64) -> bool| {
         pulls.iter().filter(|pull| counts(pull.0)).map(|pull| pull.1).sum::<f64>()
@@ -113,12 +114,12 @@ fn gravity_of(stretches: &[Stretch], up: DVec3) -> Option<f64> {
         left <= 0.0
     })?;
     // The top of a steady climb and descent can pass for a short jump.
-    let samples = |counts: &dyn Fn(&&Stretch) -> bool| {
+    let samples = |counts: &dyn Fn(&&Stretch<f64>) -> bool| {
         stretches.iter().filter(counts).map(|stretch| stretch.samples.len()).sum::<usize>()
     };
-    let falling = samples(&|stretch| SAME_GRAVITY.contains(&(pull(stretch, up) / gravity)));
+    let falling = samples(&|stretch| SAME_GRAVITY.contains(&(pull(stretch) / gravity)));
     let climbing = samples(&|stretch| {
-        stretch.acceleration == DVec3::ZERO && stretch.velocity.length() > STEADY_CLIMB * gravity
+        stretch.acceleration == 0.0 && stretch.velocity.abs() > STEADY_CLIMB * gravity
     });
     (weight(&|pull| SAME_GRAVITY.contains(&(pull / gravity))) > MOSTLY * weight(&|_| true)
         && falling > climbing)

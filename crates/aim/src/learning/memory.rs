@@ -46,8 +46,8 @@ pub struct Memory {
 }
 
 /// A moment like the present one.
-pub struct Neighbour<'a> {
-    pub moment: &'a Moment,
+pub struct Neighbour {
+    pub moment: Moment,
     pub distance: f32,
 }
 
@@ -172,7 +172,7 @@ impl Memory {
         count: usize,
         age_penalty: impl Fn(usize) -> f32,
         allowed: impl Fn(&Moment) -> bool,
-    ) -> Vec<Neighbour<'_>> {
+    ) -> Vec<Neighbour> {
         let penalty = |age: usize| (age_penalty(age) * STEPS) as u32;
         let (mut found, mut farthest) = (Vec::with_capacity(2 * count + BLOCK), u32::MAX);
         // Moments are far apart in memory. Checked together, their loads overlap.
@@ -191,8 +191,9 @@ impl Memory {
             }
         }
 
+        // Copied for the same reason.
         let neighbour = |(steps, age): (u32, usize)| Neighbour {
-            moment: &self.moments[self.len() - 1 - age],
+            moment: self.moments[self.len() - 1 - age],
             distance: steps as f32 / STEPS,
         };
         found.into_iter().map(neighbour).collect()

@@ -66,15 +66,15 @@ pub fn replay(
         View::UnderFire => (0.4, 0.01),
     };
     let nearest = neighbours.iter().map(|neighbour| neighbour.distance).fold(f32::MAX, f32::min);
-    let weight = |neighbour: &Neighbour<'_>| exp((nearest - neighbour.distance) / (width * (nearest + 0.3)));
+    let weight = |neighbour: &Neighbour| exp((nearest - neighbour.distance) / (width * (nearest + 0.3)));
     let total: f32 = neighbours.iter().map(weight).sum();
     let to_level = level_axes(scale.up).as_mat3() / scale.speed;
     let from_view = to_level * view.axes(present, scale).transpose();
     // A machine repeats itself exactly, and a regression over all its moves only blurs that.
     let trend = if is_machine { &Trend::default() } else { &memory.trend };
     let expected = trend.expect(present, scale, to_level);
-    let component = |neighbour: &Neighbour<'_>| {
-        let (moment, turn) = (neighbour.moment, from_view * view.axes(neighbour.moment, scale));
+    let component = |neighbour: &Neighbour| {
+        let (moment, turn) = (&neighbour.moment, from_view * view.axes(&neighbour.moment, scale));
         let (usual, offset) = (trend.expect(moment, scale, turn), to_level * apart(moment));
         let future = future(moment, turn);
         let point = |knot: usize| {

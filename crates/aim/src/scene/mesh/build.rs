@@ -43,7 +43,7 @@ impl Tree {
 
 /// Returns its number.
 fn add_node(nodes: &mut Vec<Node>, leaves: &mut [Leaf], depth: u32) -> u32 {
-    let (number, mut node) = (nodes.len(), Node::default());
+    let (number, mut node, mut whole) = (nodes.len(), Node::default(), Bounds::EMPTY);
     nodes.push(Node::default());
     for (lane, group) in quarters(leaves, depth).into_iter().enumerate() {
         let (bounds, normal) = (Bounds::of(group.iter().flat_map(|leaf| leaf.corners)), mean_normal(group));
@@ -54,12 +54,13 @@ fn add_node(nodes: &mut Vec<Node>, leaves: &mut [Leaf], depth: u32) -> u32 {
             node.normal[axis][lane] = normal[axis];
         }
         (node.middle[lane], node.half_width[lane]) = (heights.middle().x, heights.size().x / 2.0);
+        whole = whole.with(bounds);
         node.present |= 1 << lane;
         node.triangles |= u8::from(group.len() == 1) << lane;
         node.children[lane] =
             if let [leaf] = group { leaf.number } else { add_node(nodes, group, depth + 1) };
     }
-    nodes[number] = node;
+    nodes[number] = Node { width: whole.size().max_element(), ..node };
     number as u32
 }
 

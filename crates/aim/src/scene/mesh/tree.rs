@@ -12,6 +12,8 @@ use crate::scene::index::{PIECE_WORK, Probe};
 const PADDING: f64 = 2e-6;
 /// A ball this many times the size of the mesh is tried against all of it.
 const HUGE: f64 = 1e5;
+/// In radii. For a node wider than this, a ball may as well be a cube, which is quicker to try.
+const WIDE: f32 = 12.0;
 /// Units of work in trying a node's children.
 const NODE_WORK: u64 = 2;
 
@@ -26,6 +28,8 @@ pub struct Node {
     pub normal: Vectors,
     pub middle: Vec4,
     pub half_width: Vec4,
+    /// The longest side of the box around all four.
+    pub width: f32,
     /// Each is the number of a node or of a triangle.
     pub children: [u32; 4],
     /// A bit for each child that there is, and for each that is a triangle.
@@ -152,7 +156,7 @@ impl Sweep {
             node.half_width + radius - height,
             finite_recip(climb),
         );
-        if self.is_thin {
+        if self.is_thin || (node.triangles == 0 && node.width > WIDE * self.radius) {
             return (touched(span), span.0);
         }
         // While the centre is `gap` or more from the slab, only a cap of the ball is in it. A smaller ball holds that.

@@ -13,8 +13,8 @@ use crate::learning::{Contest, Pass, VirtualGun, VirtualShot};
 
 /// Units of work in weighing one guess against a shot.
 const WEIGHING_WORK: u64 = 10;
-/// A guess with less of the weight than this is not worth its time.
-const NEGLIGIBLE: f64 = 0.002;
+/// A guess with less than this fraction of the best source's weight is not worth its time.
+const NEGLIGIBLE: f64 = 0.005;
 /// The most paths that are offered for one shot. Each costs a solve.
 const MAX_CANDIDATES: usize = 8;
 
@@ -28,6 +28,8 @@ pub struct Mixture<'a> {
     gaussians: Vec<Gaussian>,
     peaks: Vec<(Vec3A, f32)>,
     pub model_weight: f64,
+    /// Whether a source that has a share was left out.
+    pub is_trimmed: bool,
     /// What each source would have fired, if a contest is due.
     virtual_shots: Vec<VirtualShot>,
 }
@@ -41,17 +43,23 @@ pub struct Candidate {
 }
 
 impl<'a> Mixture<'a> {
-    /// For shots that come in about as `approach` does.
-    pub fn new(sources: &Sources<'a>, approach: &Approach) -> Self {
+    /// For shots that come in about as `approach` does. It leaves out the sources with under the `least` share, unless
+    /// they have to be asked for a contest.
+    pub fn new(sources: &Sources<'a>, least: f64, approach: &Approach) -> Self {
         let mut mixture = Self::empty(sources.known, approach);
-        let (learnt, approach) = (sources.known.history.learnt.as_deref(), mixture.gun.approach);
+        let approach = mixture.gun.approach;
+        let is_contest_due = sources.known.history.learnt.as_ref().is_some_and(|learnt| learnt.is_contest_due);
         let (mut total, mut of_model) = (f64::MIN_POSITIVE, 0.0);
         for &(gun, share) in &sources.shares.0 {
+            if share < least && !is_contest_due {
+                mixture.is_trimmed = true;
+                continue;
+            }
             let mut guesses = sources.guesses(gun, &approach);
             normalise(&mut guesses);
             let slight: Vec<_> = guesses.extract_if(.., |guess| !(guess.weight * share > NEGLIGIBLE)).collect();
             let gaussians = mixture.weigh(&mixture.gun, &guesses);
-            if learnt.is_some_and(|learnt| learnt.is_contest_due) {
+            if is_contest_due {
                 let all = [gaussians.as_slice(), &mixture.weigh(&mixture.gun, &slight)].concat();
                 let pass = targeting::peaks(&all, None, 1).first().and_then(|peak| mixture.pass(&all, peak.0));
                 mixture.virtual_shots.extend(pass.map(|pass| VirtualShot { gun, pass }));
@@ -80,7 +88,7 @@ impl<'a> Mixture<'a> {
         let gun =
             Gun::new(approach.later(history.age), body.up, problem.longest_flight(), problem.forecast_radius());
         let (guesses, gaussians, peaks, virtual_shots) = Default::default();
-        Self { known, guesses, gun, gaussians, peaks, model_weight: 0.0, virtual_shots }
+        Self { known, guesses, gun, gaussians, peaks, model_weight: 0.0, is_trimmed: false, virtual_shots }
     }
 
     /// The `gaussians` are those of the `guesses`.

@@ -35,6 +35,8 @@ use sources::{Known, Sources};
 
 pub use tuning::Tuning;
 
+/// Against the best one's. A source with a smaller share hardly moves an aim, and is asked only for a second try.
+const MAJOR_SHARE: f64 = 0.2;
 /// If the shot at the centre is ruled out, a start that does less damage than this is not taken without a full search.
 const WORTH_TAKING: f64 = 0.3;
 /// That shot may take one part in this many of the iterations, so that the full search has the rest.
@@ -48,10 +50,11 @@ pub fn solve(
 ) -> Solution {
     let known = &Known::new(history, tuning, problem, budget.work);
     let sources = budget.if_affordable(|| Sources::new(known));
-    let pooled =
-        |approach: &Approach| budget.if_affordable(|| Some(Mixture::new(sources.as_ref()?, approach)))?;
+    let pooled = |least: f64, approach: &Approach| {
+        budget.if_affordable(|| Some(Mixture::new(sources.as_ref()?, least, approach)))?
+    };
     let rough = Attempt::rough(known);
-    let first = pooled(&rough.approach);
+    let first = pooled(MAJOR_SHARE, &rough.approach);
     let is_whole = first.is_some();
     let mut mixture = first.unwrap_or_else(|| Mixture::steady(known, &rough.approach));
     let likeliest = mixture.likeliest();
@@ -72,13 +75,13 @@ pub fn solve(
     }
 
     let mut best = Attempt::best(&mixture, likeliest, budget);
-    if best.is_mistimed(&rough)
+    if (best.is_mistimed(&rough) || (mixture.is_trimmed && !best.decision.hits()))
         && (best.decision.hits() || !budget.has_run_long())
-        && let Some(retimed) = pooled(&best.approach)
+        && let Some(again) = pooled(0.0, &best.approach)
     {
-        let second = Attempt::best(&retimed, retimed.likeliest(), budget);
+        let second = Attempt::best(&again, again.likeliest(), budget);
         if second.decision.hits() {
-            (mixture, best) = (retimed, second);
+            (mixture, best) = (again, second);
         } else if second.decision.verdict.outcome == Outcome::IterationLimit && !best.decision.hits() {
             best.decision.verdict.outcome = Outcome::IterationLimit;
         }

@@ -226,7 +226,7 @@ pub fn peaks(gaussians: &[Gaussian], previous: Option<Vec3A>, most: usize) -> Ve
     starts.sort_by(|one, other| other.1.total_cmp(&one.1));
     let mut peaks = Vec::<(Vec3A, f32)>::new();
     for (gaussian, merit) in starts {
-        if peaks.len() < most.max(CLIMBED)
+        if peaks.len() < most
             && peaks.iter().all(|peak| gaussian.chance(peak.0) < 0.7 * gaussian.height)
         {
             let start = (gaussian.direction, merit);

@@ -19,7 +19,7 @@ const KEYS_A_UNIT: usize = 16;
 /// Units of work in keeping and replaying the nearest.
 const REPLAY_WORK: u64 = 600;
 /// Enough to show each way that it may go. A young memory gives an eighth of its moments.
-const NEIGHBOURS: usize = 48;
+const NEIGHBOURS: usize = 32;
 /// In the scale's unit. A moment farther off than this is at another place.
 const SAME_PLACE: f32 = 2.0;
 /// Seconds in which the target is taken to join the path of a neighbour at its place.

@@ -16,7 +16,7 @@ const MISS_REPORT_WAIT: f64 = 5.0;
 /// Seconds. Waves nearer together than this are not separate evidence.
 const INDEPENDENT: f64 = 0.25;
 /// Seconds. A bot asks every tick, and contests nearer together than this would triple its cost and tell no more.
-const BETWEEN_CONTESTS: f64 = 0.09;
+const BETWEEN_CONTESTS: f64 = 0.19;
 /// The weight of a wave that was not really fired. It is low, as a dodger reacts only to real shots.
 const UNFIRED_WEIGHT: f64 = 0.2;
 /// Seconds. A real shot came of a wave if they were launched this near together.

@@ -6,7 +6,7 @@
 use super::confines::{Confines, Surfaces};
 use crate::forecast::guess::Guess;
 
-const MOST_SWEPT: usize = 8;
+const MOST_SWEPT: usize = 5;
 /// A guess is not worth a sweep if its weight, times its squared distance in radii from a swept one, is under this.
 const NEGLIGIBLE: f64 = 0.01;
 

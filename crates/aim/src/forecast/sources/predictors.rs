@@ -17,7 +17,7 @@ const EXACT_PRIOR: (f64, f64) = (-4.0, 9.0);
 const PERIOD_WORK: u64 = 500;
 /// A path reaches to twice the flight time, in this many steps. Within that, a step is as long as keeps the chords of a
 /// tight circle well inside a radius.
-const STEPS: (f64, f64) = (48.0, 640.0);
+const STEPS: (f64, f64) = (24.0, 640.0);
 const LONGEST_STEP: f64 = 0.1;
 /// In radii. Predictions that end nearer together than this are one guess.
 const SAME_PLACE: f64 = 0.1;

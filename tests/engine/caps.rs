@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use support::proto::{Outcome, Strategy};
-use support::{merged, message, referee};
+use support::{merged, message, referee, simulator};
 
 use crate::harness::Engine;
 
@@ -31,6 +31,22 @@ fn a_shot_past_its_engines_default_cap_needs_max_speed_and_then_hits() {
     }
     for name in ["PHYSX", "GODOT", "AVIAN", "UNREAL"] {
         engine.solve(shot(name, 5000.0)).hit();
+    }
+}
+
+#[test]
+fn a_cap_that_is_reached_only_at_the_end_of_the_last_tick_still_holds() {
+    let engine = Engine::new();
+    // It gains 10 a tick, and hits early in the first and in the sixth.
+    for (depth, cap) in [(2.0, 107), (63.0, 159)] {
+        let request = message(json!({
+            "shooter": {}, "target": {"position": {"y": -depth}},
+            "projectile": {
+                "speed": 100, "gravity": {"y": -100}, "linear_drag": 0, "max_speed": cap,
+                "stepping": {"engine": "PHYSICS_ENGINE_UNREAL", "tick": 0.1},
+            },
+        }));
+        simulator::check_hit(&request, engine.call(request.clone()).unwrap().hit()).unwrap();
     }
 }
 

@@ -146,6 +146,18 @@ fn it_bounces_off_a_corner_though_no_search_would() {
 }
 
 #[test]
+fn a_bounce_is_listed_though_a_corner_stops_it_at_once() {
+    let plane = |id: &str, axis: &str, at: f64| json!({"id": id, "half_space": {"point": {axis: at}, "normal": {axis: -1}}});
+    let response = Engine::new().solve(json!({
+        "shooter": {}, "aim": {"x": 1, "y": 1},
+        "projectile": {"speed": 20, "gravity": {"z": -9.81}, "bounce": {"count": 1, "restitution": 0.5}},
+        "surroundings": {"obstacles": [plane("wall", "x", 2.0), plane("side", "y", 2.00001)]},
+    }));
+    let met: Vec<_> = response.attempt().contacts.iter().map(|contact| contact.obstacle.as_str()).collect();
+    assert_eq!(met, ["wall", "side"]);
+}
+
+#[test]
 fn with_a_history_the_chance_is_that_of_the_barrels_own_shot() {
     let path = |time: f64| DVec3::new(20.0, 5.0, 3.0 * time);
     let history = players::history(&players::sample(path, -4.0, 0.0, 0.02, &mut Random::new(1)));

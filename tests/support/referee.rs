@@ -105,8 +105,9 @@ fn beam(request: &InterceptRequest, shot: &Shot, length: f64) -> Flown {
 pub fn check_flight(request: &InterceptRequest, shot: &Shot, margin: f64) -> Result<Flown, String> {
     // A missile that loops magnifies the simulator's own error, so an answer that fails is flown more finely.
     let is_worth_more = margin == 0.0 && request.projectile.as_ref().unwrap().homing.is_some();
-    check_in_steps(request, shot, margin, flight::STEP).or_else(|fault| {
-        if is_worth_more { check_in_steps(request, shot, margin, flight::STEP / 20.0) } else { Err(fault) }
+    let finer = [20.0, 200.0].into_iter().filter(|_| is_worth_more);
+    finer.fold(check_in_steps(request, shot, margin, flight::STEP), |checked, times| {
+        checked.or_else(|_| check_in_steps(request, shot, margin, flight::STEP / times))
     })
 }
 

@@ -160,7 +160,7 @@ fn against_projectile(
     {
         let until = solution.shot.launch_time + solution.shot.flight_time;
         let passed =
-            overspeed(&shot.projectile.flight, cap.speed, (given.direction * speed, until), || path.curve());
+            overspeed(&shot.projectile.flight, cap.speed, (given.direction * speed, until), |_| path.curve());
         solution.overspeed = passed.map(|passed| Box::new(Overspeed { is_targets: true, ..passed }));
     }
     if !is_known(solution.ideal_shot.as_deref().unwrap_or(&solution.shot)) {

@@ -14,17 +14,21 @@ const MOMENT: f64 = 1e-5;
 /// A speed that is this fraction over the cap is at it.
 const ROUNDING: f64 = 1e-6;
 
-/// For a flight up to `until` that leaves at `velocity`. `curve` is asked for only if it might pass the cap.
+/// For a flight up to `until` that leaves at `velocity`. `curve` is asked to fly it for a time only if it might pass the
+/// cap.
 pub fn overspeed<'a, C: Borrow<Curve<'a>>>(
     flight: &Flight,
     cap: f64,
     (velocity, until): (DVec3, f64),
-    curve: impl FnOnce() -> C,
+    curve: impl FnOnce(f64) -> C,
 ) -> Option<Overspeed> {
+    // The speed at the end of a tick can shape all of it, and it takes two ticks to see a gain.
+    let until =
+        flight.tick().filter(|_| until > 0.0).map_or(until, |tick| (until / tick).ceil().max(2.0) * tick);
     if flight.speed_bound(velocity.length(), until) <= cap {
         return None;
     }
-    let (curve, window) = (curve(), flight.tick().unwrap_or(MOMENT));
+    let (curve, window) = (curve(until), flight.tick().unwrap_or(MOMENT));
     let curve = curve.borrow();
     let even = (1..=SAMPLES).map(|index| until * f64::from(index) / f64::from(SAMPLES));
     let sudden = curve.bounces().iter().map(|bounce| bounce.time).chain([window, flight.thrust().burn_time]);

@@ -6,6 +6,9 @@ use crate::problem::{Problem, Splash};
 use crate::scene::Contact;
 use crate::solution::{Effect, NamedContact, Outcome};
 
+/// Seconds.
+const PAST_A_STOP: f64 = 0.01;
+
 #[derive(Clone)]
 pub struct Verdict {
     pub aim: Aim,
@@ -126,7 +129,9 @@ fn effect(frame: &LaunchFrame<'_>, score: &Score<'_>) -> Box<Effect> {
         obstacle: piece.name().to_owned(),
     };
     let surface = score.contact.as_ref().filter(|contact| contact.time <= lifetime).map(named);
-    let end = score.contact.map_or(score.aim.flight_time, |contact| contact.time).min(lifetime);
+    // A sweep sees a surface only once it is a skin deep, so in a corner it must go past the stop to find the bounce.
+    let past = |contact: Contact<'_>| contact.fraction.map_or(0.0, |_| contact.time + PAST_A_STOP);
+    let end = score.contact.map_or(score.aim.flight_time, past).min(lifetime);
     let bounced = (score.aim.is_deflected && frame.problem.projectile.bounce.is_some())
         .then(|| frame.curve(&score.aim, end));
     let bounces = bounced.iter().flat_map(|curve| curve.bounces()).map(named);

@@ -73,7 +73,7 @@ fn passes(context: SolveContext<'_>, cap: &Cap, verdict: &Verdict) -> Option<Box
         _ => aim.flight_time.min(problem.longest_flight()),
     };
     let launch = (frame.launch_velocity(aim), until);
-    overspeed(&problem.projectile.flight, cap.speed, launch, || frame.curve(aim, until)).map(Box::new)
+    overspeed(&problem.projectile.flight, cap.speed, launch, |until| frame.curve(aim, until)).map(Box::new)
 }
 
 #[inline(always)]

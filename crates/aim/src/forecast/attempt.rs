@@ -60,11 +60,7 @@ impl Attempt {
     }
 
     /// At the `likeliest` path if that can be hit, or else at the next that can.
-    pub fn best(
-        mixture: &Mixture<'_>,
-        likeliest: Candidate,
-        budget: &IterationBudget<'_>,
-    ) -> Self {
+    pub fn best(mixture: &Mixture<'_>, likeliest: Candidate, budget: &IterationBudget<'_>) -> Self {
         let problem = mixture.known.problem;
         let mut best = Self::at(likeliest.path, problem, Decision::reach, budget);
         // A blast that can reach another path is found by the search over scenarios, for far less.

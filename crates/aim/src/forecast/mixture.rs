@@ -48,7 +48,8 @@ impl<'a> Mixture<'a> {
     pub fn new(sources: &Sources<'a>, least: f64, approach: &Approach) -> Self {
         let mut mixture = Self::empty(sources.known, approach);
         let approach = mixture.gun.approach;
-        let is_contest_due = sources.known.history.learnt.as_ref().is_some_and(|learnt| learnt.is_contest_due);
+        let is_contest_due =
+            sources.known.history.learnt.as_ref().is_some_and(|learnt| learnt.is_contest_due);
         let (mut total, mut of_model) = (f64::MIN_POSITIVE, 0.0);
         for &(gun, share) in &sources.shares.0 {
             if share < least && !is_contest_due {
@@ -57,11 +58,13 @@ impl<'a> Mixture<'a> {
             }
             let mut guesses = sources.guesses(gun, &approach);
             normalise(&mut guesses);
-            let slight: Vec<_> = guesses.extract_if(.., |guess| !(guess.weight * share > NEGLIGIBLE)).collect();
+            let slight: Vec<_> =
+                guesses.extract_if(.., |guess| !(guess.weight * share > NEGLIGIBLE)).collect();
             let gaussians = mixture.weigh(&mixture.gun, &guesses);
             if is_contest_due {
                 let all = [gaussians.as_slice(), &mixture.weigh(&mixture.gun, &slight)].concat();
-                let pass = targeting::peaks(&all, None, 1).first().and_then(|peak| mixture.pass(&all, peak.0));
+                let pass =
+                    targeting::peaks(&all, None, 1).first().and_then(|peak| mixture.pass(&all, peak.0));
                 mixture.virtual_shots.extend(pass.map(|pass| VirtualShot { gun, pass }));
             }
             total += if guesses.is_empty() { 0.0 } else { share };
@@ -85,8 +88,12 @@ impl<'a> Mixture<'a> {
 
     fn empty(known: &'a Known<'a>, approach: &Approach) -> Self {
         let Known { history, body, problem, .. } = known;
-        let gun =
-            Gun::new(approach.later(history.age), body.up, problem.longest_flight(), problem.forecast_radius());
+        let gun = Gun::new(
+            approach.later(history.age),
+            body.up,
+            problem.longest_flight(),
+            problem.forecast_radius(),
+        );
         let (guesses, gaussians, peaks, virtual_shots) = Default::default();
         Self { known, guesses, gun, gaussians, peaks, model_weight: 0.0, is_trimmed: false, virtual_shots }
     }
@@ -154,8 +161,10 @@ impl<'a> Mixture<'a> {
     /// Where no straight shot meets the likeliest guesses, the real one still may. If it cannot, that is the answer.
     fn unmet(&self) -> Option<Candidate> {
         let is_met = |index: &usize| self.gaussians.binary_search_by_key(index, |met| met.guess).is_ok();
-        let unmet: Vec<_> =
-            (0..self.guesses.len()).filter(|index| !is_met(index)).map(|index| &self.guesses[index]).collect();
+        let unmet: Vec<_> = (0..self.guesses.len())
+            .filter(|index| !is_met(index))
+            .map(|index| &self.guesses[index])
+            .collect();
         let weight: f64 = unmet.iter().map(|guess| guess.weight).sum();
         (weight > 0.5 || self.peaks.is_empty()).then_some(())?;
         let heaviest = unmet.into_iter().max_by(|one, other| one.weight.total_cmp(&other.weight))?;
@@ -180,7 +189,8 @@ impl<'a> Mixture<'a> {
     /// The chance that the shot which comes in along `approach` hits.
     pub fn chance(&self, approach: &Approach) -> f64 {
         let approach = approach.later(self.known.history.age);
-        let along = |gun: &Gun, gaussians: &[_]| targeting::true_chance(gaussians, gun.own(approach.direction));
+        let along =
+            |gun: &Gun, gaussians: &[_]| targeting::true_chance(gaussians, gun.own(approach.direction));
         self.calibrated(match self.gun.moved_to(approach) {
             Some(gun) => along(&gun, &self.weigh(&gun, &self.guesses)),
             None => along(&self.gun, &self.gaussians),

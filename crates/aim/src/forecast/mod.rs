@@ -95,11 +95,7 @@ pub fn solve(
 }
 
 /// Adds the model's weight, and what a world is to learn from.
-fn with_sources(
-    mut solution: Solution,
-    known: &Known<'_>,
-    mixture: Mixture<'_>,
-) -> Solution {
+fn with_sources(mut solution: Solution, known: &Known<'_>, mixture: Mixture<'_>) -> Solution {
     let Known { history, problem, .. } = known;
     let model_weight = history.model.as_ref().map(|_| mixture.model_weight);
     let shots = [&mut solution.shot]

@@ -95,11 +95,8 @@ impl Gun {
         let flight = if squared > 0.0 { squared / (root - along) } else { 0.0 };
         let time = launch_time + flight;
         // A meeting so brief that it falls between two points is on no leg that was found.
-        (flight >= 0.0 && (0.999 * from.0..=launch_time + self.longest_flight).contains(&time)).then(|| Meeting {
-            time,
-            point: from.1 + velocity * (time - from.0),
-            velocity,
-        })
+        (flight >= 0.0 && (0.999 * from.0..=launch_time + self.longest_flight).contains(&time))
+            .then(|| Meeting { time, point: from.1 + velocity * (time - from.0), velocity })
     }
 
     pub fn gaussians(&self, guesses: &[Guess]) -> Vec<Gaussian> {
@@ -226,9 +223,7 @@ pub fn peaks(gaussians: &[Gaussian], previous: Option<Vec3A>, most: usize) -> Ve
     starts.sort_by(|one, other| other.1.total_cmp(&one.1));
     let mut peaks = Vec::<(Vec3A, f32)>::new();
     for (gaussian, merit) in starts {
-        if peaks.len() < most
-            && peaks.iter().all(|peak| gaussian.chance(peak.0) < 0.7 * gaussian.height)
-        {
+        if peaks.len() < most && peaks.iter().all(|peak| gaussian.chance(peak.0) < 0.7 * gaussian.height) {
             let start = (gaussian.direction, merit);
             peaks.push(if peaks.len() < CLIMBED { mean_shift(gaussians, previous, start) } else { start });
         }

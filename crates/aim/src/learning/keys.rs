@@ -53,7 +53,8 @@ impl Keys {
     pub fn runs(&self) -> impl Iterator<Item = Run<'_>> {
         let end = self.first + self.len;
         self.blocks.iter().enumerate().rev().map(move |(number, block)| {
-            let (first, count) = (if number == 0 { self.first } else { 0 }, (end - number * BLOCK).min(BLOCK));
+            let (first, count) =
+                (if number == 0 { self.first } else { 0 }, (end - number * BLOCK).min(BLOCK));
             let lanes = (u64::MAX << first) & (u64::MAX >> (BLOCK - count));
             Run { block, lanes, oldest_age: end - 1 - number * BLOCK }
         })
@@ -80,7 +81,9 @@ impl Run<'_> {
         let mut near = near & self.lanes;
         let lanes = std::iter::from_fn(move || near.checked_ilog2().inspect(|lane| near ^= 1 << lane));
         let distance = move |lane: usize| match sums[lane] {
-            u8::MAX => self.block.iter().zip(key).map(|(row, &value)| u32::from(row[lane].abs_diff(value))).sum(),
+            u8::MAX => {
+                self.block.iter().zip(key).map(|(row, &value)| u32::from(row[lane].abs_diff(value))).sum()
+            }
             sum => u32::from(sum),
         };
         let found = lanes.map(move |lane| (distance(lane as usize), self.oldest_age - lane as usize));
@@ -125,8 +128,10 @@ mod tests {
 
             let (key, farthest): (Key, _) = (std::array::from_fn(|_| draw(50) as u8), draw(400) as u32);
             let distance = |other: &Key| (0..FEATURES).map(|at| u32::from(key[at].abs_diff(other[at]))).sum();
-            let expected: Vec<_> = list.iter().map(distance).zip(0..).filter(|near| near.0 < farthest).collect();
-            let found: Vec<_> = keys.runs().flat_map(|run| run.within(&key, farthest).collect::<Vec<_>>()).collect();
+            let expected: Vec<_> =
+                list.iter().map(distance).zip(0..).filter(|near| near.0 < farthest).collect();
+            let found: Vec<_> =
+                keys.runs().flat_map(|run| run.within(&key, farthest).collect::<Vec<_>>()).collect();
             assert_eq!(found, expected);
         }
     }

@@ -93,14 +93,12 @@ fn pull(stretch: &Stretch<f64>) -> f64 {
 
 /// Any three samples lie on a parabola, so those count only while they are the newest and still rise.
 fn is_telling(stretch: &Stretch<f64>) -> bool {
-    stretch.samples.len() > 3
-        || (stretch.samples.len() == 3 && stretch.time == 0.0 && stretch.velocity > 0.0)
+    stretch.samples.len() > 3 || (stretch.samples.len() == 3 && stretch.time == 0.0 && stretch.velocity > 0.0)
 }
 
 /// The weighted median of the downward pulls, if it explains most of the curves.
 fn gravity_of(stretches: &[Stretch<f64>]) -> Option<f64> {
-    let curves =
-        stretches.iter().filter(|stretch| is_telling(stretch) && stretch.acceleration != 0.0);
+    let curves = stretches.iter().filter(|stretch| is_telling(stretch) && stretch.acceleration != 0.0);
     // A longer one tells far more.
     let mut pulls: Vec<_> =
         curves.map(|stretch| (pull(stretch), (stretch.samples.len() - 2).pow(2) as f64)).collect();
@@ -118,9 +116,8 @@ fn gravity_of(stretches: &[Stretch<f64>]) -> Option<f64> {
         stretches.iter().filter(counts).map(|stretch| stretch.samples.len()).sum::<usize>()
     };
     let falling = samples(&|stretch| SAME_GRAVITY.contains(&(pull(stretch) / gravity)));
-    let climbing = samples(&|stretch| {
-        stretch.acceleration == 0.0 && stretch.velocity.abs() > STEADY_CLIMB * gravity
-    });
+    let climbing =
+        samples(&|stretch| stretch.acceleration == 0.0 && stretch.velocity.abs() > STEADY_CLIMB * gravity);
     (weight(&|pull| SAME_GRAVITY.contains(&(pull / gravity))) > MOSTLY * weight(&|_| true)
         && falling > climbing)
         .then_some(gravity)

@@ -3,10 +3,9 @@
 use super::arcs::{Branch, Proposer, Receiver};
 use super::at_once::AtOnce;
 use super::launch;
-use super::slew::{self, Slew};
+use super::slew::{self, CatchUp, Slew};
 use crate::budget::{IterationBudget, SearchStop};
 use crate::context::{Aim, SolveContext};
-use crate::problem::Problem;
 use crate::strategy::Strategy;
 
 #[derive(Clone, Copy)]
@@ -111,19 +110,17 @@ pub fn on_branch_near(
 ) -> Result<Proposal, SearchStop> {
     /// Seconds that the launch may be late by, at each step. They grow, as the aim is only exact to the tolerance.
     const SLACKS: [f64; 7] = [1e-6, 1e-6, 1e-6, 1e-6, 1e-5, 1e-4, 1e-4];
-    let Problem { shooter, limits, .. } = context.problem;
-    let (mut time, mut last, mut unready) = (near, None, None);
+    let (mut catch_up, mut unready) = (CatchUp::new(context.problem, near), None);
     for slack in SLACKS.into_iter().filter(|_| context.awaited_turret().is_some()) {
-        let proposal = on_branch(SolveContext { held_until: Some(time), ..context }, branch, budget)?;
+        let proposal =
+            on_branch(SolveContext { held_until: Some(catch_up.time), ..context }, branch, budget)?;
         let Proposal::Shot(aim) = proposal else { return Ok(proposal) };
-        let lag = shooter.lag(time, aim.direction);
-        if lag <= 0.0 && (lag >= -slack || time == shooter.delay) {
+        let lag = context.problem.shooter.lag(catch_up.time, aim.direction);
+        if catch_up.is_on_time(lag, slack) {
             return Ok(proposal);
         }
-        let slope = last.replace((time, lag)).map_or(-1.0, |(then, was)| (lag - was) / (time - then));
-        time = (time - (lag + slack / 2.0) / slope).max(shooter.delay);
         unready = Some(aim);
-        if !(slope < 0.0 && time <= shooter.delay + limits.max_time) {
+        if !catch_up.advance(lag, slack) {
             break;
         }
     }

@@ -7,6 +7,7 @@
 
 mod bracketing;
 mod brief;
+mod catch_up;
 mod probe;
 mod shortcut;
 
@@ -27,6 +28,7 @@ use bracketing::{LaunchWindow, TIME_PRECISION};
 use brief::Seed;
 use probe::{Found, Pointing, Probe};
 
+pub use catch_up::CatchUp;
 pub use shortcut::shortcut;
 
 /// How near a shot comes only guides the search, so it is needed to this fraction of itself.

@@ -3,6 +3,7 @@
 //! The lag then falls all the time, so its one root is the earliest launch, and the secant method finds that.
 
 use super::bracketing::TIME_PRECISION;
+use super::catch_up::CatchUp;
 use crate::budget::IterationBudget;
 use crate::context::{Aim, SolveContext};
 use crate::mount::{Angles, Turret};
@@ -13,19 +14,18 @@ const MAX_STEPS: u32 = 8;
 
 #[inline(never)]
 pub fn shortcut(context: SolveContext<'_>, turret: &Turret, budget: &IterationBudget<'_>) -> Option<Aim> {
-    let (shooter, limits) = (&context.problem.shooter, context.problem.limits);
-    (shooter.hull.is_none() && context.first_launch().strategy() == Strategy::ClosedForm).then_some(())?;
-    let (mut time, mut last) = (shooter.delay, None);
+    let problem = context.problem;
+    (problem.shooter.hull.is_none() && context.first_launch().strategy() == Strategy::ClosedForm)
+        .then_some(())?;
+    let mut catch_up = CatchUp::new(problem, problem.shooter.delay);
     for _ in 0..MAX_STEPS {
-        let aim = launch::shortcut(&context.launching_at(time), false, budget)?;
+        let aim = launch::shortcut(&context.launching_at(catch_up.time), false, budget)?;
         let angles = turret.angles_of(aim.direction);
-        let lag = turret.turning_times(angles).abs().max_element() - time;
-        if lag <= 0.0 && (lag >= -TIME_PRECISION || time == shooter.delay) {
+        let lag = turret.turning_times(angles).abs().max_element() - catch_up.time;
+        if catch_up.is_on_time(lag, TIME_PRECISION) {
             return is_first(context, turret, &aim, angles).then_some(aim);
         }
-        let slope = last.replace((time, lag)).map_or(-1.0, |(then, was)| (lag - was) / (time - then));
-        time = (time - (lag + TIME_PRECISION / 2.0) / slope).max(shooter.delay);
-        (slope < 0.0 && time <= shooter.delay + limits.max_time && budget.work.charge(12)).then_some(())?;
+        (catch_up.advance(lag, TIME_PRECISION) && budget.work.charge(12)).then_some(())?;
     }
     None
 }

@@ -81,7 +81,7 @@ fn a_target_that_is_moved_far_off_or_high_up_mostly_gets_a_verdict() {
     }
     let [[by_formula, formulas_out], [flown, flown_out]] = counts;
     println!("{formulas_out} of {by_formula} with a formula run out, and {flown_out} of {flown} without");
-    assert!(formulas_out <= by_formula / 200 && flown_out <= flown / 6);
+    assert!(formulas_out <= by_formula / 200 && flown_out <= flown / 12);
 }
 
 /// What a missile does after that depends on where a game's ticks fall, so no HIT is promised for it.

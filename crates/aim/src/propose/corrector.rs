@@ -9,6 +9,9 @@ const WIDEST_TURN: f64 = 0.5;
 /// Likewise for the logarithm of a speed.
 const WIDEST_STRETCH: f64 = 2.0;
 
+/// Corrections in which an error must halve.
+const PATIENCE: u32 = 6;
+
 /// Broyden's method, for a flight whose reach says what is wanted. Its first correction simply goes there.
 pub struct Corrector {
     pub direction: DVec3,
@@ -18,11 +21,18 @@ pub struct Corrector {
     gain: DMat4,
     /// The last change, and the error before it.
     last: Option<(DVec4, DVec4)>,
+    /// The square of an error, and the corrections since then that have not halved it.
+    to_beat: (f64, u32),
 }
 
 impl Corrector {
     pub fn new(direction: DVec3) -> Self {
-        Self { direction, stretch: 0.0, gain: DMat4::IDENTITY, last: None }
+        Self { direction, stretch: 0.0, gain: DMat4::IDENTITY, last: None, to_beat: (f64::INFINITY, 0) }
+    }
+
+    /// Whether it has stopped getting anywhere.
+    pub fn has_stalled(&self) -> bool {
+        self.to_beat.1 >= PATIENCE
     }
 
     /// For a shot whose speed is given.
@@ -42,6 +52,8 @@ impl Corrector {
             let nearly_linear = change.truncate().length() < WIDEST_TURN && update.is_finite();
             self.gain = if nearly_linear { self.gain + update } else { DMat4::IDENTITY };
         }
+        let (squared, (to_beat, tries)) = (error.length_squared(), self.to_beat);
+        self.to_beat = if squared < to_beat / 4.0 { (squared, 0) } else { (to_beat, tries + 1) };
         let change = self.gain * error;
         let turn = change.truncate().clamp_length_max(error.truncate().length().max(WIDEST_TURN));
         let direction = direction_of(self.direction + turn).unwrap_or(self.direction);

@@ -8,6 +8,9 @@ use crate::budget::{IterationBudget, SearchStop};
 /// times and directions agree between strategies.
 pub const POLISH: f64 = 1e-3;
 
+/// Vague samples are no closer together than this fraction of their time.
+const VAGUE_SPACING: f64 = 0.05;
+
 /// The function `gap(t) = |offset(t)| - reach(t)`.
 pub trait Gap {
     /// Evaluates it, at the cost of at least one iteration.
@@ -31,12 +34,14 @@ pub struct Sample {
     pub gap: f64,
     /// The estimated error of `gap`, where it is not exact.
     pub error: f64,
+    /// Whether the trials behind it did not settle, so that the next may differ however near in time it is.
+    pub is_vague: bool,
 }
 
 impl Sample {
     #[inline]
     pub fn new(time: f64, offset: DVec3, reach: f64) -> Self {
-        Self { time, offset, reach, gap: offset.length() - reach, error: 0.0 }
+        Self { time, offset, reach, gap: offset.length() - reach, error: 0.0, is_vague: false }
     }
 
     pub fn out_of_reach(&self) -> bool {
@@ -45,6 +50,11 @@ impl Sample {
 
     pub fn crosses(&self, other: &Self) -> bool {
         self.out_of_reach() != other.out_of_reach()
+    }
+
+    /// Whether a sample between this and a `later` one could tell more.
+    pub fn is_apart_from(&self, later: &Self) -> bool {
+        !(self.is_vague || later.is_vague) || later.time - self.time > VAGUE_SPACING * later.time
     }
 
     pub fn miss(&self) -> f64 {

@@ -20,6 +20,8 @@ pub struct Search<'a, G> {
     last: Option<Sample>,
     /// The sample with the smallest gap.
     best: Option<Sample>,
+    /// All that have been taken, in no order. A later pass starts from them.
+    pub(super) samples: Vec<Sample>,
     state: BandState,
     last_root: f64,
 }
@@ -47,6 +49,7 @@ impl<'a, G: Gap> Search<'a, G> {
             on_root,
             last: None,
             best: None,
+            samples: Vec::new(),
             state: BandState::Outside,
             last_root: f64::NEG_INFINITY,
         }
@@ -58,6 +61,7 @@ impl<'a, G: Gap> Search<'a, G> {
         if self.best.is_none_or(|best| sample.miss() < best.miss()) {
             self.best = Some(sample);
         }
+        self.samples.push(sample);
         Ok(sample)
     }
 
@@ -75,7 +79,8 @@ impl<'a, G: Gap> Search<'a, G> {
             Some(last) if last.crosses(&sample) => {
                 let root = self.refine(last, sample)?;
                 self.state = if within_band { BandState::Reported } else { BandState::Outside };
-                self.report(&root)
+                // Vague samples can change sides with no root between them.
+                root.map_or(Ok(()), |root| self.report(&root))
             }
             _ if !within_band => self.leave_band(),
             _ => match self.state {
@@ -108,9 +113,11 @@ impl<'a, G: Gap> Search<'a, G> {
     /// Runs `pass` on at most half of the iterations that are left.
     pub fn on_half_budget<T>(&mut self, pass: impl FnOnce(&mut Search<'_, G>) -> T) -> T {
         self.budget.with_half(|budget| {
-            let mut half = Search { budget, on_root: self.on_root, state: BandState::Outside, ..*self };
+            let samples = std::mem::take(&mut self.samples);
+            let mut half =
+                Search { budget, on_root: self.on_root, samples, state: BandState::Outside, ..*self };
             let result = pass(&mut half);
-            (self.best, self.last_root) = (half.best, half.last_root);
+            (self.best, self.samples, self.last_root) = (half.best, half.samples, half.last_root);
             result
         })
     }
@@ -133,10 +140,13 @@ impl<'a, G: Gap> Search<'a, G> {
         (self.on_root)(root)
     }
 
-    fn refine(&mut self, from: Sample, to: Sample) -> Result<Sample, SearchStop> {
+    fn refine(&mut self, mut from: Sample, mut to: Sample) -> Result<Option<Sample>, SearchStop> {
         let mut root = if from.miss() <= to.miss().max(self.precision) { from } else { to };
         let mut bracket = Bracket::new((from.time, from.gap), (to.time, to.gap));
         while root.miss() > self.precision {
+            if !from.is_apart_from(&to) && root.is_vague {
+                return Ok(None);
+            }
             let Some(time) = bracket.guess() else { break };
             let sample = match self.sample(time) {
                 Ok(sample) => sample,
@@ -145,10 +155,11 @@ impl<'a, G: Gap> Search<'a, G> {
                 Err(stop) => return Err(stop),
             };
             bracket.record(time, sample.gap);
+            *if sample.crosses(&from) { &mut to } else { &mut from } = sample;
             if sample.miss() < root.miss() {
                 root = sample;
             }
         }
-        Ok(root)
+        Ok(Some(root))
     }
 }

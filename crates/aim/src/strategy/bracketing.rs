@@ -48,7 +48,7 @@ fn split_time<G: Gap>(search: &Search<'_, G>, from: &Sample, to: &Sample) -> Opt
     let chord = Chord::new(from, to);
     let sag = search.gap.sag(from, to);
     let clearance = chord.clearance(sag);
-    if clearance > search.band {
+    if clearance > search.band || !from.is_apart_from(to) {
         return None;
     }
     let middle = midpoint(from.time, to.time)?;

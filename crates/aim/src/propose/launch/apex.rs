@@ -161,13 +161,14 @@ impl<P> ApexGap<'_, P> {
 impl<P: Fn(DVec3) -> Pointing> Gap for ApexGap<'_, P> {
     fn sample(&self, time: f64, budget: &IterationBudget<'_>) -> Result<Sample, SearchStop> {
         let Apex { frame, up, gravity, climb } = self.apex;
-        let gap = if self.is_plain {
+        let (gap, is_vague) = if self.is_plain {
             budget.spend()?;
-            frame.target_at(time).dot(up) - (climb - gravity * time / 2.0) * time
+            (frame.target_at(time).dot(up) - (climb - gravity * time / 2.0) * time, false)
         } else {
-            (self.apex.rise(&self.shots.arriving_at(time, budget)?.aim, time).climb - climb) * time
+            let timed = self.shots.arriving_at(time, budget)?;
+            ((self.apex.rise(&timed.aim, time).climb - climb) * time, timed.is_vague)
         };
-        Ok(Sample::new(time, DVec3::ZERO, -gap))
+        Ok(Sample { is_vague, ..Sample::new(time, DVec3::ZERO, -gap) })
     }
 
     fn sag(&self, from: &Sample, to: &Sample) -> f64 {

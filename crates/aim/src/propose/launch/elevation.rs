@@ -6,7 +6,7 @@
 
 use glam::DVec3;
 
-use super::free_speed::{FreeSpeed, Pointing};
+use super::free_speed::{FreeSpeed, Pointing, Timed};
 use super::shot_search::{ShotGap, ShotSearch};
 use crate::budget::{IterationBudget, SearchStop};
 use crate::context::{Aim, LaunchFrame};
@@ -66,9 +66,13 @@ struct ConeGap<'a, P> {
 impl<P: Fn(DVec3) -> Pointing> Gap for ConeGap<'_, P> {
     fn sample(&self, time: f64, budget: &IterationBudget<'_>) -> Result<Sample, SearchStop> {
         let Cone { up, sin, cos, .. } = self.cone;
-        let offset = self.cone.seen_from_root(self.shots.arriving_at(time, budget)?.offset);
+        let Timed { offset, is_vague, .. } = self.shots.arriving_at(time, budget)?;
+        let offset = self.cone.seen_from_root(offset);
         let height = offset.dot(up);
-        Ok(Sample::new(time, (offset - up * height) * sin, height * cos * sin.signum()))
+        Ok(Sample {
+            is_vague,
+            ..Sample::new(time, (offset - up * height) * sin, height * cos * sin.signum())
+        })
     }
 
     fn sag(&self, from: &Sample, to: &Sample) -> f64 {

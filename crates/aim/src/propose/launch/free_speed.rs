@@ -39,6 +39,8 @@ pub struct Timed {
     pub carry: f64,
     /// How far it is from where it was pointed, as when no speed gets it there.
     pub shortfall: f64,
+    /// As [`crate::roots::Sample::is_vague`].
+    pub is_vague: bool,
 }
 
 pub struct FreeSpeed<'a, P> {
@@ -96,7 +98,7 @@ impl<'a, P: Fn(DVec3) -> Pointing> FreeSpeed<'a, P> {
         let gap = along - dropped.radius;
         let speed = if gap > 0.0 { (gap / carry).min(MAX_MAGNITUDE) } else { 0.0 };
         let (aim, radius) = (self.frame.aim(time, direction, speed), dropped.radius + speed * carry);
-        Timed { aim, offset, radius, carry, shortfall: (gap - speed * carry).abs() }
+        Timed { aim, offset, radius, carry, shortfall: (gap - speed * carry).abs(), is_vague: false }
     }
 
     /// As if there were only gravity.
@@ -177,6 +179,9 @@ impl<'a, P: Fn(DVec3) -> Pointing> FreeSpeed<'a, P> {
         corrector.stretch = (first.speed + base).ln();
         let mut best: Option<Timed> = None;
         for trials in 0..MAX_TRIALS {
+            if corrector.has_stalled() {
+                break;
+            }
             (frame.work.charge(8)
                 && budget.work_left() > 0
                 && (trials < USUAL_TRIALS || budget.spend().is_ok()))
@@ -195,7 +200,14 @@ impl<'a, P: Fn(DVec3) -> Pointing> FreeSpeed<'a, P> {
             let (short, aside) = (along - reach.radius, reach.radius * direction.distance(tried));
             let flown = |radius: f64| (radius - barrel).max(0.0) + slowest * time;
             let (aim, carry) = (frame.aim(time, direction, speed), flown(reach.radius) / (speed + base));
-            let timed = Timed { aim, offset, radius: reach.radius, carry, shortfall: short.hypot(aside) };
+            let timed = Timed {
+                aim,
+                offset,
+                radius: reach.radius,
+                carry,
+                shortfall: short.hypot(aside),
+                is_vague: false,
+            };
             let is_held =
                 if short > 0.0 { corrector.stretch >= bounds[1] } else { corrector.stretch <= bounds[0] };
             if timed.shortfall <= tolerance * INTEGRATED_POLISH || (is_held && aside <= short.abs() / 100.0) {
@@ -206,6 +218,6 @@ impl<'a, P: Fn(DVec3) -> Pointing> FreeSpeed<'a, P> {
             let stretch = if along < barrel && !is_held { stretch - 1.0 } else { stretch };
             corrector.correct((direction - tried).extend(stretch), bounds);
         }
-        best
+        best.map(|best| Timed { is_vague: !self.arrives(&best), ..best })
     }
 }

@@ -102,7 +102,7 @@ fn minimise<P: Fn(DVec3) -> Pointing>(
     *best = best.or_else(|| shots.recall(max_time));
     let ends = [shots.arriving_at(0.0, budget)?, shots.arriving_at(max_time, budget)?];
     let best = best.insert(best.filter(|best| rank(shots, best) <= rank(shots, &ends[1])).unwrap_or(ends[1]));
-    roots::subdivide(ends, |from, to| {
+    roots::subdivide(&ends, |from, to| {
         // Until some speed is known to hit, each time is measured at the most that it can have.
         let at_best = |timed: &Timed| {
             let spared =

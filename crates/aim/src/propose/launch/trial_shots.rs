@@ -24,6 +24,8 @@ use crate::roots::{Gap, Sample};
 pub const INTEGRATED_POLISH: f64 = 0.02;
 /// Away from a root, a gap is needed only to this fraction of itself.
 const RELATIVE_ERROR: f64 = 0.01;
+/// Or to this fraction of what it is wider than the least so far.
+const FAR_ERROR: f64 = 0.2;
 /// Deep inside the reach, no direction need be the one. Elsewhere half as many are plenty.
 const MAX_TRIALS: u32 = 16;
 
@@ -33,6 +35,7 @@ struct TrialGap<'a, F> {
     muzzle: Muzzle,
     /// Where the last sample aimed: the first trial of the next.
     direction: Cell<DVec3>,
+    least_miss: Cell<f64>,
 }
 
 impl<F> TrialGap<'_, F> {
@@ -57,10 +60,13 @@ impl<F: TrialFlight> Gap for TrialGap<'_, F> {
             let sample = Sample::new(time, target - reach.centre, self.muzzle.sphere_radius(reach.radius));
             let wanted = direction_of(self.frame.sight_through(sample.offset).0).unwrap_or(tried);
             let error = anisotropy * reach.radius * wanted.distance(tried);
-            let enough = (tolerance * INTEGRATED_POLISH).max(sample.miss() * RELATIVE_ERROR);
-            if error <= enough || trials == MAX_TRIALS {
+            let beyond = (sample.gap - self.least_miss.get()) * FAR_ERROR;
+            let enough = (tolerance * INTEGRATED_POLISH).max(sample.miss() * RELATIVE_ERROR).max(beyond);
+            if error <= enough || trials == MAX_TRIALS || corrector.has_stalled() {
                 self.direction.set(wanted);
-                return Ok(Sample { error: error.min(enough.max(sample.miss() / 2.0)), ..sample });
+                self.least_miss.update(|least| least.min(sample.miss()));
+                let (error, is_vague) = (error.min(enough.max(sample.miss() / 2.0)), error > enough);
+                return Ok(Sample { error, is_vague, ..sample });
             }
             corrector.turn(wanted - tried);
         }
@@ -104,7 +110,13 @@ pub fn find(
     on_shot: OnShot<'_>,
 ) -> Report {
     let direction = Cell::new(direction_of(frame.target_at(0.0)).unwrap_or(DVec3::X));
-    let gap = TrialGap { frame, flight, muzzle: frame.muzzle(speed), direction };
+    let gap = TrialGap {
+        frame,
+        flight,
+        muzzle: frame.muzzle(speed),
+        direction,
+        least_miss: Cell::new(f64::INFINITY),
+    };
     let shots = ShotSearch { frame, gap: &gap, times: 0.0..=query.max_time, query };
     shots.iterate(direct_time(frame, speed), budget, on_shot)
 }

@@ -3,7 +3,7 @@
 
 # shellcheck source=checks/lib.sh
 source "$(dirname "$0")/lib.sh"
-need cc c++ cppcheck make strace valgrind
+need cc c++ cppcheck make readelf strace valgrind
 find_library
 library=$(realpath "$LEADSHOT_LIBRARY")
 cd "$root"
@@ -32,6 +32,7 @@ check_example() {
     make --silent --directory examples c LEADSHOT_LIBRARY="$library"
     output=$("${memcheck[@]}" examples/c/build/ask)
     expect "the example hits, and is clean under valgrind" "$output" OUTCOME_HIT
+    expect "it needs the library by its name, and not by its path" "$(readelf -d examples/c/build/ask)" "[libleadshot_c.so]"
     c++ -std=c++11 "${strict[@]}" -x c++ examples/c/ask.c -x none "$library" -Wl,-rpath,"${library%/*}" -o "$scratch/ask"
     expect "it is C++ too" "$("$scratch/ask")" OUTCOME_HIT
 }

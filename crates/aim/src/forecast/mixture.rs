@@ -43,17 +43,17 @@ pub struct Candidate {
 }
 
 impl<'a> Mixture<'a> {
-    /// For shots that come in about as `approach` does. It leaves out the sources with under the `least` share, unless
-    /// they have to be asked for a contest.
-    pub fn new(sources: &Sources<'a>, least: f64, approach: &Approach) -> Self {
-        let mut mixture = Self::empty(sources.known, approach);
+    /// For shots that come in about as the `given` one does. It leaves out the sources with under the `least` share.
+    pub fn new(sources: &Sources<'a>, least: f64, given: &Approach) -> Self {
+        let mut mixture = Self::empty(sources.known, given);
         let approach = mixture.gun.approach;
         let is_contest_due =
             sources.known.history.learnt.as_ref().is_some_and(|learnt| learnt.is_contest_due);
         let (mut total, mut of_model) = (f64::MIN_POSITIVE, 0.0);
         for &(gun, share) in &sources.shares.0 {
-            if share < least && !is_contest_due {
-                mixture.is_trimmed = true;
+            mixture.is_trimmed |= 0.0 < share && share < least;
+            let share = if share < least { 0.0 } else { share };
+            if share == 0.0 && !is_contest_due {
                 continue;
             }
             let mut guesses = sources.guesses(gun, &approach);
@@ -72,7 +72,9 @@ impl<'a> Mixture<'a> {
             mixture.add(guesses, gaussians, share);
         }
         mixture.model_weight = of_model / total;
-        if mixture.guesses.is_empty() {
+        if mixture.guesses.is_empty() && mixture.is_trimmed {
+            return Self::new(sources, 0.0, given);
+        } else if mixture.guesses.is_empty() {
             // No other source has anything to go by yet.
             let guesses = sources.guesses(VirtualGun::Simple, &approach);
             let gaussians = mixture.weigh(&mixture.gun, &guesses);

@@ -55,7 +55,7 @@ pub fn solve(
     };
     let rough = Attempt::rough(known);
     let first = pooled(MAJOR_SHARE, &rough.approach);
-    let is_whole = first.is_some();
+    let is_affordable = first.is_some();
     let mut mixture = first.unwrap_or_else(|| Mixture::steady(known, &rough.approach));
     let likeliest = mixture.likeliest();
 
@@ -75,10 +75,11 @@ pub fn solve(
     }
 
     let mut best = Attempt::best(&mixture, likeliest, budget);
-    if (best.is_mistimed(&rough) || (mixture.is_trimmed && !best.decision.hits()))
-        && (best.decision.hits() || !budget.has_run_long())
-        && let Some(again) = pooled(0.0, &best.approach)
-    {
+    let wants_another = (best.is_mistimed(&rough) || (mixture.is_trimmed && !best.decision.hits()))
+        && (best.decision.hits() || !budget.has_run_long());
+    let again = wants_another.then(|| pooled(0.0, &best.approach));
+    let is_whole = is_affordable && (budget.is_ample() || !matches!(again, Some(None)));
+    if let Some(again) = again.flatten() {
         let second = Attempt::best(&again, again.likeliest(), budget);
         if second.decision.hits() {
             (mixture, best) = (again, second);

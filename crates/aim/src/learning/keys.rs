@@ -12,6 +12,9 @@ pub const BLOCK: usize = 64;
 /// For each feature, its value in each key.
 type Block = [[u8; BLOCK]; FEATURES];
 
+/// The most bytes that are allocated beyond the keys themselves: a part of a block at each end.
+pub const SPARE_BYTES: usize = 2 * size_of::<Block>();
+
 /// The oldest first.
 #[derive(Clone, Default)]
 pub struct Keys {
@@ -22,6 +25,10 @@ pub struct Keys {
 }
 
 impl Keys {
+    pub fn bytes(&self) -> usize {
+        self.blocks.capacity() * size_of::<Block>()
+    }
+
     pub fn push(&mut self, key: Key) {
         if self.first + self.len == self.blocks.len() * BLOCK {
             self.blocks.push_back([[0; BLOCK]; FEATURES]);

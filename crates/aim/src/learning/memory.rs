@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use glam::DVec3;
 
-use super::keys::{BLOCK, Keys};
+use super::keys::{BLOCK, Keys, SPARE_BYTES};
 use super::moment::Moment;
 use super::scale::Scale;
 use super::trend::Trend;
@@ -53,7 +53,7 @@ pub struct Neighbour {
 
 impl Memory {
     pub fn bytes(&self) -> usize {
-        self.moments.capacity() * MOMENT_BYTES
+        self.moments.capacity() * size_of::<Moment>() + self.keys.iter().map(Keys::bytes).sum::<usize>()
     }
 
     pub fn len(&self) -> usize {
@@ -202,6 +202,7 @@ impl Memory {
 
 impl Capacity {
     fn moments(self) -> usize {
-        (self.bytes / MOMENT_BYTES).clamp(FEWEST_MOMENTS, MOST_MOMENTS)
+        (self.bytes.saturating_sub(View::ALL.len() * SPARE_BYTES) / MOMENT_BYTES)
+            .clamp(FEWEST_MOMENTS, MOST_MOMENTS)
     }
 }

@@ -32,6 +32,7 @@ pub fn closest_approach<G: Gap>(
     exact_below: f64,
     relative_precision: f64,
 ) -> Result<(), SearchStop> {
+    search.room = usize::MAX;
     for end in [*times.start(), *times.end()] {
         if search.samples.iter().all(|sample| sample.time != end) {
             search.sample(end)?;
@@ -49,7 +50,7 @@ pub fn closest_approach<G: Gap>(
         let good_enough =
             search.precision.max((best - exact_below) * relative_precision) + 2.0 * from.error.max(to.error);
         let (chord, sag) = (Chord::new(from, to), search.gap.sag(from, to));
-        // A change of sides that is there already has been looked into.
+        // A change of sides is left to the pass below.
         let is_spent = from.crosses(to) || !from.is_apart_from(to);
         if crossed || is_spent || best <= search.precision || chord.clearance(sag) >= best - good_enough {
             return Ok(None);
@@ -63,8 +64,9 @@ pub fn closest_approach<G: Gap>(
         crossed = sample.crosses(from) && !sample.is_vague;
         Ok(Some(sample))
     })?;
-    if crossed {
-        in_order(search).into_iter().try_for_each(|sample| search.visit(sample))?;
+    let samples = in_order(search);
+    if samples.array_windows().any(|[from, to]| from.crosses(to)) {
+        samples.into_iter().try_for_each(|sample| search.visit(sample))?;
         search.end_pass()?;
     }
     Ok(())

@@ -7,6 +7,8 @@ use crate::budget::{IterationBudget, SearchStop};
 /// A gap within this fraction of the tolerance is a root. The rest is room for rounding and for the
 /// error of integration.
 const ACCEPTED: f64 = 0.7;
+/// The samples that are kept of a strategy, which may take a million small steps.
+const ROOM: usize = 256;
 
 pub struct Search<'a, G> {
     pub gap: &'a G,
@@ -20,8 +22,9 @@ pub struct Search<'a, G> {
     last: Option<Sample>,
     /// The sample with the smallest gap.
     best: Option<Sample>,
-    /// All that have been taken, in no order. A later pass starts from them.
+    /// Those taken so far, in no order, up to `room` of them. A later pass starts from them.
     pub(super) samples: Vec<Sample>,
+    pub(super) room: usize,
     state: BandState,
     last_root: f64,
 }
@@ -50,6 +53,7 @@ impl<'a, G: Gap> Search<'a, G> {
             last: None,
             best: None,
             samples: Vec::new(),
+            room: ROOM,
             state: BandState::Outside,
             last_root: f64::NEG_INFINITY,
         }
@@ -61,7 +65,9 @@ impl<'a, G: Gap> Search<'a, G> {
         if self.best.is_none_or(|best| sample.miss() < best.miss()) {
             self.best = Some(sample);
         }
-        self.samples.push(sample);
+        if self.samples.len() < self.room {
+            self.samples.push(sample);
+        }
         Ok(sample)
     }
 
@@ -145,7 +151,7 @@ impl<'a, G: Gap> Search<'a, G> {
         let mut bracket = Bracket::new((from.time, from.gap), (to.time, to.gap));
         while root.miss() > self.precision {
             if !from.is_apart_from(&to) && root.is_vague {
-                return Ok(None);
+                return Ok(Some(root).filter(|root| root.miss() <= self.band));
             }
             let Some(time) = bracket.guess() else { break };
             let sample = match self.sample(time) {

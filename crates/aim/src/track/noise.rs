@@ -21,7 +21,7 @@ pub fn noise<P: Part>(trail: Trail<'_>, part: impl Fn(DVec3) -> P) -> Noise {
     /// With fewer, there is no telling noise from a few turns.
     const FEWEST: usize = 8;
     /// About this many runs of four samples are looked at.
-    const MOST: usize = 200;
+    const MOST: usize = 150;
     let offsets = |(times, places): (&[f64; 4], &[DVec3; 4])| {
         let steps: [_; 3] = std::array::from_fn(|step| part(places[step + 1] - places[step]));
         let is_still = steps[1] == P::default() && (steps[0] == P::default() || steps[2] == P::default());

@@ -47,7 +47,8 @@ pub struct Jumps {
 impl Jumps {
     /// `None` if no gravity was given and the samples show none.
     pub fn of(history: &History) -> Option<Self> {
-        let (trail, up) = (history.raw_trail(), history.up);
+        let (times, positions) = thinned(history.raw_trail());
+        let (trail, up) = (Trail { times: &times, positions: &positions }, history.up);
         let given = history.walker.map(|walker| walker.gravity).filter(|&gravity| gravity > 0.0);
         let height = |index: usize| (trail.positions[index] - history.trail().here()).dot(up);
         if given.is_none() && (1..trail.times.len()).all(|index| height(index) == height(0)) {
@@ -85,6 +86,22 @@ impl Jumps {
     pub fn at(&self, time: f64) -> Option<&Jump> {
         self.past.iter().find(|jump| jump.times.contains(&time))
     }
+}
+
+/// Without the older samples that are closer together than a jump needs.
+fn thinned(trail: Trail<'_>) -> (Vec<f64>, Vec<DVec3>) {
+    /// Seconds: how long every sample is kept, and the least spacing after that.
+    const LATELY: f64 = 0.5;
+    const SPACING: f64 = 0.025;
+    let (mut times, mut positions) =
+        (Vec::with_capacity(trail.times.len()), Vec::with_capacity(trail.times.len()));
+    for (&time, &position) in trail.times.iter().zip(trail.positions) {
+        if trail.now() - time <= LATELY || times.last().is_none_or(|last| time - last >= SPACING) {
+            times.push(time);
+            positions.push(position);
+        }
+    }
+    (times, positions)
 }
 
 fn pull(stretch: &Stretch<f64>) -> f64 {

@@ -58,8 +58,8 @@ impl<'a> Mixture<'a> {
             }
             let mut guesses = sources.guesses(gun, &approach);
             normalise(&mut guesses);
-            let slight: Vec<_> =
-                guesses.extract_if(.., |guess| !(guess.weight * share > NEGLIGIBLE)).collect();
+            let is_slight = |guess: &mut Guess| guess.weight.is_nan() || guess.weight * share <= NEGLIGIBLE;
+            let slight: Vec<_> = guesses.extract_if(.., is_slight).collect();
             let gaussians = mixture.weigh(&mixture.gun, &guesses);
             if is_contest_due {
                 let all = [gaussians.as_slice(), &mixture.weigh(&mixture.gun, &slight)].concat();

@@ -5,6 +5,7 @@ use glam::DVec3;
 use super::hull::Hull;
 use super::muzzle::Muzzle;
 use super::turret::Turret;
+use crate::budget::WorkBudget;
 use crate::numbers::MAX_MAGNITUDE;
 use crate::roots::bisect;
 
@@ -133,17 +134,18 @@ impl Shooter {
 
     /// The first launch time, up to `latest`, at which the barrel can have turned to a direction in the world.
     /// If a stop is in the way, it is the time at which the barrel gets to that.
-    pub fn ready_at(&self, direction: DVec3, latest: f64) -> f64 {
+    pub fn ready_at(&self, direction: DVec3, latest: f64, work: &WorkBudget<'_>) -> f64 {
         /// Degrees that a hull may turn between two looks, and the most looks.
         const SWING: f64 = 2.0;
         const LOOKS: f64 = 720.0;
+        const LOOK_WORK: u64 = 4;
         let Some(turret) = self.slewing_turret().filter(|_| !self.can_fire(self.delay, direction)) else {
             return self.delay;
         };
         if self.hull.is_none() {
             return turret.time_to_point(direction).min(latest).max(self.delay);
         }
-        let has_turned = |time: f64| self.lag(time, direction) <= TURN_SLACK / 2.0;
+        let has_turned = |time: f64| work.charge(LOOK_WORK) && self.lag(time, direction) <= TURN_SLACK / 2.0;
         let end = turret.longest_turn().min(latest).max(self.delay);
         let looks = ((end - self.delay) * self.hull_rate() / SWING).clamp(8.0, LOOKS) as u32;
         let time = |look: u32| self.delay + (end - self.delay) * f64::from(look) / f64::from(looks);

@@ -62,7 +62,7 @@ pub fn fired_like(context: SolveContext<'_>, launch: DVec3) -> Option<Aim> {
     let (launch_time, direction) = match (problem.projectile.launch, context.awaited_turret()) {
         (Launch::Elevation(_) | Launch::ApexHeight(_), Some(_)) => {
             // A hull's velocity changes as it turns, so a little time is kept in hand.
-            let ready = shooter.ready_at(direction, shooter.delay + problem.limits.max_time);
+            let ready = shooter.ready_at(direction, shooter.delay + problem.limits.max_time, context.work);
             let time = ready + if shooter.hull.is_some() { 0.02 * (ready - shooter.delay) } else { 0.0 };
             velocity = launch::constrained(&context.launching_at(time), velocity)?;
             (time, direction_of(velocity)?)

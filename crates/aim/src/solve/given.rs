@@ -12,7 +12,8 @@ use crate::solution::Outcome;
 /// The shot as soon as the barrel is there, or at the time that it is held until. It is not timed yet.
 pub fn aim(context: SolveContext<'_>, given: &Given) -> Aim {
     let (problem, direction) = (context.problem, given.direction);
-    let ready = || problem.shooter.ready_at(direction, problem.shooter.delay + problem.limits.max_time);
+    let ready =
+        || problem.shooter.ready_at(direction, problem.shooter.delay + problem.limits.max_time, context.work);
     Aim {
         launch_time: context.held_until.unwrap_or_else(ready),
         flight_time: 0.0,

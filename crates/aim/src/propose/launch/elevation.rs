@@ -40,9 +40,11 @@ impl<'a> Cone<'a> {
     /// bearing, so this is a fixed-point iteration, which gains a factor of distance over offset each time.
     fn seen_from_root(&self, offset: DVec3) -> DVec3 {
         const STEPS: u32 = 32;
-        let LaunchFrame { problem, launch_time, .. } = *self.frame;
+        const STEP_WORK: u64 = 3;
+        let LaunchFrame { problem, launch_time, work, .. } = *self.frame;
         let mut seen = offset;
         for _ in 0..if problem.shooter.muzzle_offset() > 0.0 { STEPS } else { 0 } {
+            work.charge(STEP_WORK);
             let next = offset - problem.shooter.barrel_root(launch_time, self.direction(seen));
             if std::mem::replace(&mut seen, next).distance(next) <= problem.limits.tolerance * POLISH {
                 break;

@@ -21,6 +21,8 @@ const SOONEST: f64 = 1e-5;
 const OFF_COURSE: f64 = 16.0;
 /// Seconds.
 const LIFT_OFF: f64 = 1e-3;
+/// A missile takes a step or more for each corner of its target's path. So many are kept in under 3 MB.
+const MAX_GUIDED_STEPS: u32 = 16_000;
 
 #[derive(Clone, Copy)]
 pub struct Node {
@@ -204,8 +206,7 @@ impl Continuous<'_> {
             visit(next.time, knots);
             node = next;
         }
-        // A missile takes a step or more for each corner of its target's path.
-        for _ in 0..MAX_STEPS * if self.dynamics.guidance.is_some() { 16 } else { 1 } {
+        for _ in 0..if self.dynamics.guidance.is_some() { MAX_GUIDED_STEPS } else { MAX_STEPS } {
             if let Some(guidance) = &mut self.dynamics.guidance {
                 ahead = ahead.min(guidance.narrow(self.dynamics.start.age + node.time));
             }

@@ -7,8 +7,9 @@ use super::runge_kutta::State;
 use super::stepped::{Damping, Operation, UpdateRule};
 use crate::budget::WorkBudget;
 
-/// A flight is not followed past this many substeps: over a minute at 1,000 a second.
-const MAX_SUBSTEPS: u32 = 65_536;
+/// A flight is not followed past this many substeps: over a minute at 1,000 a second. With its start that is a power of
+/// two, so the list of its points has no room to spare.
+const MAX_SUBSTEPS: u32 = 65_535;
 /// Ticks that are paid for at once.
 const RUN: u32 = 16;
 

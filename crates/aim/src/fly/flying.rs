@@ -4,12 +4,13 @@ use glam::DVec3;
 
 use super::bounce;
 use crate::context::{Aim, SolveContext};
-use crate::flight::Curve;
+use crate::flight::{Curve, Flight};
 use crate::motion::Motion;
 
 pub struct Flying<'a> {
     curve: Curve<'a>,
     tick: Option<f64>,
+    is_integrated: bool,
 }
 
 impl<'a> Flying<'a> {
@@ -22,7 +23,8 @@ impl<'a> Flying<'a> {
         );
         let aim = Aim { launch_time: 0.0, flight_time: until, direction, speed, is_deflected: true };
         let curve = frame.verified(&aim, until, |tolerance| bounce::fly(&frame, &aim, until, tolerance));
-        Self { curve, tick: context.problem.projectile.flight.tick() }
+        let flight = &context.problem.projectile.flight;
+        Self { curve, tick: flight.tick(), is_integrated: matches!(flight, Flight::Quadratic(_)) }
     }
 
     pub fn curve(&self) -> &Curve<'a> {
@@ -54,5 +56,10 @@ impl Motion for Flying<'_> {
 
     fn travel(&self, time: f64) -> f64 {
         self.curve.at(time).length()
+    }
+
+    fn tracking_work(&self) -> u64 {
+        // Each point of a flight under quadratic drag takes a step of integration.
+        if self.is_integrated { 12 } else { 2 }
     }
 }

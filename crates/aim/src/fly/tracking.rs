@@ -58,6 +58,6 @@ impl Tracked for LaunchFrame<'_> {
     }
 
     fn cost(&self) -> u64 {
-        2 * u64::from(self.motion.coefficients().is_none()) + self.problem.target.hitboxes.len() as u64 / 2
+        self.motion.tracking_work() + self.problem.target.hitboxes.len() as u64 / 2
     }
 }

@@ -28,4 +28,9 @@ pub trait Motion {
     fn coefficients(&self) -> Option<[DVec3; 2]> {
         None
     }
+
+    /// Units of work in the looks at it that steer one step of a missile.
+    fn tracking_work(&self) -> u64 {
+        if self.coefficients().is_some() { 0 } else { 2 }
+    }
 }

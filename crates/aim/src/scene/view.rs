@@ -53,7 +53,11 @@ impl<'a> SceneView<'a> {
     }
 
     fn counts(&self, obstacle: &Obstacle) -> bool {
-        self.ignored.binary_search(&obstacle.id.as_str()).is_err()
+        match obstacle.id.as_str() {
+            // An empty string points at no memory, which makes `memcmp` many times slower on some processors.
+            "" => self.ignored.first().is_none_or(|first| !first.is_empty()),
+            id => self.ignored.binary_search(&id).is_err(),
+        }
     }
 
     fn counted(self, slots: &'a BTreeSet<u32>) -> impl Iterator<Item = &'a Obstacle> {

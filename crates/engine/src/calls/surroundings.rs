@@ -105,6 +105,7 @@ impl<'a> RequestScene<'a> {
         }
         scene.ignored.extend(request.ignore_obstacles.iter().map(String::as_str));
         scene.ignored.sort_unstable();
+        scene.ignored.dedup();
         Ok(scene)
     }
 

@@ -12,6 +12,8 @@ pub struct Trials<'g, 'a> {
     pub branch: Branch,
     pub budget: &'a IterationBudget<'a>,
     used_before: u32,
+    /// Whether any shot gets to its aim point within the projectile's lifetime and fuse.
+    has_timely_shot: bool,
     /// While this is set, a hit counts only if it bursts on the surroundings.
     pub surfaces_only: bool,
     /// The hit that does most damage.
@@ -38,6 +40,7 @@ impl<'g, 'a> Trials<'g, 'a> {
             branch,
             budget,
             used_before: budget.used(),
+            has_timely_shot: false,
             surfaces_only: false,
             best: None,
             failure: None,
@@ -60,11 +63,12 @@ impl<'g, 'a> Trials<'g, 'a> {
         matches!(self.branch, Branch::Nth(1..))
     }
 
-    /// Whether this arc has been searched for long and has had no shot. Just out of range, each point takes a
-    /// hundred iterations, or a thousand for a turret.
+    /// Whether this arc has been searched for long and has had no shot, or only ones that end too soon to do
+    /// damage. Just out of range, each point takes a hundred iterations, or a thousand for a turret.
     pub fn is_hopeless(&self) -> bool {
         const DEAR: u32 = 2000;
-        self.budget.used() - self.used_before >= DEAR && self.launch_time.is_none()
+        self.budget.used() - self.used_before >= DEAR
+            && (self.launch_time.is_none() || (self.best.is_none() && !self.has_timely_shot))
     }
 
     pub fn propose(&mut self, point: SolveContext<'_>) -> Result<Proposal, SearchStop> {
@@ -75,6 +79,8 @@ impl<'g, 'a> Trials<'g, 'a> {
         };
         self.first_aim.get_or_insert(proposal.aim());
         self.launch_time = self.launch_time.or(proposal.shot().map(|aim| aim.launch_time));
+        self.has_timely_shot |=
+            proposal.shot().is_some_and(|aim| aim.flight_time <= point.problem.longest_flight());
         Ok(proposal)
     }
 

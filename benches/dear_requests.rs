@@ -1,6 +1,6 @@
 //! Looks for the dearest `InterceptRequest` under 2 kB, at the default limits, by a seeded evolutionary search.
 //!
-//! `cargo bench --bench dear_requests -- [REQUESTS] [SEED]`. Linux only: memory is read from `/proc`.
+//! `cargo bench --bench dear_requests -- [REQUESTS] [SEED]`.
 
 use std::time::Instant;
 
@@ -15,14 +15,18 @@ use support::{descriptor_of, every_field, message, to_json};
 
 const MOST_BYTES: usize = 2000;
 /// Each lineage keeps only its dearest request, so that one dear kind does not crowd out the rest.
-const LINEAGES: usize = 100;
-const SHOWN: usize = 10;
+const LINEAGES: usize = 40;
+/// Each lineage begins with the dearest of so many random requests.
+const FOUNDERS: usize = 5;
+const SHOWN: usize = 5;
 const COUNTS: [u32; 8] = [0, 1, 2, 3, 8, 60, 1000, 10_000];
 
-#[derive(Clone)]
-struct Timed {
-    request: InterceptRequest,
-    seconds: f64,
+/// What one search looks for.
+#[derive(Clone, Copy, Debug)]
+enum Sought {
+    TimeWithAFormula,
+    Time,
+    Memory,
 }
 
 fn dynamic(request: &InterceptRequest) -> DynamicMessage {
@@ -100,64 +104,77 @@ fn seconds(engine: &Engine, method: &str, request: &[u8], runs: usize) -> f64 {
     (0..runs).map(run).fold(f64::MAX, f64::min)
 }
 
-/// The request at the default limits, if it is small and takes longer than `least`.
-fn dearer(engine: &Engine, request: InterceptRequest, least: f64) -> Option<Timed> {
+/// The most that a call holds on the heap at once, with its response.
+fn peak_bytes(engine: &Engine, request: &[u8]) -> f64 {
+    allocation_counter::measure(|| drop(engine.call("Intercept", Encoding::Protobuf, request))).bytes_max
+        as f64
+}
+
+/// The request at the default limits and its cost, if it is small and costs more than `least`.
+fn dearer(
+    engine: &Engine,
+    sought: Sought,
+    request: InterceptRequest,
+    least: f64,
+) -> Option<(InterceptRequest, f64)> {
+    let request = if let Sought::TimeWithAFormula = sought { with_a_formula(request) } else { request };
     let request = InterceptRequest { limits: None, ..request };
     let bytes = Some(request.encode_to_vec()).filter(|bytes| bytes.len() < MOST_BYTES)?;
     let time = |runs| Some(seconds(engine, "Intercept", &bytes, runs)).filter(|&seconds| seconds > least);
-    time(1).and_then(|_| time(2)).map(|seconds| Timed { request, seconds })
+    let cost = match sought {
+        Sought::Memory => Some(peak_bytes(engine, &bytes)).filter(|&bytes| bytes > least),
+        _ => time(1).and_then(|_| time(2)),
+    };
+    cost.map(|cost| (request, cost))
 }
 
-fn peak_bytes() -> f64 {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap();
-    let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
-    1024.0 * kibibytes.unwrap().trim().parse::<f64>().unwrap()
-}
-
-pub fn main() {
-    let mut numbers = std::env::args().filter_map(|argument| argument.parse::<usize>().ok());
-    let (count, seed) = (numbers.next().unwrap_or(10_000), numbers.next().unwrap_or(0));
-    let (engine, random) = (Engine::default(), &mut Random::new(seed as u64));
-    engine.load("patrol-v1.model", include_bytes!("../tests/data/patrol-v1.model")).unwrap();
-    let plain = json!({"target": {"position": {"x": 100, "y": 2}, "velocity": {"z": 6}}, "projectile": {"speed": 90}});
-    let batch = InterceptBatchRequest { requests: vec![message(plain); 1000], surroundings: None };
-    let item = seconds(&engine, "InterceptBatch", &batch.encode_to_vec(), 50) / 1000.0;
-
-    let mut lineages = vec![Timed { request: any_request(random), seconds: 0.0 }; LINEAGES];
-    let before = peak_bytes();
+/// The dearest of each lineage after so many requests, dearest first.
+fn search(engine: &Engine, sought: Sought, count: usize, random: &mut Random) -> Vec<InterceptRequest> {
+    let mut lineages = vec![(any_request(random), 0.0); LINEAGES];
     for step in 0..count {
         let lineage = &mut lineages[step % LINEAGES];
-        let request = if step < 5 * LINEAGES {
+        let request = if step < FOUNDERS * LINEAGES {
             any_request(random)
         } else {
-            let (mut request, donor) = (dynamic(&lineage.request), dynamic(&any_request(random)));
+            let (mut request, donor) = (dynamic(&lineage.0), dynamic(&any_request(random)));
             for _ in 0..=random.below(3) {
                 mutate(&mut request, random.chance(0.4).then_some(&donor), random);
             }
             request.transcode_to().unwrap()
         };
-        let request = if step % LINEAGES < LINEAGES / 2 { with_a_formula(request) } else { request };
-        if let Some(found) = dearer(&engine, request, lineage.seconds) {
+        if let Some(found) = dearer(engine, sought, request, lineage.1) {
             *lineage = found;
         }
     }
-    for Timed { request, seconds: least } in &mut lineages {
-        *least = least.min(seconds(&engine, "Intercept", &request.encode_to_vec(), 3));
-    }
-    println!("A plain shot of a batch takes {:.2} µs in process.", item * 1e6);
-    println!("Over {count} requests, the peak memory grew by {:.1} MB.\n", (peak_bytes() - before) / 1e6);
-    for (kind, lineages) in
-        ["With a formula", "Of any flight"].into_iter().zip(lineages.chunks_mut(LINEAGES / 2))
-    {
-        lineages.sort_by(|one, other| other.seconds.total_cmp(&one.seconds));
-        for Timed { request, seconds } in &lineages[..SHOWN] {
-            let response = engine.call("Intercept", Encoding::Protobuf, &request.encode_to_vec());
+    lineages.sort_by(|one, other| other.1.total_cmp(&one.1));
+    lineages.into_iter().map(|(request, _)| request).collect()
+}
+
+pub fn main() {
+    let mut numbers = std::env::args().filter_map(|argument| argument.parse::<usize>().ok());
+    let (count, seed) = (numbers.next().unwrap_or(5000), numbers.next().unwrap_or(0));
+    let (engine, random) = (Engine::default(), &mut Random::new(seed as u64));
+    engine.load("patrol-v1.model", include_bytes!("../tests/data/patrol-v1.model")).unwrap();
+    let plain = json!({"target": {"position": {"x": 100, "y": 2}, "velocity": {"z": 6}}, "projectile": {"speed": 90}});
+    let batch = InterceptBatchRequest { requests: vec![message(plain); 1000], surroundings: None };
+    let item = seconds(&engine, "InterceptBatch", &batch.encode_to_vec(), 50) / 1000.0;
+    println!(
+        "A plain shot of a batch takes {:.2} µs in process. Each search tries {count} requests.",
+        item * 1e6
+    );
+
+    for sought in [Sought::TimeWithAFormula, Sought::Time, Sought::Memory] {
+        for request in &search(&engine, sought, count, random)[..SHOWN] {
+            let bytes = request.encode_to_vec();
+            let seconds = seconds(&engine, "Intercept", &bytes, 3);
+            let response = engine.call("Intercept", Encoding::Protobuf, &bytes);
             let outcome =
                 response.map(|response| InterceptResponse::decode(&response[..]).unwrap().outcome());
             println!(
-                "{kind}, {:.1} ms, {:.0} plain shots, {outcome:?}: {}",
+                "{sought:?}: {:.1} ms, {:.0} plain shots, {:.1} MB, {outcome:?}: {}",
                 seconds * 1e3,
                 seconds / item,
+                peak_bytes(&engine, &bytes) / 1e6,
                 to_json(request)
             );
         }

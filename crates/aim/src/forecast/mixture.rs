@@ -3,6 +3,7 @@
 use glam::{DVec2, DVec3, Vec3A};
 
 use super::approach::Approach;
+use super::arbiter::Pool;
 use super::guess::{Guess, Point, normalise};
 use super::path::Path;
 use super::scenarios::{self, Scenarios};
@@ -43,16 +44,16 @@ pub struct Candidate {
 }
 
 impl<'a> Mixture<'a> {
-    /// For shots that come in about as the `given` one does. It leaves out the sources with under the `least` share.
-    pub fn new(sources: &Sources<'a>, least: f64, given: &Approach) -> Self {
+    /// For shots that come in about as the `given` one does.
+    pub fn new(sources: &Sources<'a>, pool: Pool, given: &Approach) -> Self {
         let mut mixture = Self::empty(sources.known, given);
         let approach = mixture.gun.approach;
         let is_contest_due =
             sources.known.history.learnt.as_ref().is_some_and(|learnt| learnt.is_contest_due);
         let (mut total, mut of_model) = (f64::MIN_POSITIVE, 0.0);
-        for &(gun, share) in &sources.shares.0 {
-            mixture.is_trimmed |= 0.0 < share && share < least;
-            let share = if share < least { 0.0 } else { share };
+        for &(gun, whole) in &sources.shares.0 {
+            let share = pool.share(whole);
+            mixture.is_trimmed |= share < whole;
             if share == 0.0 && !is_contest_due {
                 continue;
             }
@@ -73,7 +74,7 @@ impl<'a> Mixture<'a> {
         }
         mixture.model_weight = of_model / total;
         if mixture.guesses.is_empty() && mixture.is_trimmed {
-            return Self::new(sources, 0.0, given);
+            return Self::new(sources, Pool::All, given);
         } else if mixture.guesses.is_empty() {
             // No other source has anything to go by yet.
             let guesses = sources.guesses(VirtualGun::Simple, &approach);

@@ -29,14 +29,13 @@ use super::problem::Problem;
 use super::solution::{Outcome, Solution};
 use super::solve::{Decision, Odds, at_nearest, describe, has_outer_search};
 use approach::Approach;
+use arbiter::Pool;
 use attempt::Attempt;
 use mixture::Mixture;
 use sources::{Known, Sources};
 
 pub use tuning::Tuning;
 
-/// Against the best one's. A source with a smaller share hardly moves an aim, and is asked only for a second try.
-const MAJOR_SHARE: f64 = 0.2;
 /// If the shot at the centre is ruled out, a start that does less damage than this is not taken without a full search.
 const WORTH_TAKING: f64 = 0.3;
 /// That shot may take one part in this many of the iterations, so that the full search has the rest.
@@ -50,11 +49,11 @@ pub fn solve(
 ) -> Solution {
     let known = &Known::new(history, tuning, problem, budget.work);
     let sources = budget.if_affordable(|| Sources::new(known));
-    let pooled = |least: f64, approach: &Approach| {
-        budget.if_affordable(|| Some(Mixture::new(sources.as_ref()?, least, approach)))?
+    let pooled = |pool: Pool, approach: &Approach| {
+        budget.if_affordable(|| Some(Mixture::new(sources.as_ref()?, pool, approach)))?
     };
     let rough = Attempt::rough(known);
-    let first = pooled(MAJOR_SHARE, &rough.approach);
+    let first = pooled(Pool::Major, &rough.approach);
     let is_affordable = first.is_some();
     let mut mixture = first.unwrap_or_else(|| Mixture::steady(known, &rough.approach));
     let likeliest = mixture.likeliest();
@@ -77,7 +76,7 @@ pub fn solve(
     let mut best = Attempt::best(&mixture, likeliest, budget);
     let wants_another = (best.is_mistimed(&rough) || (mixture.is_trimmed && !best.decision.hits()))
         && (best.decision.hits() || !budget.has_run_long());
-    let again = wants_another.then(|| pooled(0.0, &best.approach));
+    let again = wants_another.then(|| pooled(Pool::All, &best.approach));
     let is_whole = is_affordable && (budget.is_ample() || !matches!(again, Some(None)));
     if let Some(again) = again.flatten() {
         let second = Attempt::best(&again, again.likeliest(), budget);

@@ -19,7 +19,7 @@ const MEAN_SHIFT_STEPS: usize = 4;
 /// Single-precision numbers in the widest vector.
 const LANES: usize = 16;
 
-/// Only this many of the best starts are taken to their peaks. A later one seldom overtakes them.
+/// At most this many of the best starts are taken to their peaks. A later one seldom overtakes them.
 const CLIMBED: usize = 3;
 /// Two guns are one if they differ by less than this fraction of the radii, and of their slowness.
 const SAME_GUN: f64 = 1e-5;

@@ -4,7 +4,7 @@ use std::ops::{Add, AddAssign, Div, Mul, Sub};
 
 use glam::DVec3;
 
-/// A vector, or a height. That is a single number, and so costs a third as much to fit.
+/// A vector, or a height. That is a single number, and so is quicker to fit.
 pub trait Part:
     Copy
     + Default

@@ -24,6 +24,22 @@ const TEMPERATURE: (f64, f64) = (0.07, 0.03);
 const MOST_POOLED: usize = 3;
 /// A gun takes part in every contest until it has been scored on this many shots.
 const NOVICE_SHOTS: f64 = 30.0;
+/// Against the best one's. A source with a smaller share hardly moves an aim.
+const MAJOR_SHARE: f64 = 0.2;
+
+/// Which sources a forecast pools. The minor ones are asked only for a second try.
+#[derive(Clone, Copy)]
+pub enum Pool {
+    Major,
+    All,
+}
+
+impl Pool {
+    /// What is left of a source's share.
+    pub fn share(self, share: f64) -> f64 {
+        if matches!(self, Self::Major) && share < MAJOR_SHARE { 0.0 } else { share }
+    }
+}
 
 /// The sources that are to be asked, the best first. One with no share only takes part in the contest.
 pub struct Shares(pub ArrayVec<(VirtualGun, f64), GUNS>);

@@ -47,13 +47,15 @@ pub struct Jumps {
 impl Jumps {
     /// `None` if no gravity was given and the samples show none.
     pub fn of(history: &History) -> Option<Self> {
-        let (times, positions) = thinned(history.raw_trail());
-        let (trail, up) = (Trail { times: &times, positions: &positions }, history.up);
+        let (raw, up) = (history.raw_trail(), history.up);
         let given = history.walker.map(|walker| walker.gravity).filter(|&gravity| gravity > 0.0);
-        let height = |index: usize| (trail.positions[index] - history.trail().here()).dot(up);
-        if given.is_none() && (1..trail.times.len()).all(|index| height(index) == height(0)) {
+        let height_of = |position: DVec3| (position - history.trail().here()).dot(up);
+        if given.is_none() && raw.positions.iter().all(|&other| height_of(other) == height_of(raw.here())) {
             return None;
         }
+        let (times, positions) = thinned(raw);
+        let trail = Trail { times: &times, positions: &positions };
+        let height = |index: usize| height_of(positions[index]);
         let vertical = |vector: DVec3| vector.dot(up);
         let stretches =
             stretches(trail, vertical, noise(trail, vertical).variance.max(history.noise().powi(2) / 3.0));

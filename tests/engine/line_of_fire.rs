@@ -147,6 +147,20 @@ fn the_first_thing_in_the_way_is_named_unless_it_is_ignored() {
 }
 
 #[test]
+fn an_obstacle_with_no_id_is_not_ignored_with_the_others() {
+    let outcome = |ignored| {
+        let wall = cuboid([50.0, 0.0, 0.0], [1.0, 20.0, 20.0]);
+        let request = merged(
+            shot(json!({"ignore_obstacles": ignored}), floor()),
+            &json!({"surroundings": {"obstacles": [wall]}}),
+        );
+        Engine::new().solve(request).outcome()
+    };
+    assert_eq!(outcome(json!(["me"])), Outcome::Blocked);
+    assert_eq!(outcome(json!(["me", "", ""])), Outcome::Hit);
+}
+
+#[test]
 fn a_blocked_low_arc_gives_way_to_the_lob_only_by_default() {
     let engine = Engine::new();
     let behind_wall = shot(falling(), cuboid([50.0, 0.0, 0.0], [1.0, 20.0, 20.0]));

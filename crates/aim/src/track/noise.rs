@@ -23,16 +23,15 @@ pub fn noise<P: Part>(trail: Trail<'_>, part: impl Fn(DVec3) -> P) -> Noise {
     /// About this many runs of four samples are looked at.
     const MOST: usize = 150;
     let offsets = |(times, places): (&[f64; 4], &[DVec3; 4])| {
-        let steps: [_; 3] = std::array::from_fn(|step| part(places[step + 1] - places[step]));
+        let steps = [part(places[1] - places[0]), part(places[2] - places[1]), part(places[3] - places[2])];
         let is_still = steps[1] == P::default() && (steps[0] == P::default() || steps[2] == P::default());
         (!is_still).then_some(())?;
-        let spans: [_; 3] = std::array::from_fn(|step| times[step + 1] - times[step]);
-        let velocities: [_; 3] = std::array::from_fn(|step| steps[step] * spans[step].recip());
+        let spans = [times[1] - times[0], times[2] - times[1], times[3] - times[2]];
+        let velocity = |step: usize| steps[step] * spans[step].recip();
         // Each is how far a sample is from the chord of its neighbours, which for white noise has 1.5 variances.
         let scale = spans[1] * spans[0].min(spans[2]);
-        let offset = |step: usize| {
-            (velocities[step + 1] - velocities[step]) * (scale / (spans[step] + spans[step + 1]))
-        };
+        let offset =
+            |step: usize| (velocity(step + 1) - velocity(step)) * (scale / (spans[step] + spans[step + 1]));
         Some(((offset(0) - offset(1)).length_squared(), -offset(0).dot(offset(1))))
     };
     let runs = trail.times.array_windows().zip(trail.positions.array_windows());

@@ -67,13 +67,18 @@ impl<P: Part> Stretch<P> {
         samples
             .clone()
             .for_each(|index| sums.add(trail.times[index] - time, part(trail.positions[index] - place)));
+        Self::of_sums(&sums, samples, (time, part(place)), variance)
+    }
+
+    /// The `sums` count from this time and place.
+    fn of_sums(sums: &Sums<P>, samples: Range<usize>, (time, place): (f64, P), variance: f64) -> Self {
         let [offset, velocity, half] = sums.fit(SIGNIFICANT * variance);
-        Self { samples, time, place: part(place) + offset, velocity, acceleration: half * 2.0 }
+        Self { samples, time, place: place + offset, velocity, acceleration: half * 2.0 }
     }
 }
 
 /// Of powers of the time, of those times the place, and of the place's square.
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 struct Sums<P> {
     times: [f64; 5],
     places: [P; 3],
@@ -133,21 +138,19 @@ pub fn stretches<P: Part>(trail: Trail<'_>, part: impl Fn(DVec3) -> P, variance:
     let (mut found, mut end) = (Vec::new(), trail.times.len());
     while end > 0 {
         let (mut sums, mut start, mut error, mut excess) = (Sums::default(), end - 1, 0.0, 0.0_f64);
+        let (time, place, mut kept) = (trail.times[end - 1], trail.positions[end - 1], Sums::default());
         for index in (0..end).rev() {
-            sums.add(
-                trail.times[index] - trail.times[end - 1],
-                part(trail.positions[index] - trail.positions[end - 1]),
-            );
+            sums.add(trail.times[index] - time, part(trail.positions[index] - place));
             let before = std::mem::replace(&mut error, if end - index > 3 { sums.error() } else { 0.0 });
             let variance = variance + ROUNDING * sums.squares;
             excess = (excess + error - before - ALLOWANCE * variance).max(0.0);
             if excess > ALARM * variance {
                 break;
             } else if excess == 0.0 || index == 0 || start - index > PATIENCE {
-                start = index;
+                (start, kept) = (index, sums);
             }
         }
-        found.push(Stretch::through(trail, start..end, &part, variance));
+        found.push(Stretch::of_sums(&kept, start..end, (time, part(place)), variance));
         end = start;
     }
     if let Some([older, newer]) = late_change(trail, &found[0], &part, variance) {
@@ -184,14 +187,8 @@ fn late_change<P: Part>(
         if last + LATEST < end || last < start + FEWEST {
             continue;
         }
-        let ([offset, velocity, half], older_error) = (sums.fit(SIGNIFICANT * variance), sums.error());
-        let older = Stretch {
-            samples: start..last + 1,
-            time: whole.time,
-            place: part(origin) + offset,
-            velocity,
-            acceleration: half * 2.0,
-        };
+        let older = Stretch::of_sums(&sums, start..last + 1, (whole.time, part(origin)), variance);
+        let older_error = sums.error();
         let mut after = Sums::default();
         (last + 1..end)
             .for_each(|index| after.add(trail.times[index] - trail.times[last], error(&older, index)));

@@ -146,6 +146,25 @@ fn it_bounces_off_a_corner_though_no_search_would() {
 }
 
 #[test]
+fn a_flight_of_too_many_ticks_is_not_followed_past_a_bounce() {
+    let outcome = |tick: f64, x: f64| {
+        let stepping =
+            json!({"engine": "PHYSICS_ENGINE_CUSTOM", "order": "STEP_ORDER_GRAVITY_DRAG_MOVE", "tick": tick});
+        let bounce = json!({"count": 8, "restitution": 1, "slide": 1});
+        let request = level(json!({
+            "projectile": {"gravity": {"y": -10}, "linear_drag": 0, "stepping": stepping, "bounce": bounce},
+            "target": {"position": {"x": x, "y": 5}, "radius": 1},
+            "surroundings": {"obstacles": [floor()]},
+        }));
+        Engine::new().solve(request).outcome()
+    };
+    // It is back at the top every 2 s, and 20 farther on.
+    assert_eq!(outcome(1e-3, 80.0), Outcome::Hit);
+    assert_eq!(outcome(5e-5, 3.0), Outcome::Hit);
+    assert_eq!(outcome(5e-5, 20.0), Outcome::IterationLimit);
+}
+
+#[test]
 fn a_bounce_is_listed_though_a_corner_stops_it_at_once() {
     let plane = |id: &str, axis: &str, at: f64| json!({"id": id, "half_space": {"point": {axis: at}, "normal": {axis: -1}}});
     let response = Engine::new().solve(json!({

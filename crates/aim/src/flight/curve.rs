@@ -101,6 +101,11 @@ impl<'a> Curve<'a> {
         Self::new(CurveKind::Beam { start, end }, 0.0)
     }
 
+    /// One that is not followed at all.
+    pub fn unknown() -> Self {
+        Self::beam(DVec3::ZERO, DVec3::ZERO).doubted_after(0.0)
+    }
+
     #[inline(always)]
     pub fn doubted_after(self, time: f64) -> Self {
         Self { known_until: self.known_until.min(time), ..self }
@@ -191,6 +196,11 @@ impl<'a> Curve<'a> {
             }
             _ => self.duration,
         }
+    }
+
+    /// What the steps of a simulated leg take up.
+    pub fn step_bytes(&self) -> usize {
+        if let CurveKind::Simulated(steps) = &self.kind { steps.bytes() } else { 0 }
     }
 
     pub fn known_until(&self) -> f64 {

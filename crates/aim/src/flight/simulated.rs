@@ -191,6 +191,13 @@ impl Steps {
         }
     }
 
+    pub fn bytes(&self) -> usize {
+        match self {
+            Self::Continuous { spline, .. } => spline.bytes(),
+            Self::Ticks { line, velocities, .. } => line.bytes() + size_of_val(&velocities[..]),
+        }
+    }
+
     pub fn error(&self) -> f64 {
         if let Self::Continuous { error, .. } = self { *error } else { 0.0 }
     }

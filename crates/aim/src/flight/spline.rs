@@ -33,6 +33,10 @@ impl Spline {
         self.end_time
     }
 
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.pieces[..])
+    }
+
     /// Carries it on to `time`, by Hermite interpolation between two knots.
     pub fn push(&mut self, time: f64, [from, to]: [Knot; 2]) {
         let (start, length) = (self.end_time, time - self.end_time);

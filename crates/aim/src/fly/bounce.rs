@@ -12,6 +12,8 @@ use crate::scene::{Contact, Piece};
 
 /// Seconds. An integrated leg is first flown for this long, and then for four times as long, and so on.
 const FIRST_LOOK: f64 = 2.0;
+/// A flight is not followed past a bounce once its steps take up this much, which is about 32,000 ticks.
+const MOST_BYTES: usize = 2 << 20;
 
 /// Where a leg ends.
 #[derive(Clone, Copy)]
@@ -42,6 +44,11 @@ pub fn join<'a>(
     let mut flown = Legs::default();
     while frame.work.charge(4) || flown.legs.is_empty() {
         let left = until - start.age;
+        if flown.legs.iter().map(|leg| leg.curve.step_bytes()).sum::<usize>() > MOST_BYTES {
+            let (origin, curve) = (start.origin, Curve::unknown());
+            flown.legs.push(Leg { start: start.age, length: left, origin, curve, tail: Vec::new() });
+            break;
+        }
         let mut length = if let Flight::Linear(_) = flight { left } else { left.min(FIRST_LOOK) };
         let (leg, meeting) = loop {
             let leg = Leg {

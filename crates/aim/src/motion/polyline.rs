@@ -43,6 +43,10 @@ impl Polyline {
         self.last().position
     }
 
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.knots[..])
+    }
+
     pub fn points(&self) -> impl Iterator<Item = (f64, DVec3)> {
         self.knots.iter().map(|knot| (knot.time, knot.position))
     }

@@ -1,9 +1,11 @@
 """A real server on loopback, which a test can stop, freeze and start again."""
 
 import contextlib
+import itertools
 import os
 import re
 import signal
+import socket
 import subprocess
 import time
 from collections.abc import Iterator
@@ -12,6 +14,10 @@ from pathlib import Path
 
 # Seconds that anything may take on a loaded machine before a test gives up on it.
 PATIENCE = 30
+# Each pytest worker has its own ports, below those that the kernel hands out, so that nothing takes
+# one while its server is stopped.
+FIRST_PORT = 20_000 + 1000 * int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+PORTS = itertools.cycle(range(FIRST_PORT, FIRST_PORT + 1000))
 
 
 def patiently(awaited: str, patience: float = PATIENCE) -> Iterator[None]:
@@ -23,14 +29,21 @@ def patiently(awaited: str, patience: float = PATIENCE) -> Iterator[None]:
     raise TimeoutError(f"waited in vain for {awaited}")
 
 
+def free_address() -> str:
+    for port in itertools.islice(PORTS, 1000):
+        with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return f"127.0.0.1:{port}"
+    raise OSError(f"no port from {FIRST_PORT} on is free")
+
+
 class Server:
-    def __init__(self, log: Path, address: str = "127.0.0.1:0") -> None:
-        self.address = address
+    def __init__(self, log: Path, address: str | None = None) -> None:
+        self.address = address or free_address()
         self._log = log
         self._process: subprocess.Popen[bytes] | None = None
 
     def start(self, *flags: object) -> None:
-        """Starts on a free port the first time, and on the same one after that."""
+        """Starts on the same port each time."""
         listen = ["--listen", self.address, "--admin-listen", "127.0.0.1:0", "--workers", "1"]
         command = [os.environ["LEADSHOT_BINARY"], "serve", *listen, *map(str, flags)]
         with self._log.open("w") as log:

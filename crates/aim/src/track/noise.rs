@@ -27,12 +27,15 @@ pub fn noise<P: Part>(trail: Trail<'_>, part: impl Fn(DVec3) -> P) -> Noise {
         let is_still = steps[1] == P::default() && (steps[0] == P::default() || steps[2] == P::default());
         (!is_still).then_some(())?;
         let spans = [times[1] - times[0], times[2] - times[1], times[3] - times[2]];
-        let velocity = |step: usize| steps[step] * spans[step].recip();
+        let velocities =
+            [steps[0] * spans[0].recip(), steps[1] * spans[1].recip(), steps[2] * spans[2].recip()];
         // Each is how far a sample is from the chord of its neighbours, which for white noise has 1.5 variances.
         let scale = spans[1] * spans[0].min(spans[2]);
-        let offset =
-            |step: usize| (velocity(step + 1) - velocity(step)) * (scale / (spans[step] + spans[step + 1]));
-        Some(((offset(0) - offset(1)).length_squared(), -offset(0).dot(offset(1))))
+        let offset = |step: usize| {
+            (velocities[step + 1] - velocities[step]) * (scale / (spans[step] + spans[step + 1]))
+        };
+        let (first, second) = (offset(0), offset(1));
+        Some(((first - second).length_squared(), -first.dot(second)))
     };
     let runs = trail.times.array_windows().zip(trail.positions.array_windows());
     // An odd stride does not keep in step with a game that sends every other tick twice.
